@@ -1,0 +1,122 @@
+/* classify.c -- decide whether a context is cold.  Every comparison is exact,
+   so that an answer never depends on rounding or overflow.  */
+#include "profile/classify.h"
+#include <gmp.h>
+
+/* The units of the counters, and the choices of "classify".  */
+enum
+{
+  DENSITY_SCALE = 100,
+  MS_PER_SECOND = 1000,
+  PERCENT = 100
+};
+enum
+{
+  BUDGET_RULE,
+  THRESHOLD_RULE
+};
+
+const struct mp_option mp_rule_options[MP_RULE_OPTIONS] = {
+#define MP_OPTION(name, ...) { __VA_ARGS__ },
+#include "profile/rule-options.def"
+#undef MP_OPTION
+};
+
+/* Set PRODUCT to A * B * C.  */
+
+static void
+multiply (mp_limb_t product[3], uint64_t a, uint64_t b, uint64_t c)
+{
+  _Static_assert(GMP_NUMB_BITS == 64, "a counter must fit a limb");
+  product[0] = a;
+  product[1] = mpn_mul_1 (product, product, 1, b);
+  product[2] = mpn_mul_1 (product, product, 2, c);
+}
+
+/* Compare A * A_SCALE with LIMIT * B * B_SCALE, as strcmp does.  */
+
+static int
+compare (uint64_t a, uint64_t a_scale, const struct mp_value *limit,
+         uint64_t b, uint64_t b_scale)
+{
+  mp_limb_t left[3];
+  mp_limb_t right[3];
+  multiply (left, a, a_scale, limit->denominator);
+  multiply (right, b, b_scale, limit->number);
+  return mpn_cmp (left, right, 3);
+}
+
+/* Return whether the user gave RULE a cold threshold.  */
+
+static bool
+has_threshold (const struct mp_value *rule)
+{
+  return rule[MP_RULE_COLD_DENSITY].given || rule[MP_RULE_COLD_LIFETIME].given;
+}
+
+bool
+mp_rule_is_threshold (const struct mp_value *rule)
+{
+  return rule[MP_RULE_CLASSIFY].given
+             ? rule[MP_RULE_CLASSIFY].number == THRESHOLD_RULE
+             : has_threshold (rule);
+}
+
+const char *
+mp_rule_conflict (const struct mp_value *rule)
+{
+  if (!mp_rule_is_threshold (rule) && has_threshold (rule))
+    return "a cold threshold does not apply to classify=budget; drop one of "
+           "them";
+  if (mp_rule_is_threshold (rule) && rule[MP_RULE_COLD_BUDGET].given)
+    return "cold-budget does not apply to the threshold rule; drop one of "
+           "them";
+  return NULL;
+}
+
+/* Return whether RULE finds CONTEXT cold, in a profile with TOTALS.  */
+
+static bool
+is_cold (const struct mp_value *rule, const struct mp_totals *totals,
+         const struct mp_context *context)
+{
+  const uint64_t *counters = context->counters;
+  if (mp_rule_is_threshold (rule))
+    return compare (counters[MP_DENSITY], 1, &rule[MP_RULE_COLD_DENSITY],
+                    counters[MP_COUNT], DENSITY_SCALE)
+               < 0
+           && compare (counters[MP_LIFETIME_MS], 1,
+                       &rule[MP_RULE_COLD_LIFETIME], counters[MP_COUNT],
+                       MS_PER_SECOND)
+                  >= 0;
+  return context->budget_needed != UINT64_MAX
+         && compare (context->budget_needed, PERCENT,
+                     &rule[MP_RULE_COLD_BUDGET], totals->charged_accesses, 1)
+                <= 0;
+}
+
+enum mp_type
+mp_classify (const struct mp_value *rule, const struct mp_totals *totals,
+             const struct mp_context *context)
+{
+  const uint64_t *counters = context->counters;
+  if (!counters[MP_COUNT])
+    return MP_NOTCOLD;
+  if (!(context->flags & MP_CONTEXT_PARTIAL)
+      && is_cold (rule, totals, context))
+    return MP_COLD;
+  if (rule[MP_RULE_USE_HOT].number
+      && compare (counters[MP_DENSITY], 1, &rule[MP_RULE_HOT_DENSITY],
+                  counters[MP_COUNT], DENSITY_SCALE)
+             > 0)
+    return MP_HOT;
+  return MP_NOTCOLD;
+}
+
+const char *
+mp_type_name (enum mp_type type)
+{
+  static const char *const names[MP_TYPES]
+      = { "notcold", "cold", "hot", "ambiguous" };
+  return names[type];
+}

@@ -1,0 +1,51 @@
+/* classify.h -- decide whether a context is cold.  */
+#ifndef MEMPROF_CLASSIFY_H
+#define MEMPROF_CLASSIFY_H
+
+#include "profile/option.h"
+#include "profile/profile.h"
+
+#ifdef __cplusplus
+extern "C"
+{
+#endif
+
+  enum mp_type
+  {
+    MP_NOTCOLD,
+    MP_COLD,
+    MP_HOT,
+    MP_AMBIGUOUS,
+    MP_TYPES
+  };
+
+  /* A rule is an array of the values of these options.  */
+  enum mp_rule_option
+  {
+#define MP_OPTION(name, ...) MP_RULE_##name,
+#include "profile/rule-options.def"
+#undef MP_OPTION
+    MP_RULE_OPTIONS
+  };
+
+  extern const struct mp_option mp_rule_options[MP_RULE_OPTIONS];
+
+  /* Return whether RULE is the threshold rule rather than the budget rule.  */
+  extern bool mp_rule_is_threshold (const struct mp_value *rule);
+
+  /* Return NULL, or why the options of RULE contradict each other.  */
+  extern const char *mp_rule_conflict (const struct mp_value *rule);
+
+  /* Return the type that RULE gives to CONTEXT, in a profile with TOTALS.  A
+     context with a partial stack stands for many, so it is never cold.  */
+  extern enum mp_type mp_classify (const struct mp_value *rule,
+                                   const struct mp_totals *totals,
+                                   const struct mp_context *context);
+
+  /* Return LLVM's name for TYPE.  */
+  extern const char *mp_type_name (enum mp_type type);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,15 @@
+/* demangle.h -- names as people read them.  */
+#ifndef MEMPROF_DEMANGLE_H
+#define MEMPROF_DEMANGLE_H
+
+#include <stdbool.h>
+
+/* Return the source name of the function with the linkage name NAME, in
+   memory that the caller frees.  BRIEF leaves out parameters and template
+   arguments.  Control characters become question marks.  */
+extern char *mp_demangle (const char *name, bool brief);
+
+/* Replace the control characters of TEXT by question marks, and return it.  */
+extern char *mp_printable (char *text);
+
+#endif

@@ -1,0 +1,52 @@
+/* error.c -- why a profile cannot be used.  */
+#include "profile/error.h"
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+static const char write_again[]
+    = "run the profiling build and 'memprof merge' again, and check that the "
+      "disk has room";
+static const char name_a_profile[]
+    = "name a .memprofraw file that a profiling build wrote, or the output of "
+      "'memprof merge'";
+
+static const char *const cures[] = {
+  [MP_OK] = "",
+  [MP_UNREADABLE] = name_a_profile,
+  [MP_EMPTY] = write_again,
+  [MP_NOT_A_PROFILE] = name_a_profile,
+  [MP_GCOV_PROFILE] = "give that file to -fprofile-use, and make a heap "
+                      "profile with 'memprof flags --generate'",
+  [MP_LLVM_PROFILE] = "profile the program with GCC and 'memprof flags "
+                      "--generate'",
+  [MP_BAD_VERSION] = "upgrade gcc-memprof, or profile again with this release",
+  [MP_TRUNCATED] = write_again,
+  [MP_DAMAGED] = write_again,
+  [MP_TOO_DEEP] = "profile again with a smaller max_depth in MEMPROF_OPTIONS",
+};
+
+bool
+mp_fail (struct mp_error *error, enum mp_status status, const char *format,
+         ...)
+{
+  va_list arguments;
+  va_start (arguments, format);
+  vsnprintf (error->fault, sizeof error->fault, format, arguments);
+  va_end (arguments);
+  error->status = status;
+  return false;
+}
+
+bool
+mp_fail_damaged (struct mp_error *error, uint64_t offset)
+{
+  return mp_fail (error, MP_DAMAGED,
+                  "the profile is damaged near byte %" PRIu64, offset);
+}
+
+const char *
+mp_error_cure (const struct mp_error *error)
+{
+  return cures[error->status];
+}

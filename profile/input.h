@@ -1,0 +1,40 @@
+/* input.h -- map a profile's file and tell its format.  */
+#ifndef MEMPROF_INPUT_H
+#define MEMPROF_INPUT_H
+
+#include "profile/bytes.h"
+#include "profile/error.h"
+
+enum mp_format
+{
+  MP_FORMAT_RAW,
+  MP_FORMAT_INDEXED
+};
+
+struct mp_input
+{
+  unsigned char *data;
+  size_t size;
+  /* Whether DATA came from mmap rather than malloc.  */
+  bool mapped;
+  enum mp_format format;
+};
+
+/* Fill in *INPUT from the file at PATH and identify it.  On failure, fill in
+ *ERROR and return false.  */
+extern bool mp_input_open (struct mp_input *input, const char *path,
+                           struct mp_error *error);
+
+/* Set the format of INPUT after checking its magic number, version and
+   length.  On failure, fill in *ERROR and return false.  */
+extern bool mp_input_identify (struct mp_input *input, struct mp_error *error);
+
+/* Release the memory of INPUT.  */
+extern void mp_input_close (struct mp_input *input);
+
+/* Return a profile that takes over INPUT, an indexed one, or close INPUT and
+   fill in *ERROR.  */
+extern struct mp_profile *mp_profile_from_input (struct mp_input *input,
+                                                 struct mp_error *error);
+
+#endif

@@ -1,0 +1,176 @@
+/* lookup.c -- find records in an indexed profile, by binary search.  */
+#include "profile/lookup.h"
+#include "profile/hash.h"
+#include "profile/map.h"
+
+/* Compare the record at INDEX of PROFILE with KEY, as strcmp does.  */
+typedef int order_fn (struct mp_profile *profile, uint32_t index,
+                      const void *key);
+
+struct frame_list
+{
+  const uint32_t *frames;
+  size_t count;
+};
+
+uint64_t
+mp_function_key (const struct mp_function *function)
+{
+  return function->flags & MP_FUNCTION_LOCAL ? mp_mix (
+             function->guid, mp_hash_string (lbasename (function->file)))
+                                             : function->guid;
+}
+
+void
+mp_write_llvm_frame (mp_buffer *buffer, uint64_t guid, int32_t line_offset,
+                     uint32_t column)
+{
+  mp_write_u64 (buffer, guid);
+  mp_write_u64 (buffer, mp_pair (column, line_offset));
+}
+
+uint64_t
+mp_frame_id (struct mp_profile *profile, uint32_t frame)
+{
+  struct mp_frame place = mp_profile_frame (profile, frame);
+  mp_buffer bytes = { 0 };
+  mp_write_llvm_frame (&bytes,
+                       mp_profile_function (profile, place.function).guid,
+                       place.line_offset, place.column);
+  uint64_t id = mp_blake3 (bytes.at, bytes.length);
+  MP_RELEASE (bytes);
+  return id;
+}
+
+/* Return the records of TABLE in PROFILE that ORDER finds equal to KEY.  */
+
+static struct mp_span
+equal_range (struct mp_profile *profile, enum mp_table table, order_fn *order,
+             const void *key)
+{
+  uint32_t size = mp_profile_count (profile, table);
+  uint32_t first = 0;
+  for (uint32_t high = size; first < high;)
+    {
+      uint32_t middle = first + (high - first) / 2;
+      if (order (profile, middle, key) < 0)
+        first = middle + 1;
+      else
+        high = middle;
+    }
+
+  /* Most ranges are short, so gallop to the end rather than bisect.  */
+  uint32_t end = first;
+  bool widening = true;
+  for (uint32_t step = 1; step; step = widening ? 2 * step : step / 2)
+    if (step <= size - end && !order (profile, end + step - 1, key))
+      end += step;
+    else
+      widening = false;
+  return (struct mp_span){ first, end - first };
+}
+
+/* The order_fn of each search.  */
+
+static int
+order_units (struct mp_profile *profile, uint32_t index, const void *key)
+{
+  return strcmp (lbasename (mp_profile_unit (profile, index).path), key);
+}
+
+static int
+order_functions (struct mp_profile *profile, uint32_t index, const void *key)
+{
+  uint64_t guid = mp_profile_function (profile, index).guid;
+  return MP_COMPARE (guid, *(const uint64_t *) key);
+}
+
+static int
+order_frames_by_function (struct mp_profile *profile, uint32_t index,
+                          const void *key)
+{
+  uint32_t function = mp_profile_frame (profile, index).function;
+  return MP_COMPARE (function, *(const uint32_t *) key);
+}
+
+static int
+order_frames (struct mp_profile *profile, uint32_t index, const void *key)
+{
+  struct mp_frame frame = mp_profile_frame (profile, index);
+  const struct mp_frame *wanted = key;
+  if (frame.function != wanted->function)
+    return MP_COMPARE (frame.function, wanted->function);
+  if (frame.line_offset != wanted->line_offset)
+    return MP_COMPARE (frame.line_offset, wanted->line_offset);
+  return MP_COMPARE (frame.column, wanted->column);
+}
+
+static int
+order_stacks (struct mp_profile *profile, uint32_t index, const void *key)
+{
+  const struct frame_list *wanted = key;
+  for (size_t i = 0; i < wanted->count; i++)
+    {
+      if (index == MP_NONE)
+        return -1;
+      struct mp_stack stack = mp_profile_stack (profile, index);
+      if (stack.frame != wanted->frames[i])
+        return MP_COMPARE (stack.frame, wanted->frames[i]);
+      index = stack.caller;
+    }
+  return 0;
+}
+
+static int
+order_contexts (struct mp_profile *profile, uint32_t index, const void *key)
+{
+  const struct mp_span *stacks = key;
+  uint32_t stack = mp_profile_context (profile, index).stack;
+  return stack < stacks->first ? -1 : stack - stacks->first >= stacks->count;
+}
+
+struct mp_span
+mp_find_units (struct mp_profile *profile, const char *path)
+{
+  return equal_range (profile, MP_UNITS, order_units, lbasename (path));
+}
+
+struct mp_span
+mp_find_functions (struct mp_profile *profile, uint64_t guid)
+{
+  return equal_range (profile, MP_FUNCTIONS, order_functions, &guid);
+}
+
+struct mp_span
+mp_find_frames (struct mp_profile *profile, uint32_t function)
+{
+  return equal_range (profile, MP_FRAMES, order_frames_by_function, &function);
+}
+
+uint32_t
+mp_find_frame (struct mp_profile *profile, uint32_t function,
+               int32_t line_offset, uint32_t column)
+{
+  struct mp_frame key
+      = { .function = function, .line_offset = line_offset, .column = column };
+  struct mp_span found = equal_range (profile, MP_FRAMES, order_frames, &key);
+  return found.count ? found.first : MP_NONE;
+}
+
+struct mp_span
+mp_find_stacks (struct mp_profile *profile, const uint32_t *frames,
+                size_t count)
+{
+  return equal_range (profile, MP_STACKS, order_stacks,
+                      &(struct frame_list){ frames, count });
+}
+
+struct mp_span
+mp_find_contexts (struct mp_profile *profile, const uint32_t *frames,
+                  size_t count)
+{
+  struct mp_span stacks = mp_find_stacks (profile, frames, count);
+  return stacks.count
+             ? equal_range (profile, MP_CONTEXTS, order_contexts, &stacks)
+             : stacks;
+}

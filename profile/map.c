@@ -1,0 +1,62 @@
+/* map.c -- a map from 64-bit keys to indices, with linear probing.  */
+#include "profile/map.h"
+
+struct __attribute__ ((packed)) mp_map_entry
+{
+  uint64_t key;
+  /* The index plus one, so that fresh memory is empty.  */
+  uint32_t successor;
+};
+
+/* Return the entry of MAP that holds KEY, or the empty one that would.  */
+
+static struct mp_map_entry *
+probe (const struct mp_map *map, uint64_t key)
+{
+  size_t mask = map->capacity - 1;
+  size_t slot = mp_mix (0, key) & mask;
+  while (map->entries[slot].successor && map->entries[slot].key != key)
+    slot = (slot + 1) & mask;
+  return &map->entries[slot];
+}
+
+/* Double the capacity of MAP.  */
+
+static void
+grow (struct mp_map *map)
+{
+  struct mp_map old = *map;
+  map->capacity = old.capacity ? 2 * old.capacity : 16;
+  map->entries = XCNEWVEC (struct mp_map_entry, map->capacity);
+  for (size_t i = 0; i < old.capacity; i++)
+    if (old.entries[i].successor)
+      *probe (map, old.entries[i].key) = old.entries[i];
+  free (old.entries);
+}
+
+uint32_t
+mp_map_find (const struct mp_map *map, uint64_t key)
+{
+  return map->count ? probe (map, key)->successor - 1 : MP_NONE;
+}
+
+uint32_t
+mp_map_intern (struct mp_map *map, uint64_t key, uint32_t fresh)
+{
+  if (3 * (map->count + 1) > 2 * map->capacity)
+    grow (map);
+  struct mp_map_entry *entry = probe (map, key);
+  if (!entry->successor)
+    {
+      *entry = (struct mp_map_entry){ key, fresh + 1 };
+      map->count++;
+    }
+  return entry->successor - 1;
+}
+
+void
+mp_map_release (struct mp_map *map)
+{
+  free (map->entries);
+  *map = (struct mp_map){ 0 };
+}

@@ -1,0 +1,252 @@
+/* merge.c -- add profiles up.  */
+#include "profile/merge.h"
+#include "profile/hash.h"
+#include "profile/lookup.h"
+
+void
+mp_merger_init (struct mp_merger *merger)
+{
+  static const char *const names[MP_PSEUDO_FRAMES]
+      = { [MP_FRAME_CUT] = "<cut>", [MP_FRAME_FOREIGN] = "<foreign code>" };
+
+  *merger = (struct mp_merger){ 0 };
+  for (uint32_t i = 0; i < MP_PSEUDO_FRAMES; i++)
+    {
+      /* Such small GUIDs keep them first in the sorted tables.  */
+      mp_merge_function (merger, &(struct mp_function){ i, names[i], "", 0 });
+      mp_merge_frame (merger, &(struct mp_frame){ .function = i, .file = "" });
+    }
+}
+
+void
+mp_merger_release (struct mp_merger *merger)
+{
+  mp_pool_release (&merger->strings);
+  MP_RELEASE (merger->programs);
+  MP_RELEASE (merger->units);
+  MP_RELEASE (merger->functions);
+  MP_RELEASE (merger->frames);
+  MP_RELEASE (merger->stacks);
+  MP_RELEASE (merger->contexts);
+  for (int table = 0; table < MP_TABLES; table++)
+    mp_map_release (&merger->known[table]);
+}
+
+/* Make *OFFSET, a string of MERGER, refer to STRING if that sorts first.  */
+
+static void
+keep_least (struct mp_merger *merger, uint32_t *offset, const char *string)
+{
+  if (strcmp (string, mp_pool_string (&merger->strings, *offset)) < 0)
+    *offset = mp_pool_intern (&merger->strings, string);
+}
+
+void
+mp_merge_runs (struct mp_merger *merger, uint64_t runs, uint64_t run_ms)
+{
+  merger->totals.runs = mp_saturating_add (merger->totals.runs, runs);
+  merger->totals.run_ms = mp_saturating_add (merger->totals.run_ms, run_ms);
+}
+
+void
+mp_merge_program (struct mp_merger *merger, const char *name)
+{
+  uint32_t offset = mp_pool_intern (&merger->strings, name);
+  uint32_t fresh = merger->programs.length;
+  if (mp_map_intern (&merger->known[MP_PROGRAMS], offset, fresh) == fresh)
+    MP_PUSH (merger->programs, offset);
+}
+
+void
+mp_merge_unit (struct mp_merger *merger, const struct mp_unit *unit)
+{
+  struct mp_merged_unit merged
+      = { .path = mp_pool_intern (&merger->strings, unit->path) };
+  memcpy (merged.samples, unit->samples, sizeof merged.samples);
+  uint64_t key = mp_mix (mp_hash_bytes (unit->samples, sizeof unit->samples),
+                         merged.path);
+  uint32_t fresh = merger->units.length;
+  if (mp_map_intern (&merger->known[MP_UNITS], key, fresh) == fresh)
+    MP_PUSH (merger->units, merged);
+}
+
+uint32_t
+mp_merge_function (struct mp_merger *merger,
+                   const struct mp_function *function)
+{
+  uint32_t fresh = merger->functions.length;
+  uint32_t index = mp_map_intern (&merger->known[MP_FUNCTIONS],
+                                  mp_function_key (function), fresh);
+  if (index == fresh)
+    MP_PUSH (merger->functions,
+             (struct mp_merged_function){
+                 function->guid,
+                 mp_pool_intern (&merger->strings, function->name),
+                 mp_pool_intern (&merger->strings, function->file),
+                 function->flags & MP_FUNCTION_LOCAL });
+  keep_least (merger, &merger->functions.at[index].file, function->file);
+  return index;
+}
+
+uint32_t
+mp_merge_frame (struct mp_merger *merger, const struct mp_frame *frame)
+{
+  uint32_t fresh = merger->frames.length;
+  uint64_t key
+      = mp_mix (frame->function, mp_pair (frame->line_offset, frame->column));
+  uint32_t index = mp_map_intern (&merger->known[MP_FRAMES], key, fresh);
+  if (index == fresh)
+    MP_PUSH (merger->frames,
+             (struct mp_merged_frame){
+                 frame->function, frame->line_offset, frame->column,
+                 frame->line,
+                 mp_pool_intern (&merger->strings, frame->file) });
+  struct mp_merged_frame *merged = &merger->frames.at[index];
+  keep_least (merger, &merged->file, frame->file);
+  if (frame->line < merged->line)
+    merged->line = frame->line;
+  return index;
+}
+
+uint32_t
+mp_merge_stack (struct mp_merger *merger, uint32_t frame, uint32_t caller,
+                bool inlined)
+{
+  uint32_t depth = caller == MP_NONE ? 1 : merger->stacks.at[caller].depth + 1;
+  if (depth > MP_MAX_DEPTH)
+    {
+      merger->too_deep = true;
+      return caller;
+    }
+  bool partial = caller == MP_NONE ? frame < MP_PSEUDO_FRAMES
+                                   : merger->stacks.at[caller].partial;
+  uint32_t fresh = merger->stacks.length;
+  uint32_t index = mp_map_intern (&merger->known[MP_STACKS],
+                                  mp_pair (frame, caller), fresh);
+  if (index == fresh)
+    MP_PUSH (merger->stacks,
+             (struct mp_merged_stack){ frame, caller, MP_NONE, depth, false,
+                                       partial });
+  merger->stacks.at[index].inlined |= inlined;
+  return index;
+}
+
+void
+mp_merge_context (struct mp_merger *merger, const struct mp_context *context)
+{
+  struct mp_merged_stack *stack = &merger->stacks.at[context->stack];
+  if (stack->context == MP_NONE)
+    {
+      stack->context = merger->contexts.length;
+      MP_PUSH (merger->contexts,
+               (struct mp_context){
+                   .stack = context->stack,
+                   .flags = stack->partial ? MP_CONTEXT_PARTIAL : 0 });
+    }
+  struct mp_context *sum = &merger->contexts.at[stack->context];
+  sum->flags |= context->flags & MP_CONTEXT_IN_CALLEE;
+  for (int i = 0; i < MP_COUNTERS; i++)
+    sum->counters[i]
+        = mp_saturating_add (sum->counters[i], context->counters[i]);
+}
+
+/* Add the functions and frames of PROFILE to MERGER.  Return the new index of
+   each frame, in an array that the caller frees.  */
+
+static uint32_t *
+merge_frames (struct mp_merger *merger, struct mp_profile *profile)
+{
+  uint32_t *functions
+      = XNEWVEC (uint32_t, mp_profile_count (profile, MP_FUNCTIONS));
+  uint32_t *frames = XNEWVEC (uint32_t, mp_profile_count (profile, MP_FRAMES));
+  for (uint32_t i = 0; i < mp_profile_count (profile, MP_FUNCTIONS); i++)
+    {
+      struct mp_function function = mp_profile_function (profile, i);
+      functions[i] = mp_merge_function (merger, &function);
+    }
+  for (uint32_t i = 0; i < mp_profile_count (profile, MP_FRAMES); i++)
+    {
+      struct mp_frame frame = mp_profile_frame (profile, i);
+      frame.function = functions[frame.function];
+      frames[i] = mp_merge_frame (merger, &frame);
+    }
+  free (functions);
+  return frames;
+}
+
+/* Add the contexts of PROFILE to MERGER, where their frames have the indices
+   FRAMES.  */
+
+static void
+merge_contexts (struct mp_merger *merger, struct mp_profile *profile,
+                const uint32_t *frames)
+{
+  /* Each stack's index in MERGER plus one, or 0 until it is there.  */
+  uint32_t *merged
+      = XCNEWVEC (uint32_t, mp_profile_count (profile, MP_STACKS) + 1);
+  mp_indices pending = { 0 };
+  for (uint32_t i = 0;
+       i < mp_profile_count (profile, MP_CONTEXTS) && !merger->too_deep; i++)
+    {
+      struct mp_context context = mp_profile_context (profile, i);
+      uint32_t stack = context.stack;
+      for (; stack != MP_NONE && !merged[stack]
+             && pending.length <= MP_MAX_DEPTH;
+           stack = mp_profile_stack (profile, stack).caller)
+        MP_PUSH (pending, stack);
+      context.stack = stack == MP_NONE ? MP_NONE : merged[stack] - 1;
+      while (pending.length)
+        {
+          stack = pending.at[--pending.length];
+          struct mp_stack top = mp_profile_stack (profile, stack);
+          context.stack = mp_merge_stack (merger, frames[top.frame],
+                                          context.stack, top.inlined);
+          merged[stack] = context.stack + 1;
+        }
+      mp_merge_context (merger, &context);
+    }
+  MP_RELEASE (pending);
+  free (merged);
+}
+
+/* Add the indexed profile INPUT to MERGER, or fill in *ERROR.  */
+
+static bool
+merge_indexed (struct mp_merger *merger, struct mp_input *input,
+               struct mp_error *error)
+{
+  struct mp_profile *profile = mp_profile_from_input (input, error);
+  bool sound = profile && mp_profile_verify (profile, error);
+  if (sound)
+    {
+      const struct mp_totals *totals = mp_profile_totals (profile);
+      mp_merge_runs (merger, totals->runs, totals->run_ms);
+      for (uint32_t i = 0; i < mp_profile_count (profile, MP_PROGRAMS); i++)
+        mp_merge_program (merger, mp_profile_program (profile, i));
+      for (uint32_t i = 0; i < mp_profile_count (profile, MP_UNITS); i++)
+        {
+          struct mp_unit unit = mp_profile_unit (profile, i);
+          mp_merge_unit (merger, &unit);
+        }
+      uint32_t *frames = merge_frames (merger, profile);
+      merge_contexts (merger, profile, frames);
+      free (frames);
+      sound = mp_profile_check (profile, error);
+    }
+  mp_profile_close (profile);
+  return sound;
+}
+
+bool
+mp_merge_input (struct mp_merger *merger, struct mp_input *input,
+                struct mp_error *error)
+{
+  bool sound = input->format == MP_FORMAT_RAW
+                   ? mp_merge_raw (merger, input, error)
+                   : merge_indexed (merger, input, error);
+  mp_input_close (input);
+  if (sound && merger->too_deep)
+    return mp_fail (error, MP_TOO_DEEP, "a context has more than %d frames",
+                    MP_MAX_DEPTH);
+  return sound;
+}

@@ -1,0 +1,94 @@
+/* merge.h -- add profiles up, and write the sum as an indexed profile.
+   The result depends neither on the order nor on the grouping of the inputs:
+   counters are summed, flags joined, and of two spellings the least wins.  */
+#ifndef MEMPROF_MERGE_H
+#define MEMPROF_MERGE_H
+
+#include "profile/input.h"
+#include "profile/pool.h"
+#include "profile/profile.h"
+
+/* In these records a string is an offset into the merger's pool.  */
+
+struct mp_merged_unit
+{
+  uint32_t path;
+  uint64_t samples[MP_UNIT_SAMPLES];
+};
+
+struct mp_merged_function
+{
+  uint64_t guid;
+  uint32_t name, file, flags;
+};
+
+struct mp_merged_frame
+{
+  uint32_t function;
+  int32_t line_offset;
+  uint32_t column, line, file;
+};
+
+struct mp_merged_stack
+{
+  uint32_t frame, caller;
+  /* The context that has just this stack, or MP_NONE.  */
+  uint32_t context;
+  uint16_t depth;
+  bool inlined;
+  /* Whether the outermost frame is a pseudo frame.  */
+  bool partial;
+};
+
+struct mp_merger
+{
+  struct mp_totals totals;
+  struct mp_pool strings;
+  mp_indices programs;
+  MP_VEC (struct mp_merged_unit) units;
+  MP_VEC (struct mp_merged_function) functions;
+  MP_VEC (struct mp_merged_frame) frames;
+  MP_VEC (struct mp_merged_stack) stacks;
+  MP_VEC (struct mp_context) contexts;
+  /* For each table, the index of every record by its identity.  */
+  struct mp_map known[MP_TABLES];
+  /* Whether a stack was refused for having over MP_MAX_DEPTH frames.  */
+  bool too_deep;
+};
+
+/* Make MERGER empty, and free its memory.  */
+extern void mp_merger_init (struct mp_merger *merger);
+extern void mp_merger_release (struct mp_merger *merger);
+
+/* Add INPUT to MERGER, and close it.  On failure fill in *ERROR and return
+   false; MERGER may then hold a part of INPUT.  */
+extern bool mp_merge_input (struct mp_merger *merger, struct mp_input *input,
+                            struct mp_error *error);
+
+/* Likewise for a raw INPUT, which stays open.  */
+extern bool mp_merge_raw (struct mp_merger *merger,
+                          const struct mp_input *input,
+                          struct mp_error *error);
+
+/* Add one record to MERGER, and return its index there if others can refer to
+   it.  A stack is FRAME called from the stack CALLER, which may be MP_NONE. */
+extern void mp_merge_program (struct mp_merger *merger, const char *name);
+extern void mp_merge_unit (struct mp_merger *merger,
+                           const struct mp_unit *unit);
+extern uint32_t mp_merge_function (struct mp_merger *merger,
+                                   const struct mp_function *function);
+extern uint32_t mp_merge_frame (struct mp_merger *merger,
+                                const struct mp_frame *frame);
+extern uint32_t mp_merge_stack (struct mp_merger *merger, uint32_t frame,
+                                uint32_t caller, bool inlined);
+extern void mp_merge_context (struct mp_merger *merger,
+                              const struct mp_context *context);
+
+/* Add RUNS runs of together RUN_MS milliseconds to MERGER.  */
+extern void mp_merge_runs (struct mp_merger *merger, uint64_t runs,
+                           uint64_t run_ms);
+
+/* Fill the empty IMAGE with the indexed form of MERGER.  */
+extern void mp_merger_write (struct mp_merger *merger, mp_buffer *image);
+
+#endif

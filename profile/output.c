@@ -1,0 +1,50 @@
+/* output.c -- replace a file whole or not at all.  */
+#include "profile/output.h"
+#include "profile/vec.h"
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Free the names of OUTPUT, and return SUCCEEDED with errno unchanged.  */
+
+static bool
+finish (struct mp_output *output, bool succeeded)
+{
+  int cause = errno;
+  if (!succeeded && output->temporary)
+    unlink (output->temporary);
+  free (output->path);
+  free (output->temporary);
+  errno = cause;
+  return succeeded;
+}
+
+bool
+mp_output_open (struct mp_output *output, const char *path)
+{
+  struct stat status;
+  bool special = !stat (path, &status) && !S_ISREG (status.st_mode);
+  /* Resolved, so that a symbolic link stays one.  */
+  *output = (struct mp_output){ .path = special ? xstrdup (path)
+                                                : lrealpath (path) };
+  if (!special)
+    {
+      output->temporary
+          = xasprintf ("%s.%ld.tmp", output->path, (long) getpid ());
+      unlink (output->temporary);
+    }
+  output->stream
+      = special ? fopen (path, "we") : fopen (output->temporary, "wxe");
+  return output->stream || finish (output, false);
+}
+
+bool
+mp_output_commit (struct mp_output *output)
+{
+  bool written = !ferror (output->stream);
+  written &= !fclose (output->stream);
+  return finish (output,
+                 written
+                     && (!output->temporary
+                         || !rename (output->temporary, output->path)));
+}

@@ -1,0 +1,216 @@
+/* profile.c -- read the records of an indexed profile.  */
+#include "profile/hash.h"
+#include "profile/indexed-format.h"
+#include "profile/input.h"
+
+struct mp_profile
+{
+  struct mp_input input;
+  struct mp_totals totals;
+  uint32_t counts[MP_TABLES];
+  size_t offsets[MP_TABLES];
+  /* Where damage was first met, or 0.  */
+  size_t damage;
+};
+
+/* Read the header of PROFILE.  Return whether the tables fill the file.  */
+
+static bool
+read_header (struct mp_profile *profile)
+{
+  struct mp_cursor cursor = { .data = profile->input.data,
+                              .size = profile->input.size,
+                              .offset = MP_DIGEST_OFFSET };
+  profile->totals.digest = mp_read_u64 (&cursor);
+  profile->totals.runs = mp_read_u64 (&cursor);
+  profile->totals.run_ms = mp_read_u64 (&cursor);
+  profile->totals.charged_accesses = mp_read_u64 (&cursor);
+  for (int table = 0; table < MP_TABLES; table++)
+    profile->counts[table] = mp_read_index (&cursor, MP_STACK_INLINED);
+  for (int table = 0; table < MP_TABLES; table++)
+    {
+      profile->offsets[table] = cursor.offset;
+      mp_read_bytes (&cursor, (uint64_t) profile->counts[table]
+                                  * mp_record_size (table));
+    }
+  return !cursor.failed && cursor.offset == cursor.size
+         && profile->counts[MP_FUNCTIONS] >= MP_PSEUDO_FRAMES
+         && profile->counts[MP_FRAMES] >= MP_PSEUDO_FRAMES
+         && profile->counts[MP_STRINGS]
+         && !cursor.data[profile->offsets[MP_STRINGS + 1] - 1];
+}
+
+struct mp_profile *
+mp_profile_from_input (struct mp_input *input, struct mp_error *error)
+{
+  struct mp_profile *profile = XCNEW (struct mp_profile);
+  profile->input = *input;
+  *input = (struct mp_input){ 0 };
+  if (read_header (profile))
+    return profile;
+  mp_fail_damaged (error, MP_DIGESTED_OFFSET);
+  mp_profile_close (profile);
+  return NULL;
+}
+
+void
+mp_profile_close (struct mp_profile *profile)
+{
+  if (profile)
+    mp_input_close (&profile->input);
+  free (profile);
+}
+
+const struct mp_totals *
+mp_profile_totals (const struct mp_profile *profile)
+{
+  return &profile->totals;
+}
+
+uint32_t
+mp_profile_count (const struct mp_profile *profile, enum mp_table table)
+{
+  return profile->counts[table];
+}
+
+/* Return a cursor on the record at INDEX of TABLE in PROFILE.  */
+
+static inline struct mp_cursor
+open_record (const struct mp_profile *profile, enum mp_table table,
+             uint32_t index)
+{
+  bool missing = index >= profile->counts[table];
+  size_t offset = profile->offsets[table]
+                  + (missing ? 0 : index * mp_record_size (table));
+  return (struct mp_cursor){ profile->input.data, profile->input.size, offset,
+                             missing };
+}
+
+/* Remember in PROFILE whether reading RECORD failed.  */
+
+static inline void
+close_record (struct mp_profile *profile, const struct mp_cursor *record)
+{
+  if (record->failed && !profile->damage)
+    profile->damage = record->offset;
+}
+
+/* Read a reference to one of PROFILE's strings from RECORD.  */
+
+static const char *
+read_string (const struct mp_profile *profile, struct mp_cursor *record)
+{
+  return (const char *) profile->input.data + profile->offsets[MP_STRINGS]
+         + mp_read_index (record, profile->counts[MP_STRINGS]);
+}
+
+const char *
+mp_profile_program (struct mp_profile *profile, uint32_t index)
+{
+  struct mp_cursor record = open_record (profile, MP_PROGRAMS, index);
+  const char *name = read_string (profile, &record);
+  close_record (profile, &record);
+  return name;
+}
+
+struct mp_unit
+mp_profile_unit (struct mp_profile *profile, uint32_t index)
+{
+  struct mp_cursor record = open_record (profile, MP_UNITS, index);
+  struct mp_unit unit = { .path = read_string (profile, &record) };
+  for (int i = 0; i < MP_UNIT_SAMPLES; i++)
+    unit.samples[i] = mp_read_u64 (&record);
+  close_record (profile, &record);
+  return unit;
+}
+
+struct mp_function
+mp_profile_function (struct mp_profile *profile, uint32_t index)
+{
+  struct mp_cursor record = open_record (profile, MP_FUNCTIONS, index);
+  struct mp_function function;
+  function.guid = mp_read_u64 (&record);
+  function.name = read_string (profile, &record);
+  function.file = read_string (profile, &record);
+  function.flags = mp_read_u32 (&record);
+  close_record (profile, &record);
+  return function;
+}
+
+struct mp_frame
+mp_profile_frame (struct mp_profile *profile, uint32_t index)
+{
+  struct mp_cursor record = open_record (profile, MP_FRAMES, index);
+  struct mp_frame frame;
+  frame.function = mp_read_index (&record, profile->counts[MP_FUNCTIONS]);
+  frame.line_offset = (int32_t) mp_read_u32 (&record);
+  frame.column = mp_read_u32 (&record);
+  frame.line = mp_read_u32 (&record);
+  frame.file = read_string (profile, &record);
+  close_record (profile, &record);
+  return frame;
+}
+
+struct mp_stack
+mp_profile_stack (struct mp_profile *profile, uint32_t index)
+{
+  struct mp_cursor record = open_record (profile, MP_STACKS, index);
+  uint32_t word = mp_read_u32 (&record);
+  struct mp_stack stack = { word & ~MP_STACK_INLINED, mp_read_u32 (&record),
+                            word & MP_STACK_INLINED };
+  record.failed |= stack.frame >= profile->counts[MP_FRAMES]
+                   || (stack.caller != MP_NONE
+                       && stack.caller >= profile->counts[MP_STACKS]);
+  close_record (profile, &record);
+  return record.failed ? (struct mp_stack){ MP_FRAME_CUT, MP_NONE, false }
+                       : stack;
+}
+
+struct mp_context
+mp_profile_context (struct mp_profile *profile, uint32_t index)
+{
+  struct mp_cursor record = open_record (profile, MP_CONTEXTS, index);
+  struct mp_context context;
+  context.stack = mp_read_index (&record, profile->counts[MP_STACKS]);
+  context.flags = mp_read_u32 (&record);
+  context.id = mp_read_u64 (&record);
+  context.budget_needed = mp_read_u64 (&record);
+  for (int i = 0; i < MP_COUNTERS; i++)
+    context.counters[i] = mp_read_u64 (&record);
+  close_record (profile, &record);
+  return context;
+}
+
+void
+mp_profile_frames (struct mp_profile *profile, uint32_t stack,
+                   mp_indices *frames)
+{
+  frames->length = 0;
+  while (stack != MP_NONE && frames->length < MP_MAX_DEPTH)
+    {
+      struct mp_stack top = mp_profile_stack (profile, stack);
+      MP_PUSH (*frames, top.frame);
+      stack = profile->damage ? MP_NONE : top.caller;
+    }
+  /* Only a cycle of callers is that deep.  */
+  if (stack != MP_NONE)
+    profile->damage = profile->offsets[MP_STACKS];
+}
+
+bool
+mp_profile_check (const struct mp_profile *profile, struct mp_error *error)
+{
+  return !profile->damage || mp_fail_damaged (error, profile->damage);
+}
+
+bool
+mp_profile_verify (struct mp_profile *profile, struct mp_error *error)
+{
+  const struct mp_input *input = &profile->input;
+  if (mp_hash_bytes (input->data + MP_DIGESTED_OFFSET,
+                     input->size - MP_DIGESTED_OFFSET)
+      != profile->totals.digest)
+    return mp_fail (error, MP_DAMAGED,
+                    "the profile is damaged: its digest does not match");
+  return mp_profile_check (profile, error);
+}

@@ -1,0 +1,125 @@
+/* raw-format.h -- what the plugin, the profiler and the readers agree on: the
+   tables in an instrumented program, and the raw profile that it writes.
+   docs/formats.md describes both.
+   SPDX-License-Identifier: MIT  */
+#ifndef MEMPROF_RAW_FORMAT_H
+#define MEMPROF_RAW_FORMAT_H
+
+#include <stdint.h>
+
+/* The tables in a program.  Their version is in the names of the symbols, so
+   that a mismatch fails at link time.  Each int32_t reference counts bytes
+   from its own address, and zero refers to nothing.  */
+
+#define MP_SITES_SECTION "memprof_sites_v1"
+
+/* Before a call that may allocate, instrumented code multiplies its thread's
+   path hash by this odd number and adds the site's step.  */
+#define MP_PATH_MULTIPLIER 0x5bd1e995U
+
+enum mp_thread_word
+{
+  MP_THREAD_COUNTDOWN,
+  MP_THREAD_PATH,
+  MP_THREAD_WORDS
+};
+
+enum mp_function_flags
+{
+  /* Other files may have a function of the same name.  */
+  MP_FUNCTION_LOCAL = 1
+};
+
+enum mp_call_flags
+{
+  /* The callee is malloc, operator new or one of their kin.  */
+  MP_CALL_ALLOCATOR = 1,
+  /* The call was inlined from a body that a library defines.  */
+  MP_CALL_IN_LIBRARY = 2,
+  /* Only in a raw profile: foreign code called this call's function.  */
+  MP_CALL_FROM_FOREIGN = 4,
+  /* Only in a raw profile: this stands for callers that were cut off.  */
+  MP_CALL_CUT = 8
+};
+
+struct mp_table_function
+{
+  int32_t name, file;
+  uint32_t flags;
+};
+
+struct mp_table_frame
+{
+  int32_t function, file;
+  uint32_t line;
+  int32_t line_offset;
+  uint32_t column;
+  /* The frame into which this one's function is inlined.  */
+  int32_t outer;
+};
+
+struct mp_table_site
+{
+  int32_t return_address, frame;
+  uint32_t step, flags;
+};
+
+/* How many of its functions' GUIDs help to recognise a unit that moved.  */
+#define MP_UNIT_SAMPLES 4
+
+/* The raw profile: a header, then the strings and each table in the header's
+   order.  All is little-endian and without padding.  */
+
+#define MP_MAGIC_BYTES 8
+#define MP_RAW_MAGIC "\211MPRAW\r\n"
+#define MP_RAW_VERSION 1
+#define MP_RAW_NONE UINT32_MAX
+
+/* The hint of a block that got none.  */
+#define MP_RAW_NO_HINT 256
+
+/* Hints below this one are cold.  */
+#define MP_LEAST_WARM_HINT 128
+
+/* Residencies count in this fraction of a byte.  */
+#define MP_RESIDENCY_SCALE 256
+
+struct mp_raw_header
+{
+  char magic[MP_MAGIC_BYTES];
+  uint32_t version, program;
+  uint64_t file_size, run_ms;
+  uint32_t string_bytes, units, functions, frames, calls, contexts;
+};
+
+struct mp_raw_unit
+{
+  uint32_t path, reserved;
+  uint64_t samples[MP_UNIT_SAMPLES];
+};
+
+struct mp_raw_function
+{
+  uint32_t name, file, flags;
+};
+
+struct mp_raw_frame
+{
+  uint32_t function, file, line;
+  int32_t line_offset;
+  uint32_t column, outer;
+};
+
+struct mp_raw_call
+{
+  uint32_t frame, caller, flags;
+};
+
+struct mp_raw_context
+{
+  uint32_t call, hint;
+  uint64_t count, bytes, accesses, lifetime_ms, density;
+  uint64_t work_residency, wall_residency;
+};
+
+#endif

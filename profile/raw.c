@@ -1,0 +1,197 @@
+/* raw.c -- read a raw profile into a merger.
+   A record refers only to earlier ones, so one pass reads it all and no
+   damage can make a cycle.  */
+#include "profile/hash.h"
+#include "profile/merge.h"
+
+struct frame
+{
+  /* Its index in the merger, and that of its outer frame in the file.  */
+  uint32_t merged, outer;
+};
+
+struct call
+{
+  /* The merger's stack for the call's innermost frame, or MP_NONE.  */
+  uint32_t stack;
+  /* Whether foreign code lies between that frame and this call's callee.  */
+  bool in_foreign_code;
+  bool calls_allocator;
+};
+
+struct reader
+{
+  struct mp_merger *merger;
+  struct mp_cursor cursor;
+  const char *strings;
+  uint32_t string_bytes;
+  mp_indices functions;
+  MP_VEC (struct frame) frames;
+  MP_VEC (struct call) calls;
+  mp_indices inline_stack;
+};
+
+/* Read a reference to one of READER's strings.  */
+
+static const char *
+read_string (struct reader *reader)
+{
+  return reader->strings
+         + mp_read_index (&reader->cursor, reader->string_bytes);
+}
+
+/* Read one unit from READER.  */
+
+static void
+read_unit (struct reader *reader)
+{
+  struct mp_unit unit = { .path = read_string (reader) };
+  mp_read_u32 (&reader->cursor);
+  for (int i = 0; i < MP_UNIT_SAMPLES; i++)
+    unit.samples[i] = mp_read_u64 (&reader->cursor);
+  mp_merge_unit (reader->merger, &unit);
+}
+
+/* Read one function from READER.  */
+
+static void
+read_function (struct reader *reader)
+{
+  struct mp_function function;
+  function.name = read_string (reader);
+  function.file = read_string (reader);
+  function.flags = mp_read_u32 (&reader->cursor);
+  function.guid = mp_guid (function.name);
+  MP_PUSH (reader->functions, mp_merge_function (reader->merger, &function));
+}
+
+/* Read one frame from READER.  */
+
+static void
+read_frame (struct reader *reader)
+{
+  struct mp_cursor *cursor = &reader->cursor;
+  struct mp_frame frame;
+  uint32_t function = mp_read_index (cursor, reader->functions.length);
+  frame.file = read_string (reader);
+  frame.line = mp_read_u32 (cursor);
+  frame.line_offset = (int32_t) mp_read_u32 (cursor);
+  frame.column = mp_read_u32 (cursor);
+  uint32_t outer = mp_read_optional_index (cursor, reader->frames.length);
+  if (cursor->failed)
+    return;
+  frame.function = reader->functions.at[function];
+  MP_PUSH (reader->frames,
+           (struct frame){ mp_merge_frame (reader->merger, &frame), outer });
+}
+
+/* Return the stack that FRAME of READER and the frames around it make on top
+   of STACK.  */
+
+static uint32_t
+push_inline_stack (struct reader *reader, uint32_t frame, uint32_t stack)
+{
+  mp_indices *frames = &reader->inline_stack;
+  for (frames->length = 0; frame != MP_NONE && frames->length <= MP_MAX_DEPTH;
+       frame = reader->frames.at[frame].outer)
+    MP_PUSH (*frames, reader->frames.at[frame].merged);
+  for (size_t i = frames->length; i-- > 0;)
+    stack = mp_merge_stack (reader->merger, frames->at[i], stack,
+                            i + 1 < frames->length);
+  return stack;
+}
+
+/* Read one call from READER.  */
+
+static void
+read_call (struct reader *reader)
+{
+  struct mp_cursor *cursor = &reader->cursor;
+  uint32_t frame = mp_read_optional_index (cursor, reader->frames.length);
+  uint32_t caller = mp_read_optional_index (cursor, reader->calls.length);
+  uint32_t flags = mp_read_u32 (cursor);
+
+  struct call call = { .stack = MP_NONE };
+  if (flags & MP_CALL_CUT)
+    call.stack = mp_merge_stack (reader->merger, MP_FRAME_CUT, MP_NONE, false);
+  else if (caller != MP_NONE)
+    call = reader->calls.at[caller];
+  call.in_foreign_code |= (flags & MP_CALL_FROM_FOREIGN) != 0;
+  if (frame != MP_NONE)
+    {
+      if (call.in_foreign_code && call.stack != MP_NONE)
+        call.stack = mp_merge_stack (reader->merger, MP_FRAME_FOREIGN,
+                                     call.stack, false);
+      call.stack = push_inline_stack (reader, frame, call.stack);
+      call.in_foreign_code = false;
+    }
+  call.in_foreign_code |= (flags & MP_CALL_IN_LIBRARY) != 0;
+  call.calls_allocator = flags & MP_CALL_ALLOCATOR;
+  MP_PUSH (reader->calls, call);
+}
+
+/* Read one context from READER.  */
+
+static void
+read_context (struct reader *reader)
+{
+  struct mp_cursor *cursor = &reader->cursor;
+  uint32_t index = mp_read_optional_index (cursor, reader->calls.length);
+  uint32_t hint = mp_read_index (cursor, MP_RAW_NO_HINT + 1);
+  struct call call = index == MP_NONE ? (struct call){ .stack = MP_NONE }
+                                      : reader->calls.at[index];
+
+  struct mp_context context = { .stack = call.stack };
+  if (call.stack == MP_NONE)
+    context.stack
+        = mp_merge_stack (reader->merger, MP_FRAME_FOREIGN, MP_NONE, false);
+  else if (call.in_foreign_code || !call.calls_allocator)
+    context.flags = MP_CONTEXT_IN_CALLEE;
+  for (int i = MP_COUNT; i <= MP_WALL_RESIDENCY; i++)
+    context.counters[i] = mp_read_u64 (cursor);
+  if (hint != MP_RAW_NO_HINT)
+    context.counters[MP_HINTED_BYTES] = context.counters[MP_BYTES];
+  if (hint < MP_LEAST_WARM_HINT)
+    context.counters[MP_COLD_HINTED_BYTES] = context.counters[MP_BYTES];
+  mp_merge_context (reader->merger, &context);
+}
+
+bool
+mp_merge_raw (struct mp_merger *merger, const struct mp_input *input,
+              struct mp_error *error)
+{
+  static void (*const read_record[]) (struct reader *)
+      = { read_unit, read_function, read_frame, read_call, read_context };
+  uint32_t counts[ARRAY_SIZE (read_record)];
+  struct reader reader
+      = { .merger = merger,
+          .cursor = { .data = input->data, .size = input->size } };
+  struct mp_cursor *cursor = &reader.cursor;
+
+  mp_read_bytes (cursor, offsetof (struct mp_raw_header, program));
+  uint32_t program = mp_read_u32 (cursor);
+  mp_read_u64 (cursor);
+  uint64_t run_ms = mp_read_u64 (cursor);
+  reader.string_bytes = mp_read_u32 (cursor);
+  for (size_t table = 0; table < ARRAY_SIZE (counts); table++)
+    counts[table] = mp_read_u32 (cursor);
+  reader.strings = (const char *) mp_read_bytes (cursor, reader.string_bytes);
+  if (cursor->failed || program >= reader.string_bytes
+      || reader.strings[reader.string_bytes - 1])
+    return mp_fail_damaged (error, cursor->offset);
+
+  mp_merge_runs (merger, 1, run_ms);
+  mp_merge_program (merger, reader.strings + program);
+  for (size_t table = 0; table < ARRAY_SIZE (counts); table++)
+    for (uint32_t i = 0;
+         i < counts[table] && !cursor->failed && !merger->too_deep; i++)
+      read_record[table](&reader);
+
+  MP_RELEASE (reader.functions);
+  MP_RELEASE (reader.frames);
+  MP_RELEASE (reader.calls);
+  MP_RELEASE (reader.inline_stack);
+  return merger->too_deep
+         || (!cursor->failed && cursor->offset == cursor->size)
+         || mp_fail_damaged (error, cursor->offset);
+}

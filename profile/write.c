@@ -1,0 +1,278 @@
+/* write.c -- write a merger as an indexed profile, with every table sorted so
+   that a compilation finds its part by binary search.  */
+#include "profile/budget.h"
+#include "profile/hash.h"
+#include "profile/indexed-format.h"
+#include "profile/lookup.h"
+#include "profile/stack-order.h"
+
+struct writer
+{
+  struct mp_merger *merger;
+  /* The file's strings, in the order of their first use.  */
+  struct mp_pool strings;
+  mp_buffer tables[MP_TABLES];
+  uint32_t *function_ranks, *frame_ranks;
+};
+
+/* Return the string at OFFSET of WRITER's merger.  */
+
+static const char *
+string_at (const struct writer *writer, uint32_t offset)
+{
+  return mp_pool_string (&writer->merger->strings, offset);
+}
+
+/* Append to TABLE of WRITER a reference to the merger's string OFFSET.  */
+
+static void
+write_string (struct writer *writer, enum mp_table table, uint32_t offset)
+{
+  mp_write_u32 (&writer->tables[table],
+                mp_pool_intern (&writer->strings, string_at (writer, offset)));
+}
+
+/* The orders of the tables.  LEFT and RIGHT point to indices, and DATA to the
+   writer.  */
+
+static int
+compare_programs (const void *left, const void *right, void *data)
+{
+  const struct writer *writer = data;
+  const uint32_t *programs = writer->merger->programs.at;
+  return strcmp (string_at (writer, programs[*(const uint32_t *) left]),
+                 string_at (writer, programs[*(const uint32_t *) right]));
+}
+
+static int
+compare_units (const void *left, const void *right, void *data)
+{
+  const struct writer *writer = data;
+  const struct mp_merged_unit *a
+      = &writer->merger->units.at[*(const uint32_t *) left];
+  const struct mp_merged_unit *b
+      = &writer->merger->units.at[*(const uint32_t *) right];
+  const char *a_path = string_at (writer, a->path);
+  const char *b_path = string_at (writer, b->path);
+  int order = strcmp (lbasename (a_path), lbasename (b_path));
+  if (!order)
+    order = strcmp (a_path, b_path);
+  for (int i = 0; !order && i < MP_UNIT_SAMPLES; i++)
+    order = MP_COMPARE (a->samples[i], b->samples[i]);
+  return order;
+}
+
+static int
+compare_functions (const void *left, const void *right, void *data)
+{
+  const struct writer *writer = data;
+  const struct mp_merged_function *a
+      = &writer->merger->functions.at[*(const uint32_t *) left];
+  const struct mp_merged_function *b
+      = &writer->merger->functions.at[*(const uint32_t *) right];
+  if (a->guid != b->guid)
+    return MP_COMPARE (a->guid, b->guid);
+  if (a->flags != b->flags)
+    return MP_COMPARE (a->flags, b->flags);
+  return strcmp (lbasename (string_at (writer, a->file)),
+                 lbasename (string_at (writer, b->file)));
+}
+
+static int
+compare_frames (const void *left, const void *right, void *data)
+{
+  const struct writer *writer = data;
+  const struct mp_merged_frame *a
+      = &writer->merger->frames.at[*(const uint32_t *) left];
+  const struct mp_merged_frame *b
+      = &writer->merger->frames.at[*(const uint32_t *) right];
+  if (a->function != b->function)
+    return MP_COMPARE (writer->function_ranks[a->function],
+                       writer->function_ranks[b->function]);
+  if (a->line_offset != b->line_offset)
+    return MP_COMPARE (a->line_offset, b->line_offset);
+  return MP_COMPARE (a->column, b->column);
+}
+
+/* Return the inverse of PERMUTATION, which has COUNT elements.  */
+
+static uint32_t *
+invert (const uint32_t *permutation, size_t count)
+{
+  uint32_t *inverse = XNEWVEC (uint32_t, count);
+  for (size_t i = 0; i < count; i++)
+    inverse[permutation[i]] = i;
+  return inverse;
+}
+
+/* Call WRITE for each of COUNT records of WRITER in the order of COMPARE.
+   Return the position of each, in an array that the caller frees.  */
+
+static uint32_t *
+write_sorted (struct writer *writer, size_t count,
+              int (*compare) (const void *, const void *, void *),
+              void (*write) (struct writer *, uint32_t))
+{
+  uint32_t *order = XNEWVEC (uint32_t, count);
+  for (size_t i = 0; i < count; i++)
+    order[i] = i;
+  qsort_r (order, count, sizeof *order, compare, writer);
+  for (size_t i = 0; i < count; i++)
+    write (writer, order[i]);
+  uint32_t *ranks = invert (order, count);
+  free (order);
+  return ranks;
+}
+
+/* Append the merger's record at INDEX to one of WRITER's tables.  */
+
+static void
+write_program (struct writer *writer, uint32_t index)
+{
+  write_string (writer, MP_PROGRAMS, writer->merger->programs.at[index]);
+}
+
+static void
+write_unit (struct writer *writer, uint32_t index)
+{
+  const struct mp_merged_unit *unit = &writer->merger->units.at[index];
+  write_string (writer, MP_UNITS, unit->path);
+  for (int i = 0; i < MP_UNIT_SAMPLES; i++)
+    mp_write_u64 (&writer->tables[MP_UNITS], unit->samples[i]);
+}
+
+static void
+write_function (struct writer *writer, uint32_t index)
+{
+  const struct mp_merged_function *function
+      = &writer->merger->functions.at[index];
+  mp_write_u64 (&writer->tables[MP_FUNCTIONS], function->guid);
+  write_string (writer, MP_FUNCTIONS, function->name);
+  write_string (writer, MP_FUNCTIONS, function->file);
+  mp_write_u32 (&writer->tables[MP_FUNCTIONS], function->flags);
+}
+
+static void
+write_frame (struct writer *writer, uint32_t index)
+{
+  const struct mp_merged_frame *frame = &writer->merger->frames.at[index];
+  mp_buffer *table = &writer->tables[MP_FRAMES];
+  mp_write_u32 (table, writer->function_ranks[frame->function]);
+  mp_write_u32 (table, frame->line_offset);
+  mp_write_u32 (table, frame->column);
+  mp_write_u32 (table, frame->line);
+  write_string (writer, MP_FRAMES, frame->file);
+}
+
+/* Return LLVM's id for STACK of MERGER.  SCRATCH is a buffer to work in.  */
+
+static uint64_t
+context_id (const struct mp_merger *merger, uint32_t stack, mp_buffer *scratch)
+{
+  scratch->length = 0;
+  for (; stack != MP_NONE; stack = merger->stacks.at[stack].caller)
+    {
+      const struct mp_merged_frame *frame
+          = &merger->frames.at[merger->stacks.at[stack].frame];
+      mp_write_llvm_frame (scratch, merger->functions.at[frame->function].guid,
+                           frame->line_offset, frame->column);
+    }
+  return mp_blake3 (scratch->at, scratch->length);
+}
+
+/* Fill WRITER's tables of stacks and contexts.  */
+
+static void
+write_contexts (struct writer *writer)
+{
+  struct mp_merger *merger = writer->merger;
+  mp_buffer *stacks = &writer->tables[MP_STACKS];
+  mp_buffer *contexts = &writer->tables[MP_CONTEXTS];
+  mp_buffer scratch = { 0 };
+  for (size_t i = 0; i < merger->contexts.length; i++)
+    merger->contexts.at[i].id
+        = context_id (merger, merger->contexts.at[i].stack, &scratch);
+  MP_RELEASE (scratch);
+
+  uint32_t *ranks = mp_rank_stacks (merger, writer->frame_ranks);
+  uint32_t *order = invert (ranks, merger->stacks.length);
+  for (size_t i = 0; i < merger->stacks.length; i++)
+    {
+      const struct mp_merged_stack *stack = &merger->stacks.at[order[i]];
+      mp_write_u32 (stacks, writer->frame_ranks[stack->frame]
+                                | (stack->inlined ? MP_STACK_INLINED : 0));
+      mp_write_u32 (stacks,
+                    stack->caller == MP_NONE ? MP_NONE : ranks[stack->caller]);
+      if (stack->context == MP_NONE)
+        continue;
+      const struct mp_context *context = &merger->contexts.at[stack->context];
+      mp_write_u32 (contexts, i);
+      mp_write_u32 (contexts, context->flags);
+      mp_write_u64 (contexts, context->id);
+      mp_write_u64 (contexts, context->budget_needed);
+      for (int counter = 0; counter < MP_COUNTERS; counter++)
+        mp_write_u64 (contexts, context->counters[counter]);
+    }
+  free (order);
+  free (ranks);
+}
+
+/* Overwrite the word at OFFSET of IMAGE with VALUE.  */
+
+static void
+patch (mp_buffer *image, size_t offset, uint64_t value)
+{
+  value = htole64 (value);
+  memcpy (image->at + offset, &value, sizeof value);
+}
+
+/* Move the header and the tables of WRITER into IMAGE.  */
+
+static void
+assemble (struct writer *writer, mp_buffer *image)
+{
+  const struct mp_totals *totals = &writer->merger->totals;
+  mp_write_bytes (image, MP_INDEXED_MAGIC, MP_MAGIC_BYTES);
+  mp_write_u32 (image, MP_INDEXED_VERSION);
+  while (image->length < MP_DIGESTED_OFFSET)
+    mp_write_u32 (image, 0);
+  mp_write_u64 (image, totals->runs);
+  mp_write_u64 (image, totals->run_ms);
+  mp_write_u64 (image, totals->charged_accesses);
+  for (int table = 0; table < MP_TABLES; table++)
+    mp_write_u32 (image,
+                  writer->tables[table].length / mp_record_size (table));
+  for (int table = 0; table < MP_TABLES; table++)
+    {
+      mp_write_bytes (image, writer->tables[table].at,
+                      writer->tables[table].length);
+      MP_RELEASE (writer->tables[table]);
+    }
+  patch (image, MP_FILE_SIZE_OFFSET, image->length);
+  patch (image, MP_DIGEST_OFFSET,
+         mp_hash_bytes (image->at + MP_DIGESTED_OFFSET,
+                        image->length - MP_DIGESTED_OFFSET));
+}
+
+void
+mp_merger_write (struct mp_merger *merger, mp_buffer *image)
+{
+  struct writer writer = { .merger = merger };
+  merger->totals.charged_accesses
+      = mp_rank_for_budget (merger->contexts.at, merger->contexts.length);
+  free (write_sorted (&writer, merger->programs.length, compare_programs,
+                      write_program));
+  free (
+      write_sorted (&writer, merger->units.length, compare_units, write_unit));
+  writer.function_ranks = write_sorted (&writer, merger->functions.length,
+                                        compare_functions, write_function);
+  writer.frame_ranks = write_sorted (&writer, merger->frames.length,
+                                     compare_frames, write_frame);
+  write_contexts (&writer);
+  mp_write_bytes (&writer.tables[MP_STRINGS], writer.strings.bytes.at,
+                  writer.strings.bytes.length);
+  assemble (&writer, image);
+  mp_pool_release (&writer.strings);
+  free (writer.function_ranks);
+  free (writer.frame_ranks);
+}
