@@ -1,0 +1,274 @@
+/* graph.c -- show the contexts before and after cloning, as text or for dot.
+   Before, a node is a frame and an edge says which kinds of context take it.
+   After, a node is a version of a function, or an allocation in one.  */
+#include "plugin/report.h"
+#include "profile/demangle.h"
+#include "profile/output.h"
+#include <inttypes.h>
+
+/* Sets of kinds of context.  */
+enum
+{
+  WARM = 1,
+  COLD = 2,
+  MIXED = WARM | COLD
+};
+
+struct node
+{
+  char *label;
+  unsigned kinds;
+  bool clone;
+};
+
+struct edge
+{
+  uint32_t caller, callee;
+  unsigned kinds;
+};
+
+struct graph
+{
+  MP_VEC (struct node) nodes;
+  MP_VEC (struct edge) edges;
+  struct mp_map known_edges;
+};
+
+struct stage
+{
+  /* LLVM's name for it.  */
+  const char *name;
+  void (*build) (struct graph *, const struct mp_plan *);
+};
+
+/* Add to GRAPH that contexts of KINDS go from CALLER to CALLEE.  */
+
+static void
+connect (struct graph *graph, uint32_t caller, uint32_t callee, unsigned kinds)
+{
+  uint32_t fresh = graph->edges.length;
+  uint32_t edge
+      = mp_map_intern (&graph->known_edges, mp_pair (caller, callee), fresh);
+  if (edge == fresh)
+    MP_PUSH (graph->edges, (struct edge){ caller, callee, 0 });
+  graph->edges.at[edge].kinds |= kinds;
+  graph->nodes.at[caller].kinds |= kinds;
+  graph->nodes.at[callee].kinds |= kinds;
+}
+
+/* Return a label for PLACE of SUMMARY, which the caller frees.  */
+
+static char *
+place_label (const struct mp_summary *summary, uint32_t place)
+{
+  const struct mp_place *record = &summary->places.at[place];
+  char *name = mp_demangle (
+      mp_pool_string (&summary->strings, record->function), true);
+  if (!record->line)
+    return name;
+  char *label = xasprintf (
+      "%s at %s:%" PRIu32 ":%" PRIu32, name,
+      lbasename (mp_pool_string (&summary->strings, record->file)),
+      record->line, record->column);
+  free (name);
+  return mp_printable (label);
+}
+
+/* Add to GRAPH the FRAMES of SUMMARY as callers of *INNER, a node or MP_NONE,
+   for a context of KIND.  Leave the outermost in *INNER.  */
+
+static void
+add_frames (struct graph *graph, const struct mp_summary *summary,
+            struct mp_span frames, unsigned kind, uint32_t *inner)
+{
+  for (uint32_t i = 0; i < frames.count; i++)
+    {
+      uint32_t place = summary->frames.at[frames.first + i];
+      graph->nodes.at[place].kinds |= kind;
+      if (*inner != MP_NONE)
+        connect (graph, place, *inner, kind);
+      *inner = place;
+    }
+}
+
+/* Fill GRAPH with the contexts of PLAN as the profile has them.  */
+
+static void
+build_contexts (struct graph *graph, const struct mp_plan *plan)
+{
+  const struct mp_summary *summary = plan->summary;
+  for (uint32_t place = 0; place < summary->places.length; place++)
+    MP_PUSH (graph->nodes,
+             (struct node){ place_label (summary, place), 0, false });
+  for (uint32_t site = 0; site < summary->sites.length; site++)
+    {
+      const struct mp_site *record = &summary->sites.at[site];
+      for (uint32_t tail = 0;
+           plan->sites[site].live && tail < record->tails.count; tail++)
+        {
+          struct mp_span entries
+              = summary->tails.at[record->tails.first + tail].entries;
+          for (uint32_t i = entries.first; i < entries.first + entries.count;
+               i++)
+            {
+              unsigned kind
+                  = summary->entries.at[i].type == MP_COLD ? COLD : WARM;
+              uint32_t inner = MP_NONE;
+              add_frames (graph, summary, record->frames, kind, &inner);
+              add_frames (graph, summary, summary->entries.at[i].frames, kind,
+                          &inner);
+            }
+        }
+    }
+}
+
+/* Add to GRAPH the calls of VERSION in PLAN, which has ACTIONS.  */
+
+static void
+add_calls (struct graph *graph, const struct mp_plan *plan, uint32_t version,
+           const mp_actions *actions)
+{
+  static const unsigned kinds[MP_TYPES] = { WARM, COLD, WARM, MIXED };
+  const struct mp_program *program = plan->program;
+  const struct mp_summary *summary = plan->summary;
+  for (const struct mp_action *action = actions->at;
+       action < actions->at + actions->length; action++)
+    if (action->version != MP_NONE)
+      connect (graph, version, action->version, COLD);
+    else
+      {
+        struct mp_span frames
+            = summary->sites.at[program->calls.at[action->call].site].frames;
+        char *place = place_label (summary, summary->frames.at[frames.first]);
+        MP_PUSH (graph->nodes,
+                 (struct node){ xasprintf ("%s hint in %s",
+                                           mp_type_name (action->type), place),
+                                0, false });
+        connect (graph, version, graph->nodes.length - 1, kinds[action->type]);
+        free (place);
+      }
+
+  struct mp_span calls
+      = program->functions.at[plan->cloning.versions.at[version].function]
+            .calls;
+  for (uint32_t call = calls.first; call < calls.first + calls.count; call++)
+    {
+      uint32_t callee = program->calls.at[call].callee;
+      if (callee < MP_INDIRECT
+          && !mp_find_step (&plan->cloning, version, call, callee))
+        connect (graph, version, callee, WARM);
+    }
+}
+
+/* Fill GRAPH with the versions of PLAN.  */
+
+static void
+build_versions (struct graph *graph, const struct mp_plan *plan)
+{
+  uint32_t *numbers = mp_number_clones (plan);
+  mp_actions actions = { 0 };
+  for (uint32_t version = 0; version < plan->cloning.versions.length;
+       version++)
+    MP_PUSH (graph->nodes,
+             (struct node){ mp_version_name (plan, numbers, version), 0,
+                            numbers[version] != 0 });
+  for (uint32_t version = 0; version < plan->cloning.versions.length;
+       version++)
+    {
+      mp_plan_actions (plan, version, &actions);
+      add_calls (graph, plan, version, &actions);
+    }
+  MP_RELEASE (actions);
+  free (numbers);
+}
+
+static const struct stage stages[]
+    = { { "postbuild", build_contexts }, { "cloned", build_versions } };
+
+/* Print GRAPH, which is at STAGE, on STREAM as text.  */
+
+static void
+print_text (const struct graph *graph, const char *stage, FILE *stream)
+{
+  static const char *const names[]
+      = { "None", "NotCold", "Cold", "NotColdCold" };
+  fprintf (stream, "Callsite Context Graph (%s):\n", stage);
+  for (size_t i = 0; i < graph->nodes.length; i++)
+    if (graph->nodes.at[i].kinds)
+      fprintf (stream, "Node %zu: %s: %s\n", i,
+               names[graph->nodes.at[i].kinds], graph->nodes.at[i].label);
+  for (const struct edge *edge = graph->edges.at;
+       edge < graph->edges.at + graph->edges.length; edge++)
+    fprintf (stream, "Edge %" PRIu32 " -> %" PRIu32 ": %s\n", edge->caller,
+             edge->callee, names[edge->kinds]);
+}
+
+/* Likewise for dot, in LLVM's colours.  */
+
+static void
+print_dot (const struct graph *graph, const char *stage, FILE *stream)
+{
+  static const char *const colours[]
+      = { "gray", "brown1", "cyan", "mediumorchid1" };
+  fprintf (stream, "digraph \"%s\" {\n  node [shape=box];\n", stage);
+  for (size_t i = 0; i < graph->nodes.length; i++)
+    {
+      const struct node *node = &graph->nodes.at[i];
+      if (!node->kinds)
+        continue;
+      fprintf (stream, "  n%zu [label=\"", i);
+      for (const char *c = node->label; *c; c++)
+        if (*c == '&')
+          fputs ("&amp;", stream);
+        else
+          fprintf (stream, "%s%c", *c == '"' || *c == '\\' ? "\\" : "", *c);
+      fprintf (stream, "\", fillcolor=%s, %s];\n", colours[node->kinds],
+               node->clone ? "color=blue, style=\"filled,bold,dashed\""
+                           : "style=filled");
+    }
+  for (const struct edge *edge = graph->edges.at;
+       edge < graph->edges.at + graph->edges.length; edge++)
+    fprintf (stream, "  n%" PRIu32 " -> n%" PRIu32 " [color=%s];\n",
+             edge->caller, edge->callee, colours[edge->kinds]);
+  fputs ("}\n", stream);
+}
+
+/* Build the graph of PLAN at STAGE, and PRINT it on STREAM.  */
+
+static void
+show (const struct mp_plan *plan, const struct stage *stage,
+      void (*print) (const struct graph *, const char *, FILE *), FILE *stream)
+{
+  struct graph graph = { 0 };
+  stage->build (&graph, plan);
+  print (&graph, stage->name, stream);
+  for (size_t i = 0; i < graph.nodes.length; i++)
+    free (graph.nodes.at[i].label);
+  MP_RELEASE (graph.nodes);
+  MP_RELEASE (graph.edges);
+  mp_map_release (&graph.known_edges);
+}
+
+void
+mp_dump_graphs (const struct mp_plan *plan, FILE *stream)
+{
+  for (size_t i = 0; i < ARRAY_SIZE (stages); i++)
+    show (plan, &stages[i], print_text, stream);
+}
+
+char *
+mp_export_graphs (const struct mp_plan *plan, const char *prefix)
+{
+  for (size_t i = 0; i < ARRAY_SIZE (stages); i++)
+    {
+      char *path = xasprintf ("%sccg.%s.dot", prefix, stages[i].name);
+      struct mp_output output;
+      if (!mp_output_open (&output, path))
+        return path;
+      show (plan, &stages[i], print_dot, output.stream);
+      if (!mp_output_commit (&output))
+        return path;
+      free (path);
+    }
+  return NULL;
+}

@@ -1,0 +1,17 @@
+/* match-info.h -- LLVM's print-match-info.  */
+#ifndef MEMPROF_MATCH_INFO_H
+#define MEMPROF_MATCH_INFO_H
+
+#include "plugin/match.h"
+
+/* Note that the call in MATCHER's hand allocates for CONTEXTS.  */
+extern void mp_note_allocation (struct mp_matcher *matcher,
+                                struct mp_span contexts);
+
+/* Note that contexts pass through the call in MATCHER's hand.  */
+extern void mp_note_callsite (struct mp_matcher *matcher);
+
+/* Print on STREAM what MATCHER noted.  */
+extern void mp_print_matches (struct mp_matcher *matcher, FILE *stream);
+
+#endif

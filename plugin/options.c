@@ -1,0 +1,68 @@
+/* options.c -- the plugin's arguments.  */
+#include "plugin/options.h"
+
+static const char prefix[] = "-fplugin-arg-memprof-";
+
+static const struct mp_option table[MP_OPTIONS] = {
+#define MP_OPTION(name, ...) { __VA_ARGS__ },
+#include "plugin/options.def"
+#undef MP_OPTION
+};
+
+void
+mp_options_init (struct mp_options *options)
+{
+  mp_option_defaults (table, MP_OPTIONS, options->values);
+}
+
+char *
+mp_options_set (struct mp_options *options, const char *key, const char *text)
+{
+  return mp_option_set (table, MP_OPTIONS, options->values, prefix, key, text);
+}
+
+const char *
+mp_option_key (enum mp_option_name name)
+{
+  return table[name].key;
+}
+
+void
+mp_options_help (FILE *stream)
+{
+  fputs ("Options of the memprof plugin:\n", stream);
+  mp_option_help (stream, table, MP_OPTIONS, prefix);
+}
+
+unsigned
+mp_hint_value (const struct mp_options *options, enum mp_type type)
+{
+  static const enum mp_option_name names[MP_TYPES]
+      = { [MP_NOTCOLD] = MP_OPT_NOTCOLD_VALUE,
+          [MP_COLD] = MP_OPT_COLD_VALUE,
+          [MP_HOT] = MP_OPT_HOT_VALUE,
+          [MP_AMBIGUOUS] = MP_OPT_AMBIGUOUS_VALUE };
+  /* Stock tcmalloc takes only 0 for cold.  */
+  if (type == MP_COLD && !options->values[MP_OPT_COLD_VALUE].given
+      && mp_setting (options, MP_OPT_ALLOCATOR) == MP_TCMALLOC)
+    return 0;
+  return mp_setting (options, names[type]);
+}
+
+bool
+mp_wants_all_contexts (const struct mp_options *options)
+{
+  return mp_setting (options, MP_OPT_REPORT_SIZES)
+         || mp_setting (options, MP_OPT_EXPORT_DOT)
+         || mp_setting (options, MP_OPT_DUMP_GRAPH)
+         || mp_setting (options, MP_OPT_VERIFY);
+}
+
+bool
+mp_reaches_threshold (const struct mp_options *options,
+                      enum mp_option_name name, uint64_t cold, uint64_t total)
+{
+  __extension__ typedef unsigned __int128 wide;
+  uint64_t percent = mp_setting (options, name);
+  return percent < 100 && cold && (wide) cold * 100 >= (wide) total * percent;
+}

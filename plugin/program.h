@@ -1,0 +1,45 @@
+/* program.h -- the call graph, as the planner sees it.  */
+#ifndef MEMPROF_PROGRAM_H
+#define MEMPROF_PROGRAM_H
+
+#include "plugin/remark.h"
+
+/* The callee of a call through a pointer or a virtual table.  */
+#define MP_INDIRECT (MP_NONE - 1)
+
+struct mp_program_function
+{
+  /* The assembler name.  */
+  const char *name;
+  struct mp_location location;
+  /* An estimate of its code, in bytes.  */
+  uint32_t size;
+  /* Why it cannot be cloned, or MP_HINTED if it can.  */
+  enum mp_reason obstacle;
+  /* Whether an indirect call can reach it.  */
+  bool addressable;
+  struct mp_span calls;
+};
+
+/* A call that has a site in the summary.  */
+struct mp_program_call
+{
+  uint32_t caller, site;
+  /* A function, MP_INDIRECT, or MP_NONE if the callee has no such calls.  */
+  uint32_t callee;
+  /* Whether the callee is defined in the program rather than a library.  */
+  bool callee_defined;
+};
+
+/* The functions that have such calls.  */
+struct mp_program
+{
+  MP_VEC (struct mp_program_function) functions;
+  MP_VEC (struct mp_program_call) calls;
+  /* The size of all functions, also those that are not listed.  */
+  uint64_t size;
+  /* Whether this is a link, rather than a single unit.  */
+  bool linked;
+};
+
+#endif

@@ -1,0 +1,156 @@
+/* site-table.c -- write the table from return address to inline stack.
+   Names, functions and frames are written once each, where they are first
+   needed, and inline stacks share their outer frames.  */
+#include "plugin/site-table.h"
+#include "profile/hash.h"
+#include "profile/raw-format.h"
+#include <inttypes.h>
+
+static const char push_records[]
+    = "\t.pushsection .rodata.memprof,\"a\",%progbits\n\t.balign 4\n";
+
+/* Return a hash of all that tells FUNCTION from others.  */
+
+static uint64_t
+hash_function (const struct mp_source_function *function)
+{
+  return mp_mix (mp_hash_string (function->name),
+                 mp_hash_string (function->file));
+}
+
+/* Return a hash of FRAME, inside the frames that hash to OUTER.  */
+
+static uint64_t
+hash_frame (uint64_t outer, const struct mp_source_frame *frame)
+{
+  return mp_mix (mp_mix (outer, hash_function (frame->function)),
+                 mp_pair (frame->line, frame->column));
+}
+
+uint32_t
+mp_site_step (const struct mp_inline_stack *stack, const char *owner)
+{
+  uint64_t hash = mp_mix (mp_hash_string (owner), stack->in_library);
+  for (size_t i = stack->frames.length; i-- > 0;)
+    hash = hash_frame (hash, &stack->frames.at[i]);
+  /* Never zero, which is the path of a thread outside instrumented code.  */
+  return (uint32_t) hash | 1;
+}
+
+/* Return the label of STRING in TABLE, first writing it to OUT if new.  */
+
+static uint32_t
+string_label (struct mp_site_table *table, FILE *out, const char *string)
+{
+  uint32_t fresh = table->strings.bytes.length;
+  uint32_t label = mp_pool_intern (&table->strings, string);
+  if (label != fresh)
+    return label;
+  fprintf (out,
+           "\t.pushsection .rodata.str1.1,\"aMS\",%%progbits,1\n"
+           ".Lmemprof_string%" PRIu32 ":\t.string \"",
+           label);
+  for (const unsigned char *c = (const unsigned char *) string; *c; c++)
+    if (*c < ' ' || *c > '~' || *c == '"' || *c == '\\')
+      fprintf (out, "\\%03o", *c);
+    else
+      fputc (*c, out);
+  fputs ("\"\n\t.popsection\n", out);
+  return label;
+}
+
+/* Write to OUT a reference to LABEL of KIND, or to nothing for MP_NONE.  */
+
+static void
+write_reference (FILE *out, const char *kind, uint32_t label)
+{
+  if (label == MP_NONE)
+    fputs ("\t.long 0\n", out);
+  else
+    fprintf (out, "\t.long .Lmemprof_%s%" PRIu32 "-.\n", kind, label);
+}
+
+/* Return the label of FUNCTION in TABLE, first writing it to OUT if new.  */
+
+static uint32_t
+function_label (struct mp_site_table *table, FILE *out,
+                const struct mp_source_function *function)
+{
+  uint32_t fresh = table->functions.count;
+  uint32_t label
+      = mp_map_intern (&table->functions, hash_function (function), fresh);
+  if (label != fresh)
+    return label;
+  uint32_t name = string_label (table, out, function->name);
+  uint32_t file = string_label (table, out, function->file);
+  fprintf (out, "%s.Lmemprof_function%" PRIu32 ":\n", push_records, label);
+  write_reference (out, "string", name);
+  write_reference (out, "string", file);
+  fprintf (out, "\t.long %d\n\t.popsection\n",
+           function->local ? MP_FUNCTION_LOCAL : 0);
+  return label;
+}
+
+/* Return the label in TABLE of FRAME inside the frame labelled OUTER, first
+   writing it to OUT if new.  */
+
+static uint32_t
+frame_label (struct mp_site_table *table, FILE *out,
+             const struct mp_source_frame *frame, uint32_t outer)
+{
+  uint32_t fresh = table->frames.count;
+  uint32_t label
+      = mp_map_intern (&table->frames, hash_frame (outer, frame), fresh);
+  if (label != fresh)
+    return label;
+  uint32_t function = function_label (table, out, frame->function);
+  uint32_t file = string_label (table, out, frame->file);
+  fprintf (out, "%s.Lmemprof_frame%" PRIu32 ":\n", push_records, label);
+  write_reference (out, "function", function);
+  write_reference (out, "string", file);
+  fprintf (out, "\t.long %" PRIu32 ",%" PRId32 ",%" PRIu32 "\n", frame->line,
+           mp_line_offset (frame), frame->column);
+  write_reference (out, "frame", outer);
+  fputs ("\t.popsection\n", out);
+  return label;
+}
+
+void
+mp_write_site (struct mp_site_table *table, FILE *out,
+               const struct mp_inline_stack *stack, uint32_t step,
+               uint32_t flags, bool new_section)
+{
+  uint32_t site = table->sites++;
+  if (new_section)
+    table->anchor = site;
+  fprintf (out, ".Lmemprof_return%" PRIu32 ":\n", site);
+
+  uint32_t frame = MP_NONE;
+  for (size_t i = stack->frames.length; i-- > 0;)
+    frame = frame_label (table, out, &stack->frames.at[i], frame);
+
+  /* The flags "o" and "?" tie the records to their code, so that the linker
+     drops both together, by --gc-sections or as a duplicate comdat.  */
+  fprintf (out,
+           "\t.pushsection " MP_SITES_SECTION ",\"ao?\",%%progbits,"
+           ".Lmemprof_return%" PRIu32 "\n\t.balign 4\n",
+           table->anchor);
+  write_reference (out, "return", site);
+  write_reference (out, "frame", frame);
+  fprintf (out, "\t.long %" PRIu32 ",%" PRIu32 "\n\t.popsection\n", step,
+           flags | (stack->in_library ? MP_CALL_IN_LIBRARY : 0));
+}
+
+void
+mp_sample_function (uint64_t *samples, const char *name)
+{
+  /* Many unrelated files define main.  */
+  uint64_t guid = strcmp (name, "main") ? mp_guid (name) : 0;
+  for (int i = 0; i < MP_UNIT_SAMPLES && guid != samples[i]; i++)
+    if (guid > samples[i])
+      {
+        uint64_t displaced = samples[i];
+        samples[i] = guid;
+        guid = displaced;
+      }
+}

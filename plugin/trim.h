@@ -1,0 +1,15 @@
+/* trim.h -- reduce the contexts of an allocation to what cloning needs.  */
+#ifndef MEMPROF_TRIM_H
+#define MEMPROF_TRIM_H
+
+#include "plugin/match.h"
+
+/* Return the place in MATCHER's summary for the profile's FRAME.  */
+extern uint32_t mp_place_of_frame (struct mp_matcher *matcher, uint32_t frame);
+
+/* Settle the type of SITE from CONTEXTS, which start with the frames in
+   MATCHER's hand, or else add their tails to the summary.  */
+extern void mp_trim (struct mp_matcher *matcher, struct mp_site *site,
+                     struct mp_span contexts);
+
+#endif
