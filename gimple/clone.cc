@@ -1,0 +1,293 @@
+/* clone.cc -- the IPA pass: describe the call graph, get a plan, apply it.
+
+   It runs at WPA, or on the single unit without -flto.  Clones are virtual,
+   so no body is read.  A hint goes onto its edge as a marker declaration,
+   which later cloning, inlining and partitioning carry along by themselves, so
+   there is no optimization summary.  */
+#include "gimple/memprof.h"
+
+#include "plugin/report.h"
+
+/* GCC counts a function's size in instructions, of about this many bytes.  */
+static const unsigned instruction_bytes = 4;
+
+namespace
+{
+
+/* The program, with the node of each function and then of each clone.  */
+struct graph
+{
+  mp_program program = {};
+  auto_vec<cgraph_node *> nodes;
+  hash_map<cgraph_node *, uint32_t> indices;
+};
+
+}
+
+/* Return why NODE cannot be cloned, or MP_HINTED.  */
+
+static mp_reason
+find_obstacle (cgraph_node *node)
+{
+  if (node->get_availability () <= AVAIL_INTERPOSABLE)
+    return MP_INTERPOSABLE;
+  if (!opt_for_fn (node->decl, optimize))
+    return MP_NOT_OPTIMIZED;
+  if (!node->versionable || has_attribute (node->decl, "omp declare simd")
+      || has_attribute (node->decl, "target_clones"))
+    return MP_NOT_VERSIONABLE;
+  if (node->comdat_local_p () || node->calls_comdat_local)
+    return MP_COMDAT_LOCAL;
+  return MP_HINTED;
+}
+
+/* Return the size of NODE in bytes.  */
+
+static uint32_t
+code_size (cgraph_node *node)
+{
+  ipa_size_summary *size
+      = ipa_size_summaries ? ipa_size_summaries->get (node) : NULL;
+  return instruction_bytes * (size ? MAX (size->self_size, 1) : 1);
+}
+
+/* Return whether a pointer can lead to NODE, a function, alias or thunk.  */
+
+static bool
+is_addressable (cgraph_node *node, void *)
+{
+  return node->address_taken || node->externally_visible
+         || DECL_VIRTUAL_P (node->decl);
+}
+
+/* Return whether the program defines the symbol that NODE declares.  A builtin
+   is not merged with its definition.  */
+
+static bool
+is_defined (cgraph_node *node)
+{
+  for (symtab_node *namesake
+       = symtab_node::get_for_asmname (DECL_ASSEMBLER_NAME (node->decl));
+       namesake; namesake = namesake->next_sharing_asm_name)
+    if (namesake->ultimate_alias_target ()->definition
+        && !DECL_EXTERNAL (namesake->decl) && !namesake->transparent_alias)
+      return true;
+  return false;
+}
+
+/* Return what EDGE calls, in the terms of GRAPH's program.  */
+
+static uint32_t
+describe_callee (graph *graph, cgraph_edge *edge)
+{
+  if (!edge->callee)
+    return MP_INDIRECT;
+  availability available;
+  uint32_t *index = graph->indices.get (
+      edge->callee->function_symbol (&available, edge->caller));
+  /* A weak alias may lead elsewhere at run time.  */
+  if (!index
+      || (available <= AVAIL_INTERPOSABLE
+          && !graph->program.functions.at[*index].obstacle))
+    return MP_NONE;
+  return *index;
+}
+
+/* Add to GRAPH the calls of its function INDEX.  */
+
+static void
+describe_calls (graph *graph, uint32_t index)
+{
+  mp_program *program = &graph->program;
+  auto_vec<cgraph_edge *> edges;
+  recorded_edges (graph->nodes[index], &edges);
+  mp_span calls = { (uint32_t) program->calls.length, 0 };
+  for (cgraph_edge *edge : edges)
+    {
+      edge_record *record = record_of (edge);
+      mp_program_call call = { index, record->site, MP_NONE, false };
+      if (summary.sites.at[call.site].kind == MP_SITE_CALL)
+        call.callee = describe_callee (graph, edge);
+      else if (edge->callee && allocation_function (edge->callee->decl))
+        call.callee_defined = is_defined (edge->callee);
+      else
+        /* GCC has found it to be unreachable.  */
+        continue;
+      record->call = calls.first + calls.count++;
+      MP_PUSH (program->calls, call);
+    }
+  program->functions.at[index].calls = calls;
+}
+
+/* Fill in GRAPH from the symbol table.  */
+
+static void
+describe_program (graph *graph)
+{
+  auto_vec<cgraph_edge *> edges;
+  cgraph_node *node;
+  graph->program.linked = in_lto_p;
+  FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
+    {
+      if (!DECL_EXTERNAL (node->decl))
+        graph->program.size += code_size (node);
+      recorded_edges (node, &edges);
+      if (edges.is_empty ())
+        continue;
+      expanded_location start
+          = expand_location (DECL_SOURCE_LOCATION (node->decl));
+      mp_program_function function
+          = { assembler_name (node->decl),
+              { start.file, (uint32_t) start.line, (uint32_t) start.column },
+              code_size (node),
+              find_obstacle (node),
+              node->call_for_symbol_thunks_and_aliases (is_addressable, NULL,
+                                                        true),
+              { 0, 0 } };
+      graph->indices.put (node, graph->nodes.length ());
+      graph->nodes.safe_push (node);
+      MP_PUSH (graph->program.functions, function);
+    }
+  for (uint32_t i = 0; i < graph->nodes.length (); i++)
+    describe_calls (graph, i);
+}
+
+/* Make the changes of VERSION in PLAN, whose nodes GRAPH has.  */
+
+static void
+apply_version (const graph *graph, const mp_plan *plan, uint32_t version)
+{
+  mp_actions actions = {};
+  mp_plan_actions (plan, version, &actions);
+  mp_span calls = graph->program.functions
+                      .at[plan->cloning.versions.at[version].function]
+                      .calls;
+  auto_vec<cgraph_edge *> edges;
+  auto_vec<cgraph_edge *> by_call;
+  recorded_edges (graph->nodes[version], &edges);
+  by_call.safe_grow_cleared (calls.count);
+  for (cgraph_edge *edge : edges)
+    if (record_of (edge)->call != MP_NONE)
+      by_call[record_of (edge)->call - calls.first] = edge;
+
+  for (const mp_action *action = actions.at;
+       action < actions.at + actions.length; action++)
+    {
+      cgraph_edge *edge = by_call[action->call - calls.first];
+      if (action->version == MP_NONE)
+        set_hint (edge, mp_hint_value (&options, action->type));
+      else if (edge->callee)
+        edge->redirect_callee_duplicating_thunks (
+            graph->nodes[action->version]);
+      else
+        promote_later (
+            edge,
+            { graph
+                  ->nodes[plan->cloning.versions.at[action->version].function],
+              graph->nodes[action->version] });
+    }
+  MP_RELEASE (actions);
+}
+
+/* Carry out PLAN on GRAPH.  All clones are made first, from originals that are
+   still unchanged.  */
+
+static void
+apply_plan (graph *graph, const mp_plan *plan)
+{
+  size_t originals = graph->nodes.length ();
+  size_t versions = plan->cloning.versions.length;
+  uint32_t *numbers = mp_number_clones (plan);
+  for (size_t i = originals; i < versions; i++)
+    {
+      cgraph_node *original
+          = graph->nodes[plan->cloning.versions.at[i].function];
+      graph->nodes.safe_push (original->create_virtual_clone (
+          vNULL, NULL, NULL, "memprof", numbers[i]));
+    }
+  free (numbers);
+  for (size_t i = 0; i < versions; i++)
+    apply_version (graph, plan, i);
+  for (size_t i = originals; i < versions; i++)
+    graph->nodes[i]->expand_all_artificial_thunks ();
+}
+
+/* Draw PLAN.  Without a prefix, a unit's drawings are named after it.  */
+
+static void
+export_graphs (const mp_plan *plan)
+{
+  const char *prefix = options.values[MP_OPT_DOT_PREFIX].text;
+  if (!prefix)
+    prefix = in_lto_p ? ""
+                      : ACONCAT ((lbasename (main_input_filename), ".", NULL));
+  if (char *failed = mp_export_graphs (plan, prefix))
+    {
+      error_at (UNKNOWN_LOCATION,
+                "memprof: cannot write %qs: %m; change "
+                "%<-fplugin-arg-memprof-dot-file-path-prefix%>",
+                failed);
+      free (failed);
+    }
+}
+
+/* Check and explain PLAN as far as the options ask for it.  */
+
+static void
+explain_plan (const mp_plan *plan)
+{
+  if (mp_setting (&options, MP_OPT_VERIFY))
+    if (char *complaint = mp_verify_plan (plan))
+      internal_error ("memprof: %s", complaint);
+  if (mp_remark_sink *sink = remark_sink ())
+    mp_report_plan (plan, sink);
+  if (mp_setting (&options, MP_OPT_REPORT_SIZES))
+    mp_report_sizes (plan, stderr);
+  if (mp_setting (&options, MP_OPT_DUMP_GRAPH))
+    mp_dump_graphs (plan, stderr);
+  if (mp_setting (&options, MP_OPT_EXPORT_DOT))
+    export_graphs (plan);
+}
+
+namespace
+{
+
+struct clone_pass : ipa_opt_pass_d
+{
+  clone_pass ()
+      : ipa_opt_pass_d (describe_pass (IPA_PASS, "memprof"), g, NULL,
+                        ::write_summary, read_summaries, NULL, NULL, NULL, 0,
+                        NULL, NULL)
+  {
+  }
+
+  unsigned execute (function *) override;
+};
+
+unsigned
+clone_pass::execute (function *)
+{
+  disarm_link_warnings ();
+  if (!summary.sites.length || seen_error ())
+    return 0;
+  graph graph;
+  mp_plan plan;
+  describe_program (&graph);
+  mp_make_plan (&plan, &summary, &graph.program, &options);
+  explain_plan (&plan);
+  apply_plan (&graph, &plan);
+  mp_plan_release (&plan);
+  MP_RELEASE (graph.program.functions);
+  MP_RELEASE (graph.program.calls);
+  mp_summary_release (&summary);
+  /* An original may have lost its last caller, which ipa-cp cannot bear.  */
+  return TODO_remove_functions;
+}
+
+}
+
+opt_pass *
+make_clone_pass ()
+{
+  return new clone_pass;
+}

@@ -1,0 +1,98 @@
+/* decls.cc -- small helpers for declarations and calls.  */
+#include "gimple/memprof.h"
+
+const char *
+assembler_name (tree decl)
+{
+  return IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (decl));
+}
+
+bool
+has_attribute (tree decl, const char *name)
+{
+  return lookup_attribute (name, DECL_ATTRIBUTES (decl));
+}
+
+void
+add_attribute (tree decl, const char *name, tree arguments)
+{
+  if (!has_attribute (decl, name))
+    DECL_ATTRIBUTES (decl)
+        = tree_cons (get_identifier (name), arguments, DECL_ATTRIBUTES (decl));
+}
+
+tree
+declare_external (tree_code code, const char *name, tree type)
+{
+  tree decl
+      = build_decl (BUILTINS_LOCATION, code, get_identifier (name), type);
+  SET_DECL_ASSEMBLER_NAME (decl, DECL_NAME (decl));
+  TREE_PUBLIC (decl) = DECL_EXTERNAL (decl) = DECL_ARTIFICIAL (decl)
+      = DECL_IGNORED_P (decl) = 1;
+  DECL_VISIBILITY (decl) = VISIBILITY_DEFAULT;
+  DECL_VISIBILITY_SPECIFIED (decl) = 1;
+  return decl;
+}
+
+tree
+runtime_function (const char *name, tree type)
+{
+  if (tree known = remembered (name))
+    return known;
+  tree decl = declare_external (FUNCTION_DECL, name, type);
+  TREE_NOTHROW (decl) = 1;
+  add_attribute (decl, "leaf");
+  return remember (name, decl);
+}
+
+tree
+plain_twin (tree decl)
+{
+  const char *key = ACONCAT ((assembler_name (decl), " twin", NULL));
+  if (tree known = remembered (key))
+    return known;
+  tree twin = copy_node (decl);
+  set_decl_built_in_function (twin, NOT_BUILT_IN, 0);
+  SET_DECL_RTL (twin, NULL);
+  return remember (key, twin);
+}
+
+const mp_allocation_function *
+allocation_function (tree decl)
+{
+  return decl && TREE_PUBLIC (decl)
+             ? mp_find_allocation_function (assembler_name (decl))
+             : NULL;
+}
+
+bool
+callee_may_allocate (gcall *call)
+{
+  if (gimple_call_internal_p (call))
+    return false;
+  tree callee = gimple_call_fndecl (call);
+  int flags = gimple_call_flags (call);
+  if (const mp_allocation_function *allocator = allocation_function (callee))
+    return allocator->family != MP_SCOPE_ENTRY;
+  if (flags & (ECF_CONST | ECF_PURE))
+    return false;
+  if (!callee)
+    return true;
+  /* Of the builtins that never call back, only strdup and its like
+     allocate.  */
+  if (fndecl_built_in_p (callee))
+    return fndecl_built_in_p (callee, BUILT_IN_NORMAL)
+           && !is_inexpensive_builtin (callee)
+           && (!(flags & ECF_LEAF) || (flags & ECF_MALLOC));
+  const char *name = assembler_name (callee);
+  return !mp_is_operator_delete (name) && strcmp (name, MP_LEAVE_SCOPE) != 0;
+}
+
+void
+insert_after_call (gimple_stmt_iterator *iterator, gimple_seq statements)
+{
+  if (!stmt_ends_bb_p (gsi_stmt (*iterator)))
+    gsi_insert_seq_after (iterator, statements, GSI_SAME_STMT);
+  else if (edge onward = find_fallthru_edge (gsi_bb (*iterator)->succs))
+    gsi_insert_seq_on_edge (onward, statements);
+}

@@ -1,0 +1,141 @@
+/* frames.cc -- read a call's inline stack from its chain of BLOCKs, which GCC
+   keeps also without -g.  Both builds get their frames from here.  */
+#include "gimple/memprof.h"
+
+/* The spaces keep these attributes out of users' reach.  The first has the
+   function's name and flags, which an LTO link would blur.  */
+static const char source_attribute[] = "memprof source";
+static const char no_allocation_attribute[] = "memprof no allocation";
+
+enum
+{
+  LOCAL = 1,
+  LIBRARY = 2
+};
+
+/* The descriptions, and the index of each by its origin's DECL_UID.  */
+static vec<mp_source_function *> functions;
+static mp_map function_indices;
+
+/* Return the known description of ORIGIN, or NULL.  */
+
+static mp_source_function *
+find_function (tree origin)
+{
+  uint32_t index = mp_map_find (&function_indices, DECL_UID (origin));
+  return index == MP_NONE ? NULL : functions[index];
+}
+
+/* Return a new description of ORIGIN, with NAME and FLAGS.  */
+
+static mp_source_function *
+add_function (tree origin, const char *name, unsigned flags)
+{
+  expanded_location start = expand_location (DECL_SOURCE_LOCATION (origin));
+  mp_source_function *function = XNEW (mp_source_function);
+  *function = { name,
+                start.file ? start.file : "",
+                (uint32_t) start.line,
+                (uint32_t) start.column,
+                (flags & LOCAL) != 0,
+                (flags & LIBRARY) != 0,
+                MP_NONE };
+  mp_map_intern (&function_indices, DECL_UID (origin), functions.length ());
+  functions.safe_push (function);
+  return function;
+}
+
+mp_source_function *
+describe_function (tree decl)
+{
+  if (mp_source_function *known = find_function (DECL_ORIGIN (decl)))
+    return known;
+  /* Not the origin's name: under -flto, that of a constructor is garbage.  */
+  char *name = mp_canonical_name (assembler_name (decl),
+                                  DECL_CXX_CONSTRUCTOR_P (decl)
+                                      || DECL_CXX_DESTRUCTOR_P (decl));
+  bool library
+      = DECL_EXTERNAL (decl) || mp_belongs_to_library (name, lang_hooks.name);
+  mp_source_function *function = add_function (DECL_ORIGIN (decl), name,
+                                               (TREE_PUBLIC (decl) ? 0 : LOCAL)
+                                                   | (library ? LIBRARY : 0));
+  if (matcher.profile && !library)
+    function->profiled = mp_match_function (&matcher, function);
+  return function;
+}
+
+void
+mark_for_profiling (tree decl, bool allocates)
+{
+  const mp_source_function *function = describe_function (decl);
+  int flags
+      = (function->local ? LOCAL : 0) | (function->library ? LIBRARY : 0);
+  add_attribute (DECL_ORIGIN (decl), source_attribute,
+                 build_tree_list (get_identifier (function->name),
+                                  build_int_cst (integer_type_node, flags)));
+  if (!allocates)
+    add_attribute (decl, no_allocation_attribute);
+}
+
+bool
+marked_for_profiling (tree decl)
+{
+  return has_attribute (DECL_ORIGIN (decl), source_attribute);
+}
+
+bool
+marked_as_not_allocating (tree decl)
+{
+  return has_attribute (decl, no_allocation_attribute);
+}
+
+const mp_source_function *
+source_function (tree decl)
+{
+  tree origin = DECL_ORIGIN (decl);
+  if (const mp_source_function *known = find_function (origin))
+    return known;
+  tree attribute
+      = lookup_attribute (source_attribute, DECL_ATTRIBUTES (origin));
+  if (!attribute)
+    return NULL;
+  tree arguments = TREE_VALUE (attribute);
+  return add_function (origin,
+                       xstrdup (IDENTIFIER_POINTER (TREE_PURPOSE (arguments))),
+                       tree_to_uhwi (TREE_VALUE (arguments)));
+}
+
+/* Add to STACK, outermost, the frame at LOCATION of the function DECL.  */
+
+static void
+add_frame (mp_inline_stack *stack, tree decl, location_t location)
+{
+  static const mp_source_function unknown
+      = { "", "", 0, 0, false, true, MP_NONE };
+  const mp_source_function *function = source_function (decl);
+  /* Thunks and GCC's own wrappers are in nobody's source.  */
+  if (!function && DECL_ARTIFICIAL (decl))
+    return;
+  expanded_location place = expand_location (location);
+  mp_source_frame frame
+      = { function ? function : &unknown, place.file ? place.file : "",
+          (uint32_t) place.line, (uint32_t) place.column };
+  mp_add_outer_frame (stack, &frame);
+}
+
+void
+read_inline_stack (tree decl, location_t location, mp_inline_stack *stack)
+{
+  stack->frames.length = 0;
+  stack->in_library = false;
+  for (tree block = LOCATION_BLOCK (location);
+       block && TREE_CODE (block) == BLOCK; block = BLOCK_SUPERCONTEXT (block))
+    if (inlined_function_outer_scope_p (block))
+      {
+        tree inlined = block_ultimate_origin (block);
+        if (inlined && TREE_CODE (inlined) == FUNCTION_DECL)
+          add_frame (stack, inlined, location);
+        location = BLOCK_SOURCE_LOCATION (block);
+      }
+  add_frame (stack, decl, location);
+}

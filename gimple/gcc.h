@@ -1,0 +1,72 @@
+/* gcc.h -- GCC's headers in the order that they need, and every difference
+   between its versions.  The passes use the newest spelling.  */
+#ifndef MEMPROF_GCC_H
+#define MEMPROF_GCC_H
+
+#define INCLUDE_MEMORY
+#include "gcc-plugin.h"
+
+#include "backend.h"
+#include "bversion.h"
+#include "target.h"
+#include "rtl.h"
+#include "tree.h"
+#include "gimple.h"
+#include "tree-pass.h"
+#include "context.h"
+#include "ssa.h"
+#include "cgraph.h"
+#include "attribs.h"
+#include "fold-const.h"
+#include "gimple-iterator.h"
+#include "gimple-walk.h"
+#include "gimplify.h"
+#include "diagnostic-core.h"
+#include "langhooks.h"
+#include "output.h"
+#include "toplev.h"
+#include "builtins.h"
+#include "cfgloop.h"
+#include "except.h"
+#include "tree-cfg.h"
+#include "tree-eh.h"
+#include "tree-into-ssa.h"
+#include "varasm.h"
+#include "alloc-pool.h"
+#include "symbol-summary.h"
+#include "lto-streamer.h"
+#include "sreal.h"
+#if BUILDING_GCC_MAJOR >= 14
+#include "ipa-cp.h"
+#endif
+#include "ipa-prop.h"
+#include "ipa-fnsummary.h"
+
+#if BUILDING_GCC_MAJOR < 14
+#define make_eh_edge make_eh_edges
+#endif
+
+/* Keep the IPA passes from finding out where the indirect call EDGE goes.  */
+
+static inline void
+hide_call_target (cgraph_edge *edge)
+{
+#if BUILDING_GCC_MAJOR >= 16
+  if (auto *info
+      = dyn_cast<cgraph_polymorphic_indirect_info *> (edge->indirect_info))
+    info->mark_unusable ();
+#else
+  edge->indirect_info->polymorphic = false;
+#endif
+  edge->indirect_info->param_index = -1;
+}
+
+/* Return the top-level asm statement after NODE, or NULL.  */
+
+static inline asm_node *
+next_asm_node (asm_node *node)
+{
+  return static_cast<asm_node *> (node->next);
+}
+
+#endif

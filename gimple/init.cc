@@ -1,0 +1,176 @@
+/* init.cc -- load the plugin: check the compiler, read the arguments and put
+   the passes in place.  The same passes load into cc1, cc1plus and lto1, and
+   each finds out for itself whether it has work to do, since a link learns
+   the mode from its objects.  */
+#include "gimple/memprof.h"
+
+#include "plugin-version.h"
+
+int plugin_is_GPL_compatible;
+
+mp_options options;
+
+/* A TREE_LIST from identifier to node.  */
+static tree remembered_nodes;
+
+static const ggc_root_tab roots[]
+    = { { &remembered_nodes, 1, sizeof (tree), &gt_ggc_mx_tree_node,
+          &gt_pch_nx_tree_node },
+        LAST_GGC_ROOT_TAB };
+
+tree
+remember (const char *key, tree node)
+{
+  remembered_nodes = tree_cons (get_identifier (key), node, remembered_nodes);
+  return node;
+}
+
+tree
+remembered (const char *key)
+{
+  tree found = purpose_member (get_identifier (key), remembered_nodes);
+  return found ? TREE_VALUE (found) : NULL_TREE;
+}
+
+bool
+generating ()
+{
+  return options.values[MP_OPT_GENERATE].given && !in_lto_p;
+}
+
+/* Give LINE, a remark of KIND, to -fopt-info and the dump file.  The line
+   brings its own location, as WPA has no statements to take one from.  */
+
+static void
+print_remark (mp_remark_kind kind, const char *line)
+{
+  dump_printf (kind == MP_OPTIMIZED ? MSG_OPTIMIZED_LOCATIONS
+               : kind == MP_MISSED  ? MSG_MISSED_OPTIMIZATION
+                                    : MSG_NOTE,
+               "%s", line);
+}
+
+mp_remark_sink *
+remark_sink ()
+{
+  return dump_enabled_p () ? print_remark : NULL;
+}
+
+/* Return whether the compiler with VERSION is the release that the plugin was
+   built for.  Its date and configure line may differ, as they do after a
+   distribution's rebuild.  GCC's diagnostics are not to be trusted if not.  */
+
+static bool
+check_version (const plugin_gcc_version *version)
+{
+  if (!strcmp (version->basever, gcc_version.basever))
+    return true;
+  fprintf (
+      stderr,
+      "memprof: this plugin was built for GCC %s, but the compiler is GCC %s; "
+      "configure and build it again with CC and CXX set to that compiler\n",
+      gcc_version.basever, version->basever);
+  return false;
+}
+
+/* Set the options from the arguments in INFO.  Return whether they are
+   sound.  */
+
+static bool
+read_arguments (const plugin_name_args *info)
+{
+  bool sound = true;
+  mp_options_init (&options);
+  for (int i = 0; i < info->argc; i++)
+    if (char *complaint
+        = mp_options_set (&options, info->argv[i].key, info->argv[i].value))
+      {
+        error ("memprof: %s", complaint);
+        free (complaint);
+        sound = false;
+      }
+  if (const char *conflict = mp_rule_conflict (options.values))
+    {
+      error ("memprof: %s", conflict);
+      sound = false;
+    }
+  return sound;
+}
+
+/* Have the plugin NAME put PASS at POSITION next to the pass REFERENCE.  */
+
+static void
+add_pass (const char *name, opt_pass *pass, pass_positioning_ops position,
+          const char *reference)
+{
+  register_pass_info info = { pass, reference, 1, position };
+  register_callback (name, PLUGIN_PASS_MANAGER_SETUP, NULL, &info);
+  /* GCC parses -fdump-tree-NAME before it loads any plugin.  */
+  if (mp_setting (&options, MP_OPT_DUMP) && pass->name[0] != '*')
+    g->get_dumps ()->get_dump_file_info (pass->static_pass_number)->pstate
+        = -1;
+}
+
+/* Only the C family has a preprocessor, and mkdeps.h is not installed.  */
+class mkdeps;
+extern cpp_reader *parse_in __attribute__ ((weak));
+extern mkdeps *cpp_get_deps (cpp_reader *) __attribute__ ((weak));
+extern void deps_add_dep (mkdeps *, const char *) __attribute__ ((weak));
+
+/* List the profile in the output of -MD and its kin.  */
+
+static void
+depend_on_profile (void *, void *)
+{
+  if (&parse_in && parse_in)
+    if (mkdeps *dependencies = cpp_get_deps (parse_in))
+      deps_add_dep (dependencies, options.values[MP_OPT_USE].text);
+}
+
+/* Make ready for a unit, before any of it is parsed.  */
+
+static void
+start_unit (void *, void *)
+{
+  if (in_lto_p)
+    return;
+  if (!target_can_profile ())
+    error_at (UNKNOWN_LOCATION, "memprof: only 64-bit code is supported; drop "
+                                "the plugin from this build");
+  else if (options.values[MP_OPT_USE].given)
+    open_profile ();
+}
+
+extern "C" int
+plugin_init (plugin_name_args *info, plugin_gcc_version *version)
+{
+  static plugin_info about
+      = { PACKAGE_VERSION, "-fplugin-arg-memprof-help lists the options" };
+  const char *name = info->base_name;
+  if (!check_version (version))
+    return 1;
+  if (!read_arguments (info))
+    return 0;
+  /* The linker reads lto1's standard output as a list of files.  */
+  if (mp_setting (&options, MP_OPT_HELP))
+    mp_options_help (stderr);
+
+  register_callback (name, PLUGIN_INFO, NULL, &about);
+  register_callback (name, PLUGIN_REGISTER_GGC_ROOTS, NULL,
+                     const_cast<ggc_root_tab *> (roots));
+  register_callback (name, PLUGIN_OVERRIDE_GATE, hold_back_passes, NULL);
+  register_callback (name, PLUGIN_START_UNIT, start_unit, NULL);
+  if (options.values[MP_OPT_USE].given)
+    register_callback (name, PLUGIN_PRAGMAS, depend_on_profile, NULL);
+
+  add_pass (name, make_prepare_pass (), PASS_POS_INSERT_BEFORE, "visibility");
+  add_pass (name, make_match_pass (), PASS_POS_INSERT_AFTER, "emutls");
+  /* After ICF and devirtualization, while the graph still matches the
+     summaries, and so that ipa-cp and the inliner optimize the clones.  */
+  add_pass (name, make_clone_pass (), PASS_POS_INSERT_BEFORE, "cp");
+  add_pass (name, make_promote_pass (), PASS_POS_INSERT_AFTER, "inline");
+  add_pass (name, make_survey_pass (), PASS_POS_INSERT_BEFORE, "ehdisp");
+  add_pass (name, make_rewrite_pass (), PASS_POS_INSERT_BEFORE, "optimized");
+  add_pass (name, make_instrument_pass (), PASS_POS_INSERT_AFTER, "optimized");
+  return 0;
+}

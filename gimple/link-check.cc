@@ -1,0 +1,30 @@
+/* link-check.cc -- make an LTO link that lacks the plugin say so.
+   An object carries a top-level asm with a .gnu.warning section, whose text
+   the linker prints.  The plugin empties that asm before any code is written,
+   so it is left only where the plugin was not.  */
+#include "gimple/memprof.h"
+
+static const char warning_asm[]
+    = "\t.pushsection .gnu.warning,\"\",%progbits\n"
+      "\t.string \"memprof: this LTO link lacks the plugin, so it gets no "
+      "hints "
+      "and no profile; add the words of 'memprof flags' to it\"\n"
+      "\t.popsection\n";
+
+void
+arm_link_warning ()
+{
+  if (flag_generate_lto)
+    symtab->finalize_toplevel_asm (
+        build_string (sizeof warning_asm, warning_asm));
+}
+
+void
+disarm_link_warnings ()
+{
+  for (asm_node *node = symtab->first_asm_symbol (); node;
+       node = next_asm_node (node))
+    if (TREE_CODE (node->asm_str) == STRING_CST
+        && !strcmp (TREE_STRING_POINTER (node->asm_str), warning_asm))
+      node->asm_str = build_string (1, "");
+}

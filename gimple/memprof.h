@@ -1,0 +1,202 @@
+/* memprof.h -- what the files of gimple/ share.
+   They describe the program to plugin/ and carry out what it decides.  */
+#ifndef MEMPROF_GIMPLE_H
+#define MEMPROF_GIMPLE_H
+
+#include "gimple/gcc.h"
+
+#include "plugin/match.h"
+
+/* In init.cc.  */
+
+extern mp_options options;
+
+/* Return whether this compiler instruments a unit.  */
+extern bool generating ();
+
+/* Return what gives remarks to -fopt-info, or NULL if nobody listens.  */
+extern mp_remark_sink *remark_sink ();
+
+/* Keep NODE from the garbage collector under KEY, and find it again.  */
+extern tree remember (const char *key, tree node);
+extern tree remembered (const char *key);
+
+/* Return the description of a pass of TYPE with NAME.  */
+
+constexpr pass_data
+describe_pass (opt_pass_type type, const char *name)
+{
+  return { type, name, OPTGROUP_IPA, TV_PLUGIN_RUN, 0, 0, 0, 0, 0 };
+}
+
+/* In decls.cc.  */
+
+/* Return the assembler name of DECL.  */
+extern const char *assembler_name (tree decl);
+
+/* Return whether DECL has the attribute NAME.  */
+extern bool has_attribute (tree decl, const char *name);
+
+/* Give DECL the attribute NAME with ARGUMENTS, unless it has it.  */
+extern void add_attribute (tree decl, const char *name,
+                           tree arguments = NULL_TREE);
+
+/* Return a new external declaration of CODE with the symbol NAME and TYPE.  */
+extern tree declare_external (tree_code code, const char *name, tree type);
+
+/* Return the run-time function NAME of TYPE, which neither throws nor calls
+   back.  */
+extern tree runtime_function (const char *name, tree type);
+
+/* Return a second declaration of the builtin DECL that GCC will only call.  */
+extern tree plain_twin (tree decl);
+
+/* Return the allocation function that DECL declares, or NULL.  */
+extern const mp_allocation_function *allocation_function (tree decl);
+
+/* Return false if CALL cannot allocate, whatever bodies the unit has.  */
+extern bool callee_may_allocate (gcall *call);
+
+/* Arrange that STATEMENTS run when the call at *ITERATOR returns.  They may
+   wait on an edge for gsi_commit_edge_inserts.  */
+extern void insert_after_call (gimple_stmt_iterator *iterator,
+                               gimple_seq statements);
+
+/* Declare ITERATOR, and loop with it over the statements of BLOCK.  */
+#define FOR_EACH_STATEMENT(iterator, block)                                   \
+  for (gimple_stmt_iterator iterator = gsi_start_bb (block);                  \
+       !gsi_end_p (iterator); gsi_next (&(iterator)))
+
+/* In frames.cc.  */
+
+/* Return the description of the function DECL, which the unit defines.  */
+extern mp_source_function *describe_function (tree decl);
+
+/* Keep the description of DECL, and whether it ALLOCATES, through LTO.  */
+extern void mark_for_profiling (tree decl, bool allocates);
+
+/* Return whether DECL was marked so, and whether it cannot allocate.  */
+extern bool marked_for_profiling (tree decl);
+extern bool marked_as_not_allocating (tree decl);
+
+/* Return the description of the function that DECL is or is a clone of, or
+   NULL if the plugin never saw its source.  */
+extern const mp_source_function *source_function (tree decl);
+
+/* Set *STACK to the inline stack of LOCATION in the function DECL.  */
+extern void read_inline_stack (tree decl, location_t location,
+                               mp_inline_stack *stack);
+
+/* In prepare.cc.  */
+
+extern opt_pass *make_prepare_pass ();
+
+/* Clear *GATE, or an optimization's flag, if the current pass would hide a
+   call from the profile.  */
+extern void hold_back_passes (void *gate, void *);
+
+/* In match.cc.  */
+
+extern mp_summary summary;
+
+/* Its profile is NULL unless this compiler matches a unit against one.  */
+extern mp_matcher matcher;
+
+extern void open_profile ();
+extern opt_pass *make_match_pass ();
+
+/* In scopes.cc.  */
+
+/* Put a scope around CALL, and return the call that enters it.  */
+extern gcall *wrap_in_scope (gcall *call);
+
+/* Remove from FN the scopes that were given no hint.  */
+extern void remove_idle_scopes (function *fn);
+
+/* In edges.cc.  */
+
+/* A call through a pointer runs CLONE if the pointer is ORIGINAL.  */
+struct promotion
+{
+  cgraph_node *original, *clone;
+};
+
+struct edge_record
+{
+  /* The call's index in the summary's sites, and in the program's calls.  */
+  uint32_t site = MP_NONE, call = MP_NONE;
+  auto_vec<promotion> promotions;
+};
+
+/* Return the record of EDGE, or NULL.  It follows the edge into clones.  */
+extern edge_record *record_of (cgraph_edge *edge);
+
+/* Tie EDGE to SITE of the summary.  */
+extern void bind_edge (cgraph_edge *edge, uint32_t site);
+
+/* Set *EDGES to the calls of NODE that have a record, one for each
+   statement.  */
+extern void recorded_edges (cgraph_node *node, vec<cgraph_edge *> *edges);
+
+/* Stream the summary and the records, as an IPA pass's hooks.  */
+extern void write_summary ();
+extern void read_summaries ();
+
+/* In link-check.cc.  */
+
+/* Make a link without the plugin warn, and take that back.  */
+extern void arm_link_warning ();
+extern void disarm_link_warnings ();
+
+/* In clone.cc.  */
+
+extern opt_pass *make_clone_pass ();
+
+/* In promote.cc.  */
+
+/* Arrange that the indirect EDGE runs TARGET's clone in its stead.  */
+extern void promote_later (cgraph_edge *edge, promotion target);
+extern opt_pass *make_promote_pass ();
+
+/* In rewrite.cc.  */
+
+/* Make EDGE, a call of an allocation function, pass HINT.  */
+extern void set_hint (cgraph_edge *edge, unsigned hint);
+
+/* Keep the hinted functions that the link itself defines.  */
+extern void keep_hinted_definitions ();
+extern opt_pass *make_survey_pass ();
+extern opt_pass *make_rewrite_pass ();
+
+/* In instrument.cc.  */
+
+extern opt_pass *make_instrument_pass ();
+
+/* Return WORD of the profiler's thread-local state.  */
+extern tree thread_word (mp_thread_word word);
+
+/* In count.cc.  */
+
+/* Make FN count its accesses to the heap.  */
+extern void count_accesses (function *fn);
+
+/* In sites.cc.  */
+
+/* Note that CALL of the current function goes into the call-site table, and
+   return its step.  */
+extern uint32_t add_site (gcall *call);
+
+/* Give the unit a constructor that registers it, with its SAMPLES.  */
+extern void register_unit (const uint64_t *samples);
+
+/* In x86-64.cc.  */
+
+/* Return whether the profiler runs on the selected target.  */
+extern bool target_can_profile ();
+
+/* Return a statement that takes WEIGHT off COUNTDOWN and, if that leaves it
+   negative, has the profiler sample the byte REFERENCE.  */
+extern gimple *build_countdown (tree countdown, unsigned weight,
+                                tree reference);
+
+#endif

@@ -1,0 +1,135 @@
+/* scopes.cc -- lend a hint to what a call into foreign code allocates.
+
+     entered = __memprof_enter (MP_RAW_NO_HINT);
+     CALL;
+     __memprof_leave (entered);   on return, and while unwinding
+
+   The scope is built before the IPA passes, so that it covers whatever they
+   inline into it.  From then on __memprof_enter is an allocation function like
+   the others.  Scopes that get no hint are taken out again at the end.  */
+#include "gimple/memprof.h"
+
+/* Give CALL, which can throw out of its function, a cleanup that does nothing
+   yet.  */
+
+static void
+add_cleanup (gcall *call)
+{
+  basic_block block = gimple_bb (call);
+  if (!stmt_ends_bb_p (call))
+    split_block (block, call);
+  basic_block pad = create_empty_bb (block);
+  pad->count = profile_count::zero ();
+  if (current_loops)
+    {
+      add_bb_to_loop (pad, current_loops->tree_root);
+      loops_state_set (LOOPS_NEED_FIXUP);
+    }
+
+  eh_region region = gen_eh_region_cleanup (NULL);
+  eh_landing_pad landing = gen_eh_landing_pad (region);
+  landing->post_landing_pad = gimple_block_label (pad);
+  EH_LANDING_PAD_NR (landing->post_landing_pad) = landing->index;
+  add_stmt_to_eh_lp (call, landing->index);
+  make_eh_edge (call);
+  find_edge (block, pad)->probability = profile_probability::never ();
+
+  gimple_stmt_iterator end = gsi_last_bb (pad);
+  gsi_insert_after (&end, gimple_build_resx (region->index), GSI_NEW_STMT);
+}
+
+/* Return a call at LOCATION that leaves the scope ENTERED.  */
+
+static gcall *
+build_leave (tree entered, location_t location)
+{
+  tree type
+      = build_function_type_list (void_type_node, uint64_type_node, NULL_TREE);
+  gcall *leave = gimple_build_call (runtime_function (MP_LEAVE_SCOPE, type), 1,
+                                    entered);
+  gimple_set_location (leave, location);
+  return leave;
+}
+
+gcall *
+wrap_in_scope (gcall *call)
+{
+  location_t location = gimple_location (call);
+  tree type = build_function_type_list (uint64_type_node, integer_type_node,
+                                        NULL_TREE);
+  tree entered = make_ssa_name (uint64_type_node);
+  gcall *enter
+      = gimple_build_call (runtime_function (MP_ENTER_SCOPE, type), 1,
+                           build_int_cst (integer_type_node, MP_RAW_NO_HINT));
+  gimple_call_set_lhs (enter, entered);
+  gimple_set_location (enter, location);
+  gimple_stmt_iterator iterator = gsi_for_stmt (call);
+  gsi_insert_before (&iterator, enter, GSI_SAME_STMT);
+
+  if (stmt_can_throw_external (cfun, call))
+    add_cleanup (call);
+  iterator = gsi_for_stmt (call);
+  insert_after_call (&iterator, build_leave (entered, location));
+
+  edge way;
+  edge_iterator ways;
+  if (stmt_can_throw_internal (cfun, call))
+    FOR_EACH_EDGE (way, ways, gimple_bb (call)->succs)
+      if (way->flags & EDGE_EH)
+        gsi_insert_on_edge (way, build_leave (entered, location));
+  gsi_commit_edge_inserts ();
+  return enter;
+}
+
+/* Return whether STATEMENT calls the function NAME with the constant
+   ARGUMENT.  */
+
+static bool
+calls_with (gimple *statement, const char *name, unsigned argument)
+{
+  if (!is_gimple_call (statement) || gimple_call_num_args (statement) != 1)
+    return false;
+  tree callee = gimple_call_fndecl (statement);
+  tree value = gimple_call_arg (statement, 0);
+  return callee && tree_fits_uhwi_p (value) && tree_to_uhwi (value) == argument
+         && !strcmp (assembler_name (callee), name);
+}
+
+/* Remove from FN the calls of NAME with ARGUMENT, which return 0 if anything.
+   Return whether there were any.  */
+
+static bool
+remove_calls (function *fn, const char *name, unsigned argument)
+{
+  auto_vec<gimple *> calls;
+  basic_block block;
+  FOR_EACH_BB_FN (block, fn)
+    FOR_EACH_STATEMENT (iterator, block)
+      if (calls_with (gsi_stmt (iterator), name, argument))
+        calls.safe_push (gsi_stmt (iterator));
+
+  for (gimple *call : calls)
+    {
+      tree result = gimple_call_lhs (call);
+      tree zero = build_zero_cst (uint64_type_node);
+      gimple_stmt_iterator iterator = gsi_for_stmt (call);
+      unlink_stmt_vdef (call);
+      if (result && SSA_NAME_OCCURS_IN_ABNORMAL_PHI (result))
+        {
+          gsi_replace (&iterator, gimple_build_assign (result, zero), true);
+          continue;
+        }
+      if (result)
+        replace_uses_by (result, zero);
+      gsi_remove (&iterator, true);
+      release_defs (call);
+    }
+  return !calls.is_empty ();
+}
+
+void
+remove_idle_scopes (function *fn)
+{
+  if (remove_calls (fn, MP_ENTER_SCOPE, MP_RAW_NO_HINT))
+    remove_calls (fn, MP_LEAVE_SCOPE, 0);
+}

@@ -1,0 +1,152 @@
+/* sites.cc -- give the profiler the call-site table of a unit.
+   The instrumentation notes each tracked call under its location.  When the
+   final pass prints a call insn with that location, a record follows it.  */
+#include "gimple/memprof.h"
+
+#include "plugin/site-table.h"
+
+/* Before the constructors of users, which start at 101.  */
+static const int registration_priority = MAX_RESERVED_INIT_PRIORITY - 1;
+
+namespace
+{
+
+struct tracked_call
+{
+  mp_inline_stack stack;
+  uint32_t step, flags;
+};
+
+}
+
+static mp_site_table table;
+
+/* The tracked calls of the function with the DECL_UID OWNER, and the index of
+   each by its location.  */
+static unsigned owner;
+static vec<tracked_call> calls;
+static mp_map call_indices;
+
+/* Where the last record's code was, or NULL in a new function.  */
+static section *last_section;
+
+static void (*previous_hook) (FILE *, rtx_insn *, rtx *, int);
+
+/* Write a record to OUT if INSN, which has just been printed with its COUNT
+   OPERANDS, is a tracked call.  */
+
+static void
+after_insn (FILE *out, rtx_insn *insn, rtx *operands, int count)
+{
+  uint32_t index = CALL_P (insn) && !SIBLING_CALL_P (insn)
+                           && DECL_UID (current_function_decl) == owner
+                       ? mp_map_find (&call_indices, INSN_LOCATION (insn))
+                       : MP_NONE;
+  if (index != MP_NONE)
+    {
+      const tracked_call &call = calls[index];
+      mp_write_site (&table, out, &call.stack, call.step, call.flags,
+                     in_section != last_section);
+      last_section = in_section;
+    }
+  if (previous_hook)
+    previous_hook (out, insn, operands, count);
+}
+
+/* Forget the calls of the previous function.  */
+
+static void
+begin_function ()
+{
+  if (targetm.asm_out.final_postscan_insn != after_insn)
+    {
+      previous_hook = targetm.asm_out.final_postscan_insn;
+      targetm.asm_out.final_postscan_insn = after_insn;
+    }
+  for (tracked_call &call : calls)
+    MP_RELEASE (call.stack.frames);
+  calls.truncate (0);
+  mp_map_release (&call_indices);
+  last_section = NULL;
+  owner = DECL_UID (current_function_decl);
+}
+
+uint32_t
+add_site (gcall *call)
+{
+  if (owner != DECL_UID (current_function_decl))
+    begin_function ();
+  /* Its insn would inherit the location of whatever came before.  */
+  if (!gimple_has_location (call))
+    {
+      tree block = gimple_block (call);
+      gimple_set_location (
+          call,
+          set_block (BUILTINS_LOCATION,
+                     block ? block : DECL_INITIAL (current_function_decl)));
+    }
+
+  uint32_t index
+      = mp_map_intern (&call_indices, gimple_location (call), calls.length ());
+  if (index == calls.length ())
+    {
+      tracked_call tracked = {};
+      read_inline_stack (current_function_decl, gimple_location (call),
+                         &tracked.stack);
+      tracked.step = mp_site_step (&tracked.stack,
+                                   assembler_name (current_function_decl));
+      tracked.flags = allocation_function (gimple_call_fndecl (call))
+                          ? MP_CALL_ALLOCATOR
+                          : 0;
+      calls.safe_push (tracked);
+    }
+  if (dump_file)
+    fprintf (dump_file, "site in %s: %zu frames\n",
+             assembler_name (current_function_decl),
+             calls[index].stack.frames.length);
+  return calls[index].step;
+}
+
+/* Return the address of the linker's symbol NAME, which this module alone can
+   define and which is null if it has no call sites.  */
+
+static tree
+section_bound (const char *name)
+{
+  tree bound = declare_external (VAR_DECL, name, char_type_node);
+  DECL_VISIBILITY (bound) = VISIBILITY_HIDDEN;
+  TREE_ADDRESSABLE (bound) = 1;
+  declare_weak (bound);
+  return build_fold_addr_expr (bound);
+}
+
+/* Return the address of a literal with the SIZE bytes at DATA.  */
+
+static tree
+literal (const void *data, size_t size)
+{
+  return build_string_literal (size, static_cast<const char *> (data));
+}
+
+void
+register_unit (const uint64_t *samples)
+{
+  const char *pattern = options.values[MP_OPT_GENERATE].text
+                            ? options.values[MP_OPT_GENERATE].text
+                            : "";
+  char *path = lrealpath (main_input_filename);
+  tree type = build_function_type_list (
+      void_type_node, const_ptr_type_node, const_ptr_type_node,
+      const_ptr_type_node, const_ptr_type_node, const_ptr_type_node,
+      NULL_TREE);
+  tree call
+      = build_call_expr (runtime_function ("__memprof_register_v1", type), 5,
+                         section_bound ("__start_" MP_SITES_SECTION),
+                         section_bound ("__stop_" MP_SITES_SECTION),
+                         literal (path, strlen (path) + 1),
+                         literal (samples, MP_UNIT_SAMPLES * sizeof *samples),
+                         literal (pattern, strlen (pattern) + 1));
+  cgraph_build_static_cdtor ('I', call, registration_priority);
+  arm_link_warning ();
+  free (path);
+}

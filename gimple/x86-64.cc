@@ -1,0 +1,75 @@
+/* x86-64.cc -- all that the plugin knows about its target.
+   The countdown is one asm, so that it splits no basic block and takes no
+   register but its own.  Its slow path lies in a subsection behind the code,
+   steps over the red zone, and passes both values on the stack to a stub that
+   keeps every register.  An assembler macro makes it a single line, which is
+   how GCC estimates the size of an asm.  */
+#include "gimple/memprof.h"
+
+static const char macros[]
+    = "\t.macro memprof_att countdown, weight, byte:vararg\n"
+      "\tsubq \\weight, \\countdown\n"
+      "\tjs .Lmemprof_sample\\@\n"
+      ".Lmemprof_resume\\@:\n"
+      "\t.subsection 1\n"
+      ".Lmemprof_sample\\@:\n"
+      "\tleaq -128(%rsp), %rsp\n"
+      "\tpushq \\countdown\n"
+      "\tleaq \\byte, \\countdown\n"
+      "\tpushq \\countdown\n"
+      "\tcall *__memprof_sample_v1@GOTPCREL(%rip)\n"
+      "\tpopq \\countdown\n"
+      "\tleaq 136(%rsp), %rsp\n"
+      "\tjmp .Lmemprof_resume\\@\n"
+      "\t.previous\n"
+      "\t.endm\n"
+      "\t.macro memprof_intel countdown, weight, byte:vararg\n"
+      "\tsub \\countdown, \\weight\n"
+      "\tjs .Lmemprof_sample\\@\n"
+      ".Lmemprof_resume\\@:\n"
+      "\t.subsection 1\n"
+      ".Lmemprof_sample\\@:\n"
+      "\tlea rsp, [rsp-128]\n"
+      "\tpush \\countdown\n"
+      "\tlea \\countdown, \\byte\n"
+      "\tpush \\countdown\n"
+      "\tcall [QWORD PTR __memprof_sample_v1@GOTPCREL[rip]]\n"
+      "\tpop \\countdown\n"
+      "\tlea rsp, [rsp+136]\n"
+      "\tjmp .Lmemprof_resume\\@\n"
+      "\t.previous\n"
+      "\t.endm\n";
+
+bool
+target_can_profile ()
+{
+  return TYPE_PRECISION (ptr_type_node) == 64;
+}
+
+/* Add to OPERANDS the VALUE with CONSTRAINT.  */
+
+static void
+add_operand (vec<tree, va_gc> **operands, const char *constraint, tree value)
+{
+  tree text = build_string (strlen (constraint) + 1, constraint);
+  vec_safe_push (*operands,
+                 build_tree_list (build_tree_list (NULL_TREE, text), value));
+}
+
+gimple *
+build_countdown (tree countdown, unsigned weight, tree reference)
+{
+  static bool defined;
+  if (!defined)
+    fputs (macros, asm_out_file);
+  defined = true;
+
+  vec<tree, va_gc> *inputs = NULL;
+  vec<tree, va_gc> *outputs = NULL;
+  add_operand (&outputs, "=&r", countdown);
+  add_operand (&inputs, "0", countdown);
+  add_operand (&inputs, "n", build_int_cst (integer_type_node, weight));
+  add_operand (&inputs, "m", reference);
+  return gimple_build_asm_vec ("memprof_{att|intel} %0, %2, %3", inputs,
+                               outputs, NULL, NULL);
+}
