@@ -1,0 +1,95 @@
+/* allocator.h -- the parts of libmemprof-alloc.
+
+   jemalloc does the allocating.  Cold blocks come from an arena of their own,
+   whose pages lie in one reserved range of addresses, so they never share a
+   page with others and one comparison tells them.  free and realloc make that
+   comparison, or a cold block would enter jemalloc's default thread cache and
+   come back as a hot one.
+
+   Hints are used only if the program's malloc and free are ours.  Otherwise
+   each hinted call goes to the plain function.  */
+#ifndef MEMPROF_ALLOCATOR_H
+#define MEMPROF_ALLOCATOR_H
+
+#include "runtime/allocator/settings.h"
+#include "runtime/allocator/stats.h"
+#include "runtime/requests.h"
+#include <jemalloc/jemalloc.h>
+
+#pragma GCC visibility push(hidden)
+
+/* In startup.c.  */
+
+/* How hinted requests are served.  Until start-up is over, not at all.  */
+struct mp_routing
+{
+  /* Whether the hinted C functions, and operators, may allocate here.  */
+  bool owns_malloc, owns_new;
+  bool new_is_replaced, started;
+  /* The quickest ways into jemalloc.  */
+  void *(*malloc) (size_t);
+  void (*free) (void *);
+};
+
+extern struct mp_routing mp_routing;
+
+/* In allocate.c.  */
+
+/* This thread's way to serve a plain malloc.  */
+extern MP_THREAD_LOCAL void *(*mp_thread_malloc) (size_t);
+
+/* Free BLOCK, which is NULL or not cold, without jemalloc's free.  */
+extern void mp_release_warm (void *block);
+
+/* In cold-arena.c.  */
+
+struct mp_range
+{
+  _Atomic uintptr_t start;
+  _Atomic size_t size;
+};
+
+/* Empty until the first cold block.  */
+extern struct mp_range mp_cold_range;
+
+/* Return whether POINTER is in the cold heap.  */
+
+static inline bool
+mp_is_cold (const void *pointer)
+{
+  return atomic_load_explicit (&mp_cold_range.size, memory_order_acquire)
+         > (uintptr_t) pointer
+               - atomic_load_explicit (&mp_cold_range.start,
+                                       memory_order_relaxed);
+}
+
+/* Return the flag of mallocx for the cold arena, which is made on first use,
+   or 0 if there can be none.  */
+extern int mp_cold_arena (void);
+
+/* Give the kernel the chosen advice on the cold heap.  */
+extern void mp_advise_cold_heap (void);
+
+/* In cold-cache.c.  */
+
+/* Return SIZE cold bytes, with more FLAGS of mallocx, or NULL.  */
+extern void *mp_cold_allocate (size_t size, int flags);
+
+/* Return the cold BLOCK with a new SIZE, still cold, or NULL.  */
+extern void *mp_cold_reallocate (void *block, size_t size);
+
+/* Free the cold BLOCK.  */
+extern void mp_cold_release (void *block);
+
+/* In huge-pages.c.  */
+
+/* Apply the huge_pages setting to the arenas that this thread allocates from.
+ */
+extern void mp_tend_thread_arenas (void);
+
+/* Give ARENA the extent HOOKS.  Return whether it took them.  */
+extern bool mp_set_hooks (unsigned arena, extent_hooks_t *hooks);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,38 @@
+/* fallback.c -- libmemprof-fallback, which shared objects link.
+   jemalloc cannot be loaded with dlopen, and must serve the whole process or
+   none of it.  So a shared object depends only on this, whose functions ignore
+   their hints.  Those of libmemprof-alloc take their place where the program
+   has that.  */
+#include "runtime/allocator/settings.h"
+#include "runtime/allocator/stats.h"
+#include "runtime/hint.h"
+
+static _Atomic bool used;
+
+void
+mp_offer_declined (uint8_t hint)
+{
+  if (!used)
+    used = true;
+  mp_count_ignored (hint, MP_NOT_LOADED);
+}
+
+int
+memprof_is_cold (const void *pointer)
+{
+  (void) pointer;
+  return 0;
+}
+
+/* Say at exit that hints came here, if statistics were asked for.  */
+
+static __attribute__ ((destructor)) void
+finish (void)
+{
+  if (!used)
+    return;
+  mp_read_allocator_settings ();
+  mp_note_excuse (MP_NOT_LOADED);
+  if (mp_settings.stats)
+    mp_print_stats ();
+}

@@ -1,0 +1,103 @@
+/* huge-pages.c -- put the hot heap on huge pages once it is large.
+   jemalloc's own thp:always costs a small program megabytes for each thread.
+   Here an arena's first extents stay on small pages, so that the waste of a
+   huge page is a small part of what the arena holds.  */
+#include "runtime/allocator/allocator.h"
+#include <pthread.h>
+#include <sys/mman.h>
+
+/* jemalloc has no more arenas than this.  */
+enum
+{
+  MOST_ARENAS = 4096
+};
+
+/* How much an arena takes before it gets huge pages.  */
+#define SMALL_ARENA_BYTES ((size_t) 8 << 20)
+
+static extent_hooks_t *default_hooks;
+static extent_hooks_t hot_hooks;
+static _Atomic size_t arena_bytes[MOST_ARENAS];
+static _Atomic bool tended[MOST_ARENAS];
+
+/* Write to NAME the name of ARENA's extent hooks for mallctl.  */
+
+static void
+name_hooks (struct mp_text *name, unsigned arena)
+{
+  mp_append (name, "arena.");
+  mp_append_number (name, arena);
+  mp_append (name, ".extent_hooks");
+}
+
+bool
+mp_set_hooks (unsigned arena, extent_hooks_t *hooks)
+{
+  char buffer[64];
+  name_hooks (&(struct mp_text){ .data = buffer, .size = sizeof buffer },
+              arena);
+  return !mallctl (buffer, NULL, NULL, &hooks, sizeof (extent_hooks_t *));
+}
+
+/* The hook that allocates an extent.  jemalloc's manual describes it.  */
+
+static void *
+allocate_extent (extent_hooks_t *hooks, void *wanted, size_t size,
+                 size_t alignment, bool *zero, bool *commit, unsigned arena)
+{
+  (void) hooks;
+  void *extent = default_hooks->alloc (default_hooks, wanted, size, alignment,
+                                       zero, commit, arena);
+  if (extent
+      && ((arena_bytes[arena] += size) > SMALL_ARENA_BYTES
+          || mp_settings.huge_pages == MP_HUGE_ALWAYS))
+    madvise (extent, size, MADV_HUGEPAGE);
+  return extent;
+}
+
+/* Give our hooks to ARENA, unless it has them.  */
+
+static void
+tend (unsigned arena)
+{
+  if (default_hooks && arena < MOST_ARENAS
+      && !atomic_exchange (&tended[arena], true))
+    mp_set_hooks (arena, &hot_hooks);
+}
+
+/* Make our hooks from jemalloc's, and give them to the arena that it keeps for
+   very large blocks.  That exists only once one was asked for.  */
+
+static void
+prepare_hooks (void)
+{
+  size_t size = sizeof (extent_hooks_t *);
+  if (mallctl ("arena.0.extent_hooks", &default_hooks, &size, NULL, 0))
+    return;
+  hot_hooks = *default_hooks;
+  hot_hooks.alloc = allocate_extent;
+
+  size_t oversize = 0;
+  size = sizeof oversize;
+  mallctl ("opt.oversize_threshold", &oversize, &size, NULL, 0);
+  void *block = oversize ? mallocx (oversize, 0) : NULL;
+  unsigned arena;
+  size = sizeof arena;
+  if (block && !mallctl ("arenas.lookup", &arena, &size, &block, sizeof block))
+    tend (arena);
+  if (block)
+    dallocx (block, 0);
+}
+
+void
+mp_tend_thread_arenas (void)
+{
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  if (mp_settings.huge_pages == MP_HUGE_NEVER)
+    return;
+  pthread_once (&once, prepare_hooks);
+  unsigned arena;
+  size_t size = sizeof arena;
+  if (!mallctl ("thread.arena", &arena, &size, NULL, 0))
+    tend (arena);
+}

@@ -1,0 +1,33 @@
+/* settings.h -- MEMPROF_ALLOC_OPTIONS.  */
+#ifndef MEMPROF_ALLOC_SETTINGS_H
+#define MEMPROF_ALLOC_SETTINGS_H
+
+#include "runtime/support.h"
+
+enum mp_huge_pages
+{
+  MP_HUGE_AUTO,
+  MP_HUGE_ALWAYS,
+  MP_HUGE_NEVER
+};
+enum mp_advice
+{
+  MP_ADVISE_NONE,
+  MP_ADVISE_COLD,
+  MP_ADVISE_PAGEOUT
+};
+
+#define MP_ANY_NODE UINT64_MAX
+#define MP_MOST_NODES 1024
+
+struct mp_settings
+{
+  uint64_t stats, huge_pages, advice, advice_interval_ms, node;
+};
+
+extern __attribute__ ((visibility ("hidden"))) struct mp_settings mp_settings;
+
+/* Set mp_settings from the environment.  */
+extern void mp_read_allocator_settings (void);
+
+#endif

@@ -1,0 +1,30 @@
+/* stats.h -- what stats=1 prints.  */
+#ifndef MEMPROF_STATS_H
+#define MEMPROF_STATS_H
+
+#include "runtime/support.h"
+
+/* Why a hint was ignored.  */
+enum mp_excuse
+{
+  MP_FOREIGN_MALLOC,
+  MP_FOREIGN_NEW,
+  MP_NO_COLD_MEMORY,
+  MP_NOT_LOADED,
+  MP_EXCUSES
+};
+
+/* Count an allocation of SIZE bytes, which is COLD or not.  */
+extern void mp_count_allocation (size_t size, bool cold);
+
+/* Count a request whose HINT was ignored because of EXCUSE.  */
+extern void mp_count_ignored (unsigned hint, enum mp_excuse excuse);
+
+/* Have the statistics give EXCUSE even if no hint is ignored for it.  */
+extern void mp_note_excuse (enum mp_excuse excuse);
+
+/* Print the counts, and set them to zero.  */
+extern void mp_print_stats (void);
+extern void mp_clear_stats (void);
+
+#endif

@@ -1,0 +1,47 @@
+/* hint.c -- the hints that reach malloc without being its argument.  */
+#include "runtime/hint.h"
+
+MP_THREAD_LOCAL struct mp_ambient mp_ambient;
+
+/* A scope's owner may call malloc with a few words more or less on its stack
+   than it had for __memprof_enter.  */
+enum
+{
+  STACK_SLACK = 256
+};
+
+uint64_t
+__memprof_enter (int hint)
+{
+  if (hint == MP_RAW_NO_HINT)
+    return 0;
+  uint64_t outer = mp_ambient.scope;
+  mp_ambient.scope
+      = (uintptr_t) __builtin_frame_address (0) << 8 | (uint8_t) hint;
+  return outer + 1;
+}
+
+void
+__memprof_leave (uint64_t entered)
+{
+  if (entered)
+    mp_ambient.scope = entered - 1;
+}
+
+unsigned
+mp_take_ambient_hint (size_t size, size_t alignment)
+{
+  uint64_t offer = mp_ambient.offer;
+  /* The C++ library rounds a size up to the alignment, and 0 up to 1.  */
+  if (offer && size - ((offer >> 8) - 1) <= alignment)
+    {
+      mp_ambient.offer = 0;
+      return (uint8_t) offer;
+    }
+  /* Above its owner's frame, a scope was left without a word, as when an
+     exception passes through C code.  */
+  if ((uintptr_t) __builtin_frame_address (0)
+      > (mp_ambient.scope >> 8) + STACK_SLACK)
+    mp_ambient.scope = 0;
+  return mp_ambient.scope ? (uint8_t) mp_ambient.scope : MP_RAW_NO_HINT;
+}

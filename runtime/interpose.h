@@ -1,0 +1,24 @@
+/* interpose.h -- stand in front of a function of the C library.  A shared
+   library defines its name; a static link uses the linker's --wrap.  */
+#ifndef MEMPROF_INTERPOSE_H
+#define MEMPROF_INTERPOSE_H
+
+#include "runtime/support.h"
+
+#ifdef MP_STATIC_LINK
+#define MP_ENTRY(name) __wrap_##name
+#define MP_HIDDEN_NAME(name) __real_##name
+#define MP_HIDDEN(name) __real_##name
+#else
+#define MP_ENTRY(name) name
+#define MP_HIDDEN_NAME(name) name
+#define MP_HIDDEN(name) MP_NEXT (name)
+#endif
+
+/* Start our definition of the function NAME, of TYPE and with the parameters
+   that follow.  */
+#define MP_DEFINE(type, name, ...)                                            \
+  extern MP_EXPORT type MP_ENTRY (name) (__VA_ARGS__);                        \
+  type MP_ENTRY (name) (__VA_ARGS__)
+
+#endif

@@ -1,0 +1,73 @@
+/* memprof.h -- hinted allocation, and control of the profiler.
+   The profiler and the allocator each define all of this, so one source links
+   in either mode.  Every function may be called from any thread.
+   SPDX-License-Identifier: MIT  */
+#ifndef MEMPROF_H
+#define MEMPROF_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* A hint runs from 0, the coldest, to 255.  Those below 128 are cold.  */
+#define MEMPROF_COLD 1
+#define MEMPROF_NOTCOLD 128
+#define MEMPROF_AMBIGUOUS 222
+#define MEMPROF_HOT 254
+
+#ifdef __cplusplus
+extern "C"
+{
+#endif
+
+  /* These do as their namesakes, with a HINT.  Plain free releases what they
+     return.  memprof_realloc moves a block to the heap that HINT names, while
+     plain realloc leaves it where it is.  */
+  extern void *memprof_malloc (size_t size, uint8_t hint)
+      __attribute__ ((__malloc__, __alloc_size__ (1)));
+  extern void *memprof_calloc (size_t count, size_t size, uint8_t hint)
+      __attribute__ ((__malloc__, __alloc_size__ (1, 2)));
+  extern void *memprof_realloc (void *block, size_t size, uint8_t hint)
+      __attribute__ ((__alloc_size__ (2)));
+  extern void *memprof_aligned_alloc (size_t alignment, size_t size,
+                                      uint8_t hint)
+      __attribute__ ((__malloc__, __alloc_align__ (1), __alloc_size__ (2)));
+  extern int memprof_posix_memalign (void **block, size_t alignment,
+                                     size_t size, uint8_t hint);
+
+  /* Return nonzero if POINTER is in the cold heap or, under the profiler, in a
+     live block that got a cold hint.  */
+  extern int memprof_is_cold (const void *pointer);
+
+  /* Write the profile so far, replacing this process's earlier one.  Return 0,
+     or -1 if it could not be written.  Without the profiler, do nothing.  */
+  extern int memprof_dump (void);
+
+  /* Start the profile afresh, as if each live block were allocated now.
+     Without the profiler, do nothing.  */
+  extern void memprof_reset (void);
+
+#ifdef __cplusplus
+}
+
+#if __cplusplus >= 201103L
+#include <new>
+
+/* The hinted operators of LLVM and tcmalloc.  Plain delete releases what they
+   return.  */
+enum class __hot_cold_t : uint8_t;
+
+void *operator new (size_t, __hot_cold_t);
+void *operator new[] (size_t, __hot_cold_t);
+void *operator new (size_t, const std::nothrow_t &, __hot_cold_t) noexcept;
+void *operator new[] (size_t, const std::nothrow_t &, __hot_cold_t) noexcept;
+#ifdef __cpp_aligned_new
+void *operator new (size_t, std::align_val_t, __hot_cold_t);
+void *operator new[] (size_t, std::align_val_t, __hot_cold_t);
+void *operator new (size_t, std::align_val_t, const std::nothrow_t &,
+                    __hot_cold_t) noexcept;
+void *operator new[] (size_t, std::align_val_t, const std::nothrow_t &,
+                      __hot_cold_t) noexcept;
+#endif
+#endif
+#endif
+#endif

@@ -1,0 +1,346 @@
+/* blocks.c -- the life of a block.
+   glibc is called only outside mp_enter and mp_leave, since a thread that
+   dumps from a signal handler may hold its locks.  */
+#include "runtime/profiler/shadow.h"
+#include <errno.h>
+#include <malloc.h>
+#include <string.h>
+
+extern void *__libc_malloc (size_t size);
+extern void *__libc_calloc (size_t count, size_t size);
+extern void *__libc_realloc (void *block, size_t size);
+extern void *__libc_memalign (size_t alignment, size_t size);
+extern void __libc_free (void *block);
+
+enum
+{
+  HEADER_BYTES = sizeof (struct mp_header),
+  EXTENDED_BYTES = HEADER_BYTES + sizeof (struct mp_extension),
+  /* Allocations reach the shared clock in batches of at most this many.  */
+  MOST_UNREPORTED = 1024
+};
+
+/* Return the tally of CONTEXT in SELF, or NULL if it is not profiled.  */
+
+static inline struct mp_tally *
+tally_of (struct mp_thread *self, uint32_t context)
+{
+  if (MP_UNLIKELY (context < mp_first_own_context))
+    return NULL;
+  struct mp_tally *chunk = self->tallies[context / MP_CHUNK_LENGTH];
+  return MP_UNLIKELY (!chunk) ? mp_make_tally (self, context)
+                              : chunk + context % MP_CHUNK_LENGTH;
+}
+
+/* Return the context of SELF's path with HINT.  */
+
+static inline uint32_t
+current_context (struct mp_thread *self, unsigned hint)
+{
+  uint64_t key
+      = __memprof_thread_v1[MP_THREAD_PATH] ^ (uint64_t) (hint + 1) << 40;
+  struct mp_cached_path *entry
+      = &self->paths[key * 0x9e3779b97f4a7c15U >> (64 - MP_PATH_CACHE_BITS)];
+  return MP_UNLIKELY (entry->key != key || self->ignoring)
+             ? mp_resolve_context (self, entry, key, hint)
+             : entry->context;
+}
+
+/* Return whether the SIZE bytes after HEADER reach into another page.  */
+
+static inline bool
+spans_pages (const struct mp_header *header, size_t size)
+{
+  return ((uintptr_t) header ^ ((uintptr_t) (header + 1) + size - 1))
+         >> MP_PAGE_BITS;
+}
+
+/* Note in TALLY, and in HEADER, that a block of SIZE bytes and CONTEXT is born
+   at NOW.  The header has no room for the work clock, but a sum of lifetimes
+   is the sum of the deaths less that of the births.  */
+
+static inline void
+note_birth (struct mp_tally *tally, struct mp_header *header, uint32_t context,
+            size_t size, struct mp_moment now)
+{
+  if (tally)
+    tally->byte_work -= (mp_wide) size * now.work;
+  header->origin = now.ms << MP_CONTEXT_BITS | (tally ? context : 0);
+}
+
+/* Add to TALLY the block with HEADER and SIZE, which dies at NOW.  */
+
+static inline void
+note_death (struct mp_tally *tally, const struct mp_header *header,
+            size_t size, struct mp_moment now)
+{
+  uint64_t lifetime
+      = ((now.ms << MP_CONTEXT_BITS | ((1 << MP_CONTEXT_BITS) - 1))
+         - header->origin)
+        >> MP_CONTEXT_BITS;
+  uint64_t accesses
+      = atomic_load_explicit (&header->usage, memory_order_relaxed)
+        >> MP_SIZE_BITS;
+  tally->count++;
+  tally->bytes += size;
+  tally->byte_work += (mp_wide) size * now.work;
+  if (lifetime)
+    {
+      tally->lifetime_ms += lifetime;
+      tally->byte_ms += (mp_wide) size * lifetime;
+    }
+  if (accesses)
+    {
+      /* LLVM's formula, with its rounding.  */
+      mp_wide density = (mp_wide) (accesses * 100 / size) * 1000
+                            / (lifetime ? lifetime : 1)
+                        + tally->density;
+      tally->density = density >> 64 ? UINT64_MAX : (uint64_t) density;
+      tally->accesses += accesses;
+    }
+}
+
+/* Make a block of SIZE bytes with HINT, at OFFSET into glibc's CHUNK.  Return
+   it, or NULL if there is no memory to keep track of it.  */
+
+static inline __attribute__ ((always_inline)) void *
+adopt (char *chunk, size_t offset, size_t size, unsigned hint)
+{
+  struct mp_header *header = (struct mp_header *) (chunk + offset) - 1;
+  if (offset != HEADER_BYTES)
+    ((struct mp_extension *) header)[-1]
+        = (struct mp_extension){ size, offset };
+  atomic_store_explicit (&header->usage,
+                         offset != HEADER_BYTES ? MP_EXTENDED : size,
+                         memory_order_relaxed);
+  header->origin = 0;
+
+  struct mp_region *region = mp_region_of ((uintptr_t) header);
+  if (MP_UNLIKELY (!region) && !(region = mp_make_region ((uintptr_t) header)))
+    return NULL;
+  if (MP_UNLIKELY (spans_pages (header, size))
+      && !mp_span_pages (header, size, header))
+    {
+      mp_span_pages (header, size, NULL);
+      return NULL;
+    }
+
+  struct mp_thread *self = mp_enter ();
+  if (self)
+    {
+      uint32_t context = current_context (self, hint);
+      struct mp_moment now = mp_now ();
+      note_birth (tally_of (self, context), header, context, size, now);
+      if (MP_UNLIKELY (++self->unreported_work
+                           > (now.work >> MP_WORK_PRECISION_BITS)
+                       || self->unreported_work == MOST_UNREPORTED))
+        {
+          atomic_fetch_add_explicit (&mp_work, self->unreported_work,
+                                     memory_order_relaxed);
+          self->unreported_work = 0;
+        }
+    }
+  atomic_store_explicit (mp_mark_at (region, (uintptr_t) header),
+                         mp_mark_for ((uintptr_t) header),
+                         memory_order_release);
+  if (self)
+    mp_leave (self);
+  return header + 1;
+}
+
+/* Return the mark of BLOCK, or NULL if it did not come from here.  */
+
+static inline _Atomic uint8_t *
+find_mark (void *block)
+{
+  uintptr_t header = (uintptr_t) block - HEADER_BYTES;
+  struct mp_region *region = mp_region_of (header);
+  _Atomic uint8_t *mark = region ? mp_mark_at (region, header) : NULL;
+  return mark
+                 && atomic_load_explicit (mark, memory_order_relaxed)
+                        == mp_mark_for (header)
+             ? mark
+             : NULL;
+}
+
+/* Return how far BLOCK lies into glibc's chunk.  */
+
+static inline size_t
+offset_of (void *block)
+{
+  const struct mp_header *header = (struct mp_header *) block - 1;
+  bool extended = (atomic_load_explicit (&header->usage, memory_order_relaxed)
+                   & MP_EXTENDED)
+                  == MP_EXTENDED;
+  return extended ? ((const struct mp_extension *) header)[-1].offset
+                  : HEADER_BYTES;
+}
+
+/* End the life of BLOCK, which has MARK.  */
+
+static inline __attribute__ ((always_inline)) void
+retire (void *block, _Atomic uint8_t *mark)
+{
+  struct mp_header *header = (struct mp_header *) block - 1;
+  size_t size = mp_size_of (header);
+  struct mp_thread *self = mp_enter ();
+  atomic_store_explicit (mark, 0, memory_order_relaxed);
+  if (self)
+    {
+      struct mp_tally *tally = tally_of (self, mp_context_of (header));
+      if (tally)
+        note_death (tally, header, size, mp_now ());
+      mp_leave (self);
+    }
+  if (MP_UNLIKELY (spans_pages (header, size)))
+    mp_span_pages (header, size, NULL);
+}
+
+/* Return how far into its chunk a block of SIZE and ALIGNMENT lies.  */
+
+static inline size_t
+offset_for (size_t size, size_t alignment)
+{
+  return alignment > MP_MALLOC_ALIGNMENT ? alignment
+         : size < MP_EXTENDED            ? HEADER_BYTES
+                                         : EXTENDED_BYTES;
+}
+
+/* Return OFFSET + SIZE, or a size that glibc refuses if that overflows.  */
+
+static inline size_t
+chunk_size (size_t offset, size_t size)
+{
+  return offset + size < size ? SIZE_MAX : offset + size;
+}
+
+void *
+mp_allocate (size_t size, size_t alignment, unsigned hint, bool clear)
+{
+  /* LLVM counts a request for nothing as one byte too.  */
+  size += !size;
+  size_t offset = offset_for (size, alignment);
+  size_t total = chunk_size (offset, size);
+  char *chunk = alignment > MP_MALLOC_ALIGNMENT
+                    ? __libc_memalign (alignment, total)
+                : clear ? __libc_calloc (1, total)
+                        : __libc_malloc (total);
+  void *block = chunk ? adopt (chunk, offset, size, hint) : NULL;
+  if (MP_UNLIKELY (chunk && !block))
+    {
+      __libc_free (chunk);
+      errno = ENOMEM;
+    }
+  return block;
+}
+
+void
+mp_release (void *block)
+{
+  _Atomic uint8_t *mark = find_mark (block);
+  if (mark)
+    {
+      retire (block, mark);
+      block = (char *) block - offset_of (block);
+    }
+  __libc_free (block);
+}
+
+/* Make a plain block of glibc's out of the SIZE bytes at OFFSET of CHUNK,
+   which cannot be tracked, and return it.  */
+
+static void *
+leave_untracked (char *chunk, size_t offset, size_t size)
+{
+  return memmove (chunk, chunk + offset, size);
+}
+
+void *
+mp_reallocate (void *block, size_t size, unsigned hint)
+{
+  _Atomic uint8_t *mark = find_mark (block);
+  if (!block)
+    return mp_allocate (size, 1, hint, false);
+  if (!mark)
+    return __libc_realloc (block, size);
+  if (!size)
+    {
+      mp_release (block);
+      return NULL;
+    }
+
+  size_t offset = offset_of (block);
+  size_t old_size = mp_size_of ((struct mp_header *) block - 1);
+
+  if (offset != offset_for (size, 1))
+    {
+      void *moved = mp_allocate (size, 1, hint, false);
+      if (moved)
+        {
+          MP_NEXT (memcpy) (moved, block, size < old_size ? size : old_size);
+          mp_release (block);
+        }
+      return moved;
+    }
+
+  retire (block, mark);
+  char *chunk
+      = __libc_realloc ((char *) block - offset, chunk_size (offset, size));
+  if (!chunk)
+    {
+      /* Its pages are known already, so this cannot fail.  */
+      adopt ((char *) block - offset, offset, old_size, hint);
+      return NULL;
+    }
+  block = adopt (chunk, offset, size, hint);
+  return block ? block : leave_untracked (chunk, offset, size);
+}
+
+size_t
+mp_usable_size (void *block)
+{
+  return find_mark (block) ? mp_size_of ((struct mp_header *) block - 1)
+                           : MP_NEXT (malloc_usable_size) (block);
+}
+
+struct census
+{
+  struct mp_tally *tallies;
+  struct mp_moment now;
+};
+
+/* Add the block with HEADER to the census DATA.  */
+
+static void
+tally_live_block (struct mp_header *header, void *data)
+{
+  const struct census *census = data;
+  if (mp_context_of (header) >= mp_first_own_context)
+    note_death (&census->tallies[mp_context_of (header)], header,
+                mp_size_of (header), census->now);
+}
+
+void
+mp_tally_live_blocks (struct mp_tally *tallies, struct mp_moment now)
+{
+  mp_visit_blocks (tally_live_block, &(struct census){ tallies, now });
+}
+
+/* Have the block with HEADER born again at the moment DATA.  */
+
+static void
+renew_block (struct mp_header *header, void *data)
+{
+  uint32_t context = mp_context_of (header);
+  if (context < mp_first_own_context)
+    return;
+  note_birth (tally_of (mp_threads, context), header, context,
+              mp_size_of (header), *(const struct mp_moment *) data);
+  header->usage &= MP_EXTENDED;
+}
+
+void
+mp_renew_live_blocks (struct mp_moment now)
+{
+  mp_visit_blocks (renew_block, &now);
+}

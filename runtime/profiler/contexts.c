@@ -1,0 +1,289 @@
+/* contexts.c -- find the context of a path hash.
+
+   The calls that lead to allocations form a tree, indexed by path hash.  For a
+   new hash the stack is unwound.  Each step of the hash can be undone, which
+   gives the hash of every caller, so unwinding stops at the first one that is
+   in the tree.  The cost is thus in new calls, not in depth.
+
+   A hash that the stack does not explain was left by a signal, a context
+   switch or an exception that foreign code caught.  The stack alone counts
+   then.  */
+#include "runtime/profiler/profiler.h"
+#include <errno.h>
+
+enum
+{
+  /* Past this many calls, a new context keeps only its innermost.  */
+  MOST_CALLS = 1 << 23,
+  /* Readers take no more frames than 16384.  */
+  MOST_FRAMES = 16000,
+  /* Enough for our own frames, a library's and a few new calls.  */
+  FIRST_UNWIND = 16
+};
+
+/* The path of the call that stands for those that were cut off.  */
+#define CUT_PATH 0x6375742063616c6cU
+
+/* What the raw table of calls leaves out.  */
+struct call
+{
+  uint64_t path;
+  uint32_t first_context;
+  uint16_t depth, frames;
+};
+
+/* How the calls on a stack join the tree.  */
+struct junction
+{
+  /* How many are new.  Their sites have replaced the addresses.  */
+  size_t count;
+  uint32_t caller;
+  bool cut, explained;
+};
+
+struct mp_context *mp_context_chunks[MP_CHUNKS];
+uint32_t mp_first_own_context = 1, mp_context_count = 1;
+
+static struct mp_array calls;
+static struct mp_table calls_by_path;
+
+/* The first context of the allocations outside instrumented code.  */
+static uint32_t first_foreign_context;
+
+/* Return the record of the call INDEX.  */
+
+static struct call *
+call_at (uint32_t index)
+{
+  return (struct call *) calls.data + index;
+}
+
+/* Return the path that led to PATH through SITE.  */
+
+static uint64_t
+undo_step (uint64_t path, const struct mp_table_site *site)
+{
+  /* Newton's iteration doubles the right bits of the inverse.  */
+  uint64_t inverse = MP_PATH_MULTIPLIER;
+  for (int bits = 3; bits < 64; bits *= 2)
+    inverse *= 2 - inverse * MP_PATH_MULTIPLIER;
+  return (path - (uint64_t) (int32_t) site->step) * inverse;
+}
+
+/* Add a call, as RAW and CALL.  Return its index, or MP_RAW_NONE if memory is
+   out.  */
+
+static uint32_t
+add_call (struct mp_raw_call raw, struct call call)
+{
+  struct mp_array *table = &mp_raw_tables[MP_RAW_CALLS];
+  uint32_t index = calls.length / sizeof call;
+  if (mp_array_append (&calls, &call, sizeof call)
+      && mp_array_append (table, &raw, sizeof raw)
+      && mp_table_put (&calls_by_path, call.path, index))
+    return index;
+  calls.length = index * sizeof call;
+  table->length = index * sizeof raw;
+  return MP_RAW_NONE;
+}
+
+/* Return the call of SITE, with more FLAGS, from the call CALLER.  */
+
+static uint32_t
+extend (uint32_t caller, const struct mp_table_site *site, uint32_t flags)
+{
+  struct call call
+      = caller == MP_RAW_NONE ? (struct call){ 0 } : *call_at (caller);
+  call.path = call.path * MP_PATH_MULTIPLIER + (uint64_t) (int32_t) site->step;
+  const uint64_t *known = mp_table_find (&calls_by_path, call.path);
+  if (known)
+    return *known;
+  call.first_context = 0;
+  call.depth++;
+  call.frames += mp_site_depth (site) + 1;
+  return add_call ((struct mp_raw_call){ mp_intern_frames (site), caller,
+                                         site->flags | flags },
+                   call);
+}
+
+/* Return the call that stands for callers that were cut off.  */
+
+static uint32_t
+cut_call (void)
+{
+  const uint64_t *known = mp_table_find (&calls_by_path, CUT_PATH);
+  return known ? *known
+               : add_call ((struct mp_raw_call){ MP_RAW_NONE, MP_RAW_NONE,
+                                                 MP_CALL_CUT },
+                           (struct call){ .path = CUT_PATH });
+}
+
+/* Return whether the tree has no room for more calls, and say so once.  */
+
+static bool
+tree_is_full (void)
+{
+  static bool said;
+  if (calls.length / sizeof (struct call) < MOST_CALLS)
+    return false;
+  if (!said)
+    mp_message ("there are over 8 million call paths, and further ones keep "
+                "only their "
+                "innermost call; lower max_depth in MEMPROF_OPTIONS",
+                NULL);
+  said = true;
+  return true;
+}
+
+/* Find in *JUNCTION how the COUNT ADDRESSES of a stack with PATH join the
+   tree. Replace them by their sites, with the low bit set where foreign code
+   is the caller.  Return false if the stack must be seen further.  */
+
+static bool
+find_junction (void **addresses, size_t count, uint64_t path,
+               struct junction *junction)
+{
+  size_t most = tree_is_full () ? 1 : mp_settings.max_depth;
+  size_t frames = 0;
+  *junction = (struct junction){ .caller = MP_RAW_NONE };
+  for (size_t i = 0; i < count; i++)
+    {
+      const struct mp_table_site *site = mp_find_site (addresses[i]);
+      if (!site)
+        {
+          if (junction->count)
+            addresses[junction->count - 1]
+                = (void *) ((uintptr_t) addresses[junction->count - 1] | 1);
+          continue;
+        }
+
+      const uint64_t *known
+          = junction->count ? mp_table_find (&calls_by_path, path) : NULL;
+      if (known && call_at (*known)->depth + junction->count <= most
+          && call_at (*known)->frames + frames <= MOST_FRAMES)
+        {
+          junction->caller = *known;
+          return junction->explained = true;
+        }
+      frames += mp_site_depth (site) + 1;
+      if (junction->count == most || frames > MOST_FRAMES)
+        return junction->cut = junction->explained = true;
+      addresses[junction->count++] = (void *) site;
+      path = undo_step (path, site);
+      if (!path)
+        return junction->explained = true;
+    }
+  return false;
+}
+
+/* Return the call for the stack of SELF, whose hash is PATH.  Set *EXPLAINED
+   to whether the two agree.  The tables are locked before and after.  */
+
+static uint32_t
+unwind_to_call (struct mp_thread *self, uint64_t path, bool *explained)
+{
+  struct junction junction;
+  for (size_t most = FIRST_UNWIND;; most *= 8)
+    {
+      if (most > MP_COUNT_OF (self->addresses))
+        most = MP_COUNT_OF (self->addresses);
+      /* The unwinder may wait for the loader, which may be allocating.  */
+      self->ignoring = true;
+      mp_unlock_tables ();
+      mp_leave (self);
+      size_t count = mp_backtrace (self->addresses, most);
+      mp_enter ();
+      mp_lock_tables ();
+      self->ignoring = false;
+      if (find_junction (self->addresses, count, path, &junction)
+          || count < most)
+        break;
+      if (most == MP_COUNT_OF (self->addresses))
+        {
+          junction.cut = junction.explained = true;
+          break;
+        }
+    }
+
+  *explained = junction.explained;
+  uint32_t call = junction.cut ? cut_call () : junction.caller;
+  while (junction.count--)
+    {
+      uintptr_t tagged = (uintptr_t) self->addresses[junction.count];
+      call = extend (call,
+                     (const struct mp_table_site *) (tagged & ~(uintptr_t) 1),
+                     tagged & 1 ? MP_CALL_FROM_FOREIGN : 0);
+      if (call == MP_RAW_NONE)
+        break;
+    }
+  return call;
+}
+
+/* Return this process's context for CALL and HINT, or 0 if there is no room
+   for one.  */
+
+static uint32_t
+intern_context (uint32_t call, unsigned hint)
+{
+  uint32_t *first = call == MP_RAW_NONE ? &first_foreign_context
+                                        : &call_at (call)->first_context;
+  for (uint32_t id = *first; id >= mp_first_own_context;
+       id = mp_context (id)->sibling)
+    if (mp_context (id)->hint == hint)
+      return id;
+
+  uint32_t id = mp_context_count;
+  if (id >> MP_CONTEXT_BITS)
+    return 0;
+  struct mp_context **chunk = &mp_context_chunks[id / MP_CHUNK_LENGTH];
+  if (!*chunk && !(*chunk = mp_map_pages (MP_CHUNK_LENGTH * sizeof **chunk)))
+    return 0;
+  *mp_context (id)
+      = (struct mp_context){ .call = call, .hint = hint, .sibling = *first };
+  mp_context_count++;
+  return *first = id;
+}
+
+uint32_t
+mp_resolve_context (struct mp_thread *self, struct mp_cached_path *entry,
+                    uint64_t key, unsigned hint)
+{
+  /* This is the profiler's allocation, or a signal handler's inside ours.  */
+  if (self->ignoring || self->busy > 1)
+    return 0;
+
+  int saved_errno = errno;
+  uint64_t path = __memprof_thread_v1[MP_THREAD_PATH];
+  bool explained = true;
+  mp_lock_tables ();
+  const uint64_t *known = path ? mp_table_find (&calls_by_path, path) : NULL;
+  uint32_t call = !path   ? MP_RAW_NONE
+                  : known ? *known
+                          : unwind_to_call (self, path, &explained);
+  uint32_t context = intern_context (call, hint);
+  mp_unlock_tables ();
+  if (explained)
+    *entry = (struct mp_cached_path){ key, context };
+  errno = saved_errno;
+  return context;
+}
+
+void
+mp_inherit_contexts (bool damaged)
+{
+  mp_first_own_context = mp_context_count;
+  for (uint32_t id = 1; id < mp_context_count; id++)
+    {
+      struct mp_context *context = mp_context (id);
+      if (context->inherited_accesses)
+        context->inherited_accesses = 0;
+      if (damaged)
+        context->call = MP_RAW_NONE;
+    }
+  if (damaged)
+    {
+      calls = (struct mp_array){ 0 };
+      calls_by_path = (struct mp_table){ 0 };
+      mp_abandon_sites ();
+    }
+}

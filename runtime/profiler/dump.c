@@ -1,0 +1,141 @@
+/* dump.c -- put a raw profile together, while the world is stopped.  */
+#include "runtime/profiler/profiler.h"
+#include <errno.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+               "the raw format is little-endian");
+
+/* Return A + B, or UINT64_MAX if that is less.  */
+
+static uint64_t
+add (uint64_t a, uint64_t b)
+{
+  return a + b < a ? UINT64_MAX : a + b;
+}
+
+/* Add to SUMS the tallies of THREAD.  */
+
+static void
+add_thread (struct mp_tally *sums, const struct mp_thread *thread)
+{
+  for (uint32_t id = mp_first_own_context; id < mp_context_count; id++)
+    {
+      const struct mp_tally *chunk = thread->tallies[id / MP_CHUNK_LENGTH];
+      if (!chunk)
+        continue;
+      const struct mp_tally *tally = &chunk[id % MP_CHUNK_LENGTH];
+      sums[id].count += tally->count;
+      sums[id].bytes = add (sums[id].bytes, tally->bytes);
+      sums[id].accesses = add (sums[id].accesses, tally->accesses);
+      sums[id].lifetime_ms = add (sums[id].lifetime_ms, tally->lifetime_ms);
+      sums[id].density = add (sums[id].density, tally->density);
+      sums[id].byte_work += tally->byte_work;
+      sums[id].byte_ms += tally->byte_ms;
+    }
+}
+
+/* Return the residency of blocks whose size times lifetime sums to BYTE_TIME,
+   in a run of LENGTH.  */
+
+static uint64_t
+residency (mp_wide byte_time, uint64_t length)
+{
+  mp_wide scaled = length ? byte_time * MP_RESIDENCY_SCALE / length : 0;
+  return scaled >> 64 ? UINT64_MAX : (uint64_t) scaled;
+}
+
+/* Append to TABLE the record of each context that SUMS show in use, in a run
+   of LENGTH.  Return false if memory is out.  */
+
+static bool
+write_contexts (struct mp_array *table, const struct mp_tally *sums,
+                struct mp_moment length)
+{
+  for (uint32_t id = 1; id < mp_context_count; id++)
+    {
+      const struct mp_context *context = mp_context (id);
+      const struct mp_tally *sum = &sums[id];
+      struct mp_raw_context record
+          = { context->call,
+              context->hint,
+              sum->count,
+              sum->bytes,
+              add (sum->accesses, context->inherited_accesses),
+              sum->lifetime_ms,
+              sum->density,
+              residency (sum->byte_work, length.work),
+              residency (sum->byte_ms, length.ms) };
+      if ((record.count || record.accesses)
+          && !mp_array_append (table, &record, sizeof record))
+        return false;
+    }
+  return true;
+}
+
+/* Write the raw tables and CONTEXTS as the profile of a run of RUN_MS.  */
+
+static bool
+write_tables (const struct mp_array *contexts, uint64_t run_ms)
+{
+  const struct mp_array *tables = mp_raw_tables;
+  uint32_t program = mp_intern_units (program_invocation_short_name);
+  struct mp_raw_header header = {
+    .magic = MP_RAW_MAGIC,
+    .version = MP_RAW_VERSION,
+    .program = program,
+    .run_ms = run_ms,
+    .string_bytes = tables[MP_RAW_STRINGS].length,
+    .units = tables[MP_RAW_UNITS].length / sizeof (struct mp_raw_unit),
+    .functions
+    = tables[MP_RAW_FUNCTIONS].length / sizeof (struct mp_raw_function),
+    .frames = tables[MP_RAW_FRAMES].length / sizeof (struct mp_raw_frame),
+    .calls = tables[MP_RAW_CALLS].length / sizeof (struct mp_raw_call),
+    .contexts = contexts->length / sizeof (struct mp_raw_context),
+  };
+  struct mp_array pieces[MP_RAW_TABLES + 2]
+      = { { .data = (char *) &header, .length = sizeof header } };
+  for (int table = 0; table < MP_RAW_TABLES; table++)
+    pieces[table + 1] = tables[table];
+  pieces[MP_RAW_TABLES + 1] = *contexts;
+  for (size_t i = 0; i < MP_COUNT_OF (pieces); i++)
+    header.file_size += pieces[i].length;
+  return mp_write_profile (pieces, MP_COUNT_OF (pieces));
+}
+
+bool
+mp_write_dump (void)
+{
+  struct mp_moment now = mp_now ();
+  struct mp_moment length = { now.ms - mp_epoch.ms, now.work - mp_epoch.work };
+  struct mp_array contexts = { 0 };
+  size_t size = mp_context_count * sizeof (struct mp_tally);
+  struct mp_tally *sums = mp_map_pages (size);
+  if (sums)
+    {
+      mp_tally_live_blocks (sums, now);
+      for (const struct mp_thread *thread = mp_threads; thread;
+           thread = thread->next)
+        add_thread (sums, thread);
+    }
+  bool written = sums && write_contexts (&contexts, sums, length);
+  mp_unmap_pages (sums, size);
+
+  /* A child that only forked to exec has nothing to tell.  */
+  if (!written)
+    mp_message ("cannot write the profile: out of memory", NULL);
+  else if (contexts.length || !mp_forked)
+    written = write_tables (&contexts, length.ms);
+  mp_unmap_pages (contexts.data, contexts.capacity);
+  return written;
+}
+
+bool
+mp_reset_profile (void)
+{
+  mp_epoch = mp_now ();
+  mp_clear_tallies ();
+  for (uint32_t id = 1; id < mp_first_own_context; id++)
+    mp_context (id)->inherited_accesses = 0;
+  mp_renew_live_blocks (mp_epoch);
+  return true;
+}

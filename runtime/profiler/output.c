@@ -1,0 +1,230 @@
+/* output.c -- name the raw profile, and replace it whole or not at all.
+   This runs in signal handlers and must be no cancellation point, so it makes
+   its system calls directly.  */
+#include "runtime/profiler/profiler.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+static const char default_name[] = "%e.%p.memprofraw";
+static const char extension[] = ".memprofraw";
+
+static char given_pattern[PATH_MAX];
+struct mp_text mp_path_pattern
+    = { .data = given_pattern, .size = sizeof given_pattern };
+
+static char start_folder[PATH_MAX];
+
+/* The profile's name, from the first dump of this process on.  */
+static char name_buffer[PATH_MAX];
+static struct mp_text name
+    = { .data = name_buffer, .size = sizeof name_buffer };
+
+static bool complained;
+
+void
+mp_note_start_folder (void)
+{
+  if (!getcwd (start_folder, sizeof start_folder))
+    start_folder[0] = '\0';
+}
+
+void
+mp_rename_for_child (void)
+{
+  name.length = 0;
+  name.overflowed = false;
+}
+
+/* Append to the name the value of the variable whose name is the LENGTH bytes
+   at VARIABLE.  */
+
+static void
+append_variable (const char *variable, size_t length)
+{
+  char buffer[NAME_MAX + 1];
+  struct mp_text key = { .data = buffer, .size = sizeof buffer };
+  mp_append_bytes (&key, variable, length);
+  const char *value = secure_getenv (buffer);
+  if (value)
+    mp_append (&name, value);
+}
+
+/* Append PATTERN to the name, expanded.  Return whether it has the process
+   id.  */
+
+static bool
+expand (const char *pattern)
+{
+  bool has_pid = false;
+  for (; *pattern; pattern++)
+    {
+      const char *brace
+          = !strncmp (pattern, "%q{", 3) ? strchr (pattern, '}') : NULL;
+      if (brace)
+        {
+          append_variable (pattern + 3, brace - pattern - 3);
+          pattern = brace;
+        }
+      else if (*pattern != '%' || !pattern[1] || !strchr ("pe%", pattern[1]))
+        mp_append_bytes (&name, pattern, 1);
+      else if (*++pattern == 'p')
+        {
+          mp_append_number (&name, getpid ());
+          has_pid = true;
+        }
+      else
+        mp_append (&name,
+                   *pattern == 'e' ? program_invocation_short_name : "%");
+    }
+  return has_pid;
+}
+
+/* Make the name its first STEM bytes, a dot and NUMBER, and the extension if
+   it HAD_EXTENSION.  */
+
+static void
+number_name (size_t stem, uint64_t number, bool had_extension)
+{
+  name.length = stem;
+  mp_append (&name, ".");
+  mp_append_number (&name, number);
+  mp_append (&name, had_extension ? extension : "");
+}
+
+/* Choose the profile's name.  A name that is meant to be unique is made so: a
+   child never takes its parent's, nor a program that of the one that ran in
+   this process before exec.  */
+
+static void
+choose_name (void)
+{
+  const char *pattern = *given_pattern ? given_pattern : mp_compiled_pattern;
+  bool unique = expand (pattern);
+  if (name_buffer[0] != '/' || !name.length)
+    {
+      name.length = 0;
+      mp_append (&name, start_folder);
+      mp_append (&name, *start_folder ? "/" : "./");
+      expand (pattern);
+    }
+  if (name_buffer[name.length - 1] == '/')
+    unique = expand (default_name);
+
+  size_t suffix = sizeof extension - 1;
+  bool has_extension
+      = name.length > suffix
+        && !strcmp (name_buffer + name.length - suffix, extension);
+  suffix *= has_extension;
+  if (mp_forked && !unique)
+    number_name (name.length - suffix, getpid (), has_extension);
+  size_t stem = name.length - suffix;
+  for (uint64_t number = 1; (unique || mp_forked) && !name.overflowed
+                            && !access (name_buffer, F_OK);
+       number++)
+    number_name (stem, number, has_extension);
+}
+
+/* Create PATH, and the folders that it lacks.  Return its descriptor, or -1.
+ */
+
+static int
+create (char *path)
+{
+  enum
+  {
+    FLAGS = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC
+  };
+  unlink (path);
+  long fd = syscall (SYS_openat, AT_FDCWD, path, FLAGS, 0666);
+  if (fd >= 0 || errno != ENOENT)
+    return (int) fd;
+  for (char *slash = strchr (path + 1, '/'); slash;
+       slash = strchr (slash + 1, '/'))
+    {
+      *slash = '\0';
+      mkdir (path, 0777);
+      *slash = '/';
+    }
+  return (int) syscall (SYS_openat, AT_FDCWD, path, FLAGS, 0666);
+}
+
+/* Write the COUNT PIECES to FD, and close it.  Return 0, or why that failed.
+ */
+
+static int
+write_pieces (int fd, const struct mp_array *pieces, size_t count)
+{
+  struct rlimit limit = { RLIM_INFINITY, RLIM_INFINITY };
+  getrlimit (RLIMIT_FSIZE, &limit);
+  int cause = 0;
+  uint64_t total = 0;
+  for (size_t i = 0; i < count && !cause; i++)
+    {
+      /* Beyond the limit, the kernel would send a fatal SIGXFSZ.  */
+      total += pieces[i].length;
+      if (total > limit.rlim_cur)
+        cause = EFBIG;
+      for (size_t done = 0; done < pieces[i].length && !cause;)
+        {
+          long written = syscall (SYS_write, fd, pieces[i].data + done,
+                                  pieces[i].length - done);
+          if (written < 0)
+            cause = errno;
+          else
+            done += written;
+        }
+    }
+  return syscall (SYS_close, fd) && !cause ? errno : cause;
+}
+
+/* Replace the profile by the COUNT PIECES.  Return 0, or why that failed.  */
+
+static int
+replace_profile (const struct mp_array *pieces, size_t count)
+{
+  static char buffer[PATH_MAX];
+  struct mp_text temporary = { .data = buffer, .size = sizeof buffer };
+  mp_append (&temporary, name_buffer);
+  mp_append (&temporary, ".");
+  mp_append_number (&temporary, getpid ());
+  mp_append (&temporary, ".tmp");
+  if (name.overflowed || temporary.overflowed)
+    return ENAMETOOLONG;
+
+  /* A device, such as /dev/null, is written in place.  */
+  struct stat status;
+  bool special = !stat (name_buffer, &status) && !S_ISREG (status.st_mode);
+  int fd = special ? (int) syscall (SYS_openat, AT_FDCWD, name_buffer,
+                                    O_WRONLY | O_CLOEXEC)
+                   : create (buffer);
+  if (fd < 0)
+    return errno;
+  int cause = write_pieces (fd, pieces, count);
+  if (!special && !cause && rename (buffer, name_buffer))
+    cause = errno;
+  if (!special && cause)
+    unlink (buffer);
+  return cause;
+}
+
+bool
+mp_write_profile (const struct mp_array *pieces, size_t count)
+{
+  if (!name.length)
+    choose_name ();
+  int cause = replace_profile (pieces, count);
+  if (cause && !complained)
+    mp_message ("cannot write ", name_buffer, ": ", strerrordesc_np (cause),
+                "; choose another place with MEMPROF_OPTIONS=path=PATTERN",
+                NULL);
+  complained |= cause != 0;
+  return !cause;
+}

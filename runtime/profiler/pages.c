@@ -1,0 +1,101 @@
+/* pages.c -- arrays and maps on memory from mmap.  */
+#include "runtime/profiler/profiler.h"
+#include <errno.h>
+#include <sys/mman.h>
+
+enum
+{
+  FIRST_CAPACITY = 4096
+};
+
+void *
+mp_map_pages (size_t size)
+{
+  int saved_errno = errno;
+  void *pages = mmap (NULL, size, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  /* Most of it stays untouched.  */
+  if (pages != MAP_FAILED)
+    madvise (pages, size, MADV_NOHUGEPAGE);
+  errno = saved_errno;
+  return pages == MAP_FAILED ? NULL : pages;
+}
+
+void
+mp_unmap_pages (void *pages, size_t size)
+{
+  if (pages)
+    munmap (pages, size);
+}
+
+bool
+mp_array_append (struct mp_array *array, const void *item, size_t size)
+{
+  if (size > array->capacity - array->length)
+    {
+      size_t capacity = 2 * (array->capacity + size) + FIRST_CAPACITY;
+      char *data = array->data ? mremap (array->data, array->capacity,
+                                         capacity, MREMAP_MAYMOVE)
+                               : mp_map_pages (capacity);
+      if (!data || data == MAP_FAILED)
+        return false;
+      array->data = data;
+      array->capacity = capacity;
+    }
+  /* Not memcpy, which the profiler counts.  */
+  for (size_t i = 0; i < size; i++)
+    ((volatile char *) array->data)[array->length++]
+        = ((const char *) item)[i];
+  return true;
+}
+
+/* Return the slot of TABLE that holds KEY, or the empty one that would.  */
+
+static struct mp_slot *
+probe (const struct mp_table *table, uint64_t key)
+{
+  size_t slot
+      = (key * 0x9e3779b97f4a7c15U) >> (__builtin_clzll (table->capacity) + 1);
+  while (table->slots[slot].key && table->slots[slot].key != key)
+    slot = (slot + 1) & (table->capacity - 1);
+  return &table->slots[slot];
+}
+
+uint64_t *
+mp_table_find (const struct mp_table *table, uint64_t key)
+{
+  struct mp_slot *slot = table->count ? probe (table, key) : NULL;
+  return slot && slot->key ? &slot->value : NULL;
+}
+
+bool
+mp_table_put (struct mp_table *table, uint64_t key, uint64_t value)
+{
+  if (4 * (table->count + 1) > 3 * table->capacity)
+    {
+      struct mp_table grown
+          = { .capacity = table->capacity
+                              ? 2 * table->capacity
+                              : FIRST_CAPACITY / sizeof (struct mp_slot),
+              .count = table->count };
+      grown.slots = mp_map_pages (grown.capacity * sizeof *grown.slots);
+      if (!grown.slots)
+        return false;
+      for (size_t i = 0; i < table->capacity; i++)
+        if (table->slots[i].key)
+          *probe (&grown, table->slots[i].key) = table->slots[i];
+      mp_table_clear (table);
+      *table = grown;
+    }
+  struct mp_slot *slot = probe (table, key);
+  table->count += !slot->key;
+  *slot = (struct mp_slot){ key, value };
+  return true;
+}
+
+void
+mp_table_clear (struct mp_table *table)
+{
+  mp_unmap_pages (table->slots, table->capacity * sizeof *table->slots);
+  *table = (struct mp_table){ 0 };
+}

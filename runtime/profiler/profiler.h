@@ -1,0 +1,354 @@
+/* profiler.h -- the parts of libmemprof-rt.
+
+   The library replaces malloc.  It puts a header before each block of glibc's,
+   which names the block's context and holds its accesses.  Instrumented code
+   keeps a hash of its call path and a countdown of accesses in thread-local
+   words; the first finds the context, and the second decides when to sample an
+   address.  A freed block is added to a tally of its thread, so threads share
+   nothing that they write often.  A dump stops the threads, adds the live
+   blocks to a copy of the tallies, and so counts each block once.
+
+   All memory comes from mmap, and a dump is safe in a signal handler.  */
+#ifndef MEMPROF_PROFILER_H
+#define MEMPROF_PROFILER_H
+
+#include "runtime/requests.h"
+#include <stdatomic.h>
+
+#pragma GCC visibility push(hidden)
+
+__extension__ typedef unsigned __int128 mp_wide;
+
+/* The words that instrumented code keeps.  */
+extern MP_EXPORT MP_THREAD_LOCAL uint64_t __memprof_thread_v1[MP_THREAD_WORDS];
+
+/* In startup.c.  */
+
+struct mp_settings
+{
+  uint64_t max_depth, sample_period, dump_signal;
+};
+
+extern struct mp_settings mp_settings;
+
+/* Whether this process was forked from the one that started the profiler.  */
+extern bool mp_forked;
+
+/* The most calls that max_depth can ask for.  */
+#define MP_DEEPEST 4096
+
+/* Write the profile, if this process has one.  Return whether all went
+   well.  */
+extern bool mp_dump (void);
+
+/* In clock.c.  */
+
+/* A time, in milliseconds and in accesses and allocations done.  */
+struct mp_moment
+{
+  uint64_t ms, work;
+};
+
+extern _Atomic uint64_t mp_work;
+
+/* The work clock may step by this many bits less than it shows.  */
+#define MP_WORK_PRECISION_BITS 17
+
+/* When the profile began.  */
+extern struct mp_moment mp_epoch;
+
+/* Return the milliseconds of a monotonic clock.  */
+extern uint64_t mp_clock_ms (void);
+
+/* Return the time now.  */
+
+static inline struct mp_moment
+mp_now (void)
+{
+  return (struct mp_moment){
+    mp_clock_ms (), atomic_load_explicit (&mp_work, memory_order_relaxed)
+  };
+}
+
+/* In pages.c.  */
+
+/* Return SIZE bytes of zeros, or NULL; and give them back.  */
+extern void *mp_map_pages (size_t size);
+extern void mp_unmap_pages (void *pages, size_t size);
+
+/* A growing array of bytes, which may move.  All zeros is an empty one.  */
+struct mp_array
+{
+  char *data;
+  size_t length, capacity;
+};
+
+/* Append the SIZE bytes at ITEM to ARRAY.  Return false if memory is out.  */
+extern bool mp_array_append (struct mp_array *array, const void *item,
+                             size_t size);
+
+/* A map from nonzero keys to values.  All zeros is an empty one.  */
+struct mp_table
+{
+  struct mp_slot
+  {
+    uint64_t key, value;
+  } * slots;
+  size_t capacity, count;
+};
+
+/* Return where TABLE holds the value of KEY, or NULL.  */
+extern uint64_t *mp_table_find (const struct mp_table *table, uint64_t key);
+
+/* Set KEY to VALUE in TABLE.  Return false if memory is out.  */
+extern bool mp_table_put (struct mp_table *table, uint64_t key,
+                          uint64_t value);
+
+/* Empty TABLE.  */
+extern void mp_table_clear (struct mp_table *table);
+
+/* In threads.c.  */
+
+/* Contexts are numbered from 1, and kept in chunks that never move.  A block
+   of context 0 is not profiled.  */
+#define MP_CONTEXT_BITS 24
+#define MP_CHUNK_LENGTH 4096
+#define MP_CHUNKS ((1 << MP_CONTEXT_BITS) / MP_CHUNK_LENGTH)
+#define MP_PATH_CACHE_BITS 11
+
+/* Sums over blocks.  The last two are of size times lifetime.  */
+struct mp_tally
+{
+  uint64_t count, bytes, accesses, lifetime_ms, density;
+  mp_wide byte_work, byte_ms;
+};
+
+/* It outlives its thread, and then serves the next one.  */
+struct mp_thread
+{
+  /* How deep the thread is between mp_enter and mp_leave.  */
+  _Atomic uint32_t busy;
+  /* A signal that arrived in there.  */
+  _Atomic int deferred_signal;
+  /* Allocations that mp_work does not count yet.  */
+  uint32_t unreported_work;
+  /* Whether its allocations are the profiler's own.  */
+  bool ignoring;
+  /* Whether it is held for one operation, by a thread that is ending.  */
+  bool borrowed;
+  _Atomic bool taken;
+  struct mp_thread *next;
+  struct mp_cached_path
+  {
+    uint64_t key, context;
+  } paths[1 << MP_PATH_CACHE_BITS];
+  struct mp_tally *tallies[MP_CHUNKS];
+  /* Room for unwinding.  */
+  void *addresses[2 * MP_DEEPEST];
+};
+
+extern MP_THREAD_LOCAL struct mp_thread *mp_self;
+extern _Atomic (struct mp_thread *) mp_threads;
+extern _Atomic bool mp_world_stopped;
+
+/* Return this thread's state, which it had none of; NULL if memory is out.  */
+extern struct mp_thread *mp_adopt_thread (void);
+
+/* The slow paths of mp_enter and mp_leave for SELF.  */
+extern void mp_await_world (struct mp_thread *self);
+extern void mp_after_leaving (struct mp_thread *self);
+
+/* Begin to change what a dump reads, and return this thread's state, or NULL.
+   Until mp_leave, wait for nothing but mp_lock_tables.  */
+
+static inline struct mp_thread *
+mp_enter (void)
+{
+  struct mp_thread *self = mp_self;
+  if (MP_UNLIKELY (!self) && !(self = mp_adopt_thread ()))
+    return NULL;
+  atomic_store_explicit (
+      &self->busy,
+      atomic_load_explicit (&self->busy, memory_order_relaxed) + 1,
+      memory_order_relaxed);
+  /* mp_stop_world makes this a real fence.  */
+  atomic_signal_fence (memory_order_seq_cst);
+  if (MP_UNLIKELY (
+          atomic_load_explicit (&mp_world_stopped, memory_order_acquire)))
+    mp_await_world (self);
+  return self;
+}
+
+/* End what mp_enter began for SELF.  */
+
+static inline void
+mp_leave (struct mp_thread *self)
+{
+  atomic_store_explicit (
+      &self->busy,
+      atomic_load_explicit (&self->busy, memory_order_relaxed) - 1,
+      memory_order_release);
+  atomic_signal_fence (memory_order_seq_cst);
+  if (MP_UNLIKELY (self->borrowed
+                   | atomic_load_explicit (&self->deferred_signal,
+                                           memory_order_relaxed)))
+    mp_after_leaving (self);
+}
+
+/* Leave this thread's allocations out of the profile, or stop that, as IGNORE
+   says.  */
+extern void mp_ignore_allocations (bool ignore);
+
+/* Return whether this thread is between mp_enter and mp_leave.  */
+extern bool mp_is_busy (void);
+
+/* Call ACTION with signals blocked and no other thread between mp_enter and
+   mp_leave.  Return what it does.  */
+extern bool mp_with_world_stopped (bool (*action) (void));
+
+/* Guard the tables of sites.c and contexts.c.  */
+extern void mp_lock_tables (void);
+extern void mp_unlock_tables (void);
+
+/* Make room for the tally of CONTEXT in SELF, and return it, or NULL.  */
+extern struct mp_tally *mp_make_tally (struct mp_thread *self,
+                                       uint32_t context);
+
+/* Set all tallies to zero.  */
+extern void mp_clear_tallies (void);
+
+/* Forget the parent's threads in a forked child.  Return whether one of them
+   was changing the tables.  */
+extern bool mp_forget_threads (void);
+
+/* In sites.c.  */
+
+/* The tables of a raw profile, in the order of its header.  */
+enum mp_raw_table
+{
+  MP_RAW_STRINGS,
+  MP_RAW_UNITS,
+  MP_RAW_FUNCTIONS,
+  MP_RAW_FRAMES,
+  MP_RAW_CALLS,
+  MP_RAW_TABLES
+};
+
+extern struct mp_array mp_raw_tables[MP_RAW_TABLES];
+
+/* The file pattern that the plugin was given, or "".  */
+extern const char *mp_compiled_pattern;
+
+/* Return the call site that returns to ADDRESS, or NULL.  */
+extern const struct mp_table_site *mp_find_site (const void *address);
+
+/* Return the number of frames of SITE.  */
+extern uint32_t mp_site_depth (const struct mp_table_site *site);
+
+/* Return the index in the raw tables of SITE's innermost frame.  */
+extern uint32_t mp_intern_frames (const struct mp_table_site *site);
+
+/* Add the registered units to the raw tables.  Return the offset of the string
+   PROGRAM there.  */
+extern uint32_t mp_intern_units (const char *program);
+
+/* Return whether a function in the raw tables is an operator new.  */
+extern bool mp_saw_operator_new (void);
+
+/* Abandon the raw tables, which may be half-changed.  */
+extern void mp_abandon_sites (void);
+
+/* In unwind.c.  */
+
+/* Fill ADDRESSES with up to MOST return addresses of this thread, innermost
+   first, and return how many.  */
+extern size_t mp_backtrace (void **addresses, size_t most);
+
+/* Stop using libunwind, whose caches or locks can no longer be trusted.  */
+extern void mp_distrust_libunwind (void);
+
+/* In contexts.c.  */
+
+struct mp_context
+{
+  uint32_t call, hint;
+  /* The next context of the same call.  */
+  uint32_t sibling;
+  /* What this process does to the blocks that it got through fork.  */
+  _Atomic uint64_t inherited_accesses;
+};
+
+extern struct mp_context *mp_context_chunks[MP_CHUNKS];
+
+/* The contexts from the first up to the second are this process's own.  */
+extern uint32_t mp_first_own_context, mp_context_count;
+
+/* Return the record of CONTEXT.  */
+
+static inline struct mp_context *
+mp_context (uint32_t context)
+{
+  return &mp_context_chunks[context / MP_CHUNK_LENGTH]
+                           [context % MP_CHUNK_LENGTH];
+}
+
+/* Return the context for this thread's path and HINT, which ENTRY of SELF's
+   cache lacks under KEY.  This leaves and enters again.  */
+extern uint32_t mp_resolve_context (struct mp_thread *self,
+                                    struct mp_cached_path *entry, uint64_t key,
+                                    unsigned hint);
+
+/* Make the contexts so far the parent's, in a forked child.  If the tables are
+   DAMAGED, forget what those contexts were.  */
+extern void mp_inherit_contexts (bool damaged);
+
+/* In blocks.c.  */
+
+/* Do as free, and as malloc_usable_size, with BLOCK.  */
+extern void mp_release (void *block);
+extern size_t mp_usable_size (void *block);
+
+/* Add each live block to its element of TALLIES, as if freed at NOW.  */
+extern void mp_tally_live_blocks (struct mp_tally *tallies,
+                                  struct mp_moment now);
+
+/* Make each live block a new one, allocated at NOW.  */
+extern void mp_renew_live_blocks (struct mp_moment now);
+
+/* In sample.c.  */
+
+/* Charge the accesses for which COUNTDOWN is negative to the block at ADDRESS,
+   and return the new countdown.  This keeps all vector registers.  */
+extern int64_t mp_sample (uintptr_t address, int64_t countdown);
+
+/* In output.c.  */
+
+/* The pattern that MEMPROF_OPTIONS gives.  */
+extern struct mp_text mp_path_pattern;
+
+/* Note the folder that the program started in.  */
+extern void mp_note_start_folder (void);
+
+/* Give a forked child a file of its own.  */
+extern void mp_rename_for_child (void);
+
+/* Write the COUNT PIECES as this process's profile, or say why not.  */
+extern bool mp_write_profile (const struct mp_array *pieces, size_t count);
+
+/* In dump.c.  */
+
+/* Write the profile, or start it afresh.  The world must be stopped.  */
+extern bool mp_write_dump (void);
+extern bool mp_reset_profile (void);
+
+/* In signals.c.  */
+
+/* Dump on the signals that end a program, and on dump_signal.  */
+extern void mp_watch_signals (void);
+
+/* Act on SIGNAL, which was deferred.  */
+extern void mp_handle_signal (int signal);
+
+#pragma GCC visibility pop
+
+#endif

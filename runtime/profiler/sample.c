@@ -1,0 +1,132 @@
+/* sample.c -- charge accesses to blocks.
+
+   The first million accesses of a run are counted one by one.  From then on
+   the gap between samples grows with the run, and a sample stands for its gap.
+   So a short test is exact, and in a long run no sample weighs more than
+   1/131072 of all accesses, which is what a rule that is relative to the run
+   needs.
+
+   Instrumented code gets here without saving its vector registers, so this
+   file uses none and calls no other.  */
+#pragma GCC target("general-regs-only")
+
+#include "runtime/profiler/shadow.h"
+
+enum
+{
+  EXACT_WORK = 1 << 20
+};
+
+MP_THREAD_LOCAL uint64_t __memprof_thread_v1[MP_THREAD_WORDS];
+
+/* The period that the running gap was drawn for, less one.  */
+static MP_THREAD_LOCAL uint64_t drawn_period;
+
+/* Every thread draws the same gaps, so that runs repeat.  */
+static MP_THREAD_LOCAL uint64_t random_state;
+
+struct mp_header *
+mp_find_block (uintptr_t address)
+{
+  typedef uint64_t __attribute__ ((may_alias)) eight_marks;
+  enum
+  {
+    WORD_BITS = MP_MARK_BITS + 3,
+    WORDS_PER_PAGE = 1 << (MP_PAGE_BITS - WORD_BITS)
+  };
+  struct mp_region *region = mp_region_of (address);
+  if (!region)
+    return NULL;
+
+  /* Look for the last mark in this page that is not after the header of a
+     block that starts at ADDRESS.  */
+  const volatile eight_marks *words
+      = (const volatile eight_marks *) region->marks;
+  size_t offset = address - region->start;
+  size_t word = offset >> WORD_BITS;
+  unsigned own = 8 * ((offset >> MP_MARK_BITS) % 8);
+  uint64_t marks
+      = words[word] & ((((uint64_t) 1 << own) - 1) | (uint64_t) 1 << own);
+  while (!marks && word % WORDS_PER_PAGE)
+    marks = words[--word];
+
+  struct mp_header *header;
+  if (marks)
+    {
+      /* A mark of 1 or 2 is the low or the next bit of its byte.  */
+      unsigned bit = 63 - __builtin_clzll (marks);
+      header = (struct mp_header *) (region->start + (word << WORD_BITS)
+                                     + ((size_t) (bit / 8) << MP_MARK_BITS))
+               + bit % 8;
+    }
+  else
+    header = atomic_load_explicit (&region->spanning[offset >> MP_PAGE_BITS],
+                                   memory_order_acquire);
+  return header && address - (uintptr_t) (header + 1) < mp_size_of (header)
+             ? header
+             : NULL;
+}
+
+/* Return the mean number of accesses between samples, as it is now.  */
+
+static uint64_t
+current_period (void)
+{
+  uint64_t work = atomic_load_explicit (&mp_work, memory_order_relaxed);
+  uint64_t period = work < EXACT_WORK ? 1 : work >> MP_WORK_PRECISION_BITS;
+  return period < mp_settings.sample_period ? period
+                                            : mp_settings.sample_period;
+}
+
+/* Return a gap whose mean is PERIOD.  It varies so that the samples do not
+   fall in step with a loop.  */
+
+static uint64_t
+draw_gap (uint64_t period)
+{
+  random_state = random_state * 6364136223846793005U + 1442695040888963407U;
+  return period - period / 2
+         + ((random_state >> 32) * (period / 2 * 2 + 1) >> 32);
+}
+
+/* Add WEIGHT accesses to the block with HEADER.  */
+
+static void
+charge (struct mp_header *header, uint64_t weight)
+{
+  /* The count stops at the top bit of its field, and so never wraps.  */
+  static const uint64_t most = (uint64_t) 1 << (62 - MP_SIZE_BITS);
+  uint32_t context = mp_context_of (header);
+  if (context && context < mp_first_own_context)
+    atomic_fetch_add_explicit (&mp_context (context)->inherited_accesses,
+                               weight, memory_order_relaxed);
+  else if (!(atomic_load_explicit (&header->usage, memory_order_relaxed)
+             >> 63))
+    atomic_fetch_add_explicit (&header->usage,
+                               (weight < most ? weight : most) << MP_SIZE_BITS,
+                               memory_order_relaxed);
+}
+
+int64_t
+mp_sample (uintptr_t address, int64_t countdown)
+{
+  uint64_t period = current_period ();
+  uint64_t weight = drawn_period + 1;
+  drawn_period = period - 1;
+  countdown += (int64_t) draw_gap (period);
+  if (countdown < 0)
+    {
+      /* A long copy spans many gaps.  */
+      uint64_t spanned = (uint64_t) -countdown / period * period;
+      weight += spanned;
+      for (countdown += (int64_t) spanned; countdown < 0;
+           countdown += (int64_t) draw_gap (period))
+        weight += period;
+    }
+
+  atomic_fetch_add_explicit (&mp_work, weight, memory_order_relaxed);
+  struct mp_header *header = mp_find_block (address);
+  if (header)
+    charge (header, weight);
+  return countdown;
+}

@@ -1,0 +1,63 @@
+/* shadow.c -- keep the map from addresses to blocks.  */
+#include "runtime/profiler/shadow.h"
+
+_Atomic (struct mp_region *)
+    mp_regions[1 << (MP_ADDRESS_BITS - MP_REGION_BITS)];
+
+static _Atomic (struct mp_region *) all_regions;
+
+struct mp_region *
+mp_make_region (uintptr_t address)
+{
+  struct mp_region *region = mp_region_of (address);
+  if (region || address >> MP_ADDRESS_BITS
+      || !(region = mp_map_pages (sizeof *region)))
+    return region;
+
+  struct mp_region *rival = NULL;
+  region->start = address >> MP_REGION_BITS << MP_REGION_BITS;
+  if (!atomic_compare_exchange_strong (&mp_regions[address >> MP_REGION_BITS],
+                                       &rival, region))
+    {
+      mp_unmap_pages (region, sizeof *region);
+      return rival;
+    }
+  region->next = all_regions;
+  while (!atomic_compare_exchange_weak (&all_regions, &region->next, region))
+    ;
+  return region;
+}
+
+bool
+mp_span_pages (const struct mp_header *header, size_t size,
+               struct mp_header *spanning)
+{
+  uintptr_t last = ((uintptr_t) (header + 1) + size - 1) >> MP_PAGE_BITS;
+  struct mp_region *region = NULL;
+  for (uintptr_t page = ((uintptr_t) header >> MP_PAGE_BITS) + 1; page <= last;
+       page++)
+    {
+      size_t index = page % MP_COUNT_OF (region->spanning);
+      if ((!region || !index)
+          && !(region = mp_make_region (page << MP_PAGE_BITS)))
+        return false;
+      atomic_store_explicit (&region->spanning[index], spanning,
+                             memory_order_release);
+    }
+  return true;
+}
+
+void
+mp_visit_blocks (void (*visit) (struct mp_header *, void *), void *data)
+{
+  typedef uint64_t __attribute__ ((may_alias)) eight_marks;
+  for (struct mp_region *region = all_regions; region; region = region->next)
+    for (size_t first = 0; first < MP_COUNT_OF (region->marks);
+         first += sizeof (eight_marks))
+      if (*(const eight_marks *) &region->marks[first])
+        for (size_t i = first; i < first + sizeof (eight_marks); i++)
+          if (region->marks[i])
+            visit ((struct mp_header *) (region->start + (i << MP_MARK_BITS))
+                       + (region->marks[i] - 1),
+                   data);
+}

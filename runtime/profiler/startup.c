@@ -1,0 +1,161 @@
+/* startup.c -- start the profiler in a process, and dump on request.  */
+#include "runtime/profiler/shadow.h"
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+const char mp_library_name[] = "memprof";
+
+struct mp_settings mp_settings = { .max_depth = 512, .sample_period = 4096 };
+bool mp_forked;
+
+/* The process that has a profile to write.  A child of vfork is another.  */
+static pid_t owner;
+
+bool
+mp_dump (void)
+{
+  return owner == getpid () && !mp_is_busy ()
+         && mp_with_world_stopped (mp_write_dump);
+}
+
+int
+memprof_dump (void)
+{
+  return mp_dump () ? 0 : -1;
+}
+
+void
+memprof_reset (void)
+{
+  if (owner == getpid () && !mp_is_busy ())
+    mp_with_world_stopped (mp_reset_profile);
+}
+
+/* Write the profile, with nobody to tell of the outcome.  */
+
+static void
+dump_regardless (void)
+{
+  mp_dump ();
+}
+
+static struct mp_timer timer = { .action = dump_regardless };
+
+/* Return the signal that NAME gives by number or by name, or 0.  */
+
+static int
+parse_signal (const char *name)
+{
+  char *end;
+  long number = strtol (name, &end, 10);
+  if (!*end)
+    return number > 0 && number < NSIG ? (int) number : 0;
+  name += strncmp (name, "SIG", 3) ? 0 : 3;
+  for (int signal = 1; signal < NSIG; signal++)
+    if (sigabbrev_np (signal) && !strcmp (sigabbrev_np (signal), name))
+      return signal;
+  return 0;
+}
+
+/* Read MEMPROF_OPTIONS.  */
+
+static void
+read_settings (void)
+{
+  char signal_name[32] = "";
+  struct mp_text signal = { .data = signal_name, .size = sizeof signal_name };
+  const struct mp_setting settings[] = {
+    { "path", .text = &mp_path_pattern },
+    { "dump_signal", .text = &signal },
+    { "dump_interval_ms", &timer.interval_ms, .maximum = UINT32_MAX },
+    { "max_depth", &mp_settings.max_depth, .maximum = MP_DEEPEST },
+    { "sample_period", &mp_settings.sample_period, .maximum = 1 << 20 },
+  };
+  mp_read_settings ("MEMPROF_OPTIONS", settings, MP_COUNT_OF (settings));
+  mp_settings.max_depth += !mp_settings.max_depth;
+  mp_settings.sample_period += !mp_settings.sample_period;
+  mp_settings.dump_signal = parse_signal (signal_name);
+  if (*signal_name && !mp_settings.dump_signal)
+    mp_message ("MEMPROF_OPTIONS: ignoring dump_signal=", signal_name,
+                "; it takes a signal such as USR1", NULL);
+}
+
+/* Return whether the program's malloc comes here.  */
+
+static bool
+owns_malloc (void)
+{
+  /* Through pointers, so that the calls are neither elided nor bound here.  */
+  void *(*volatile allocate) (size_t) = malloc;
+  void (*volatile release) (void *) = free;
+  void *block = allocate (1);
+  struct mp_header *header = mp_find_block ((uintptr_t) block);
+  release (block);
+  return header;
+}
+
+/* Give a forked child a profile of its own.  */
+
+static void
+start_child (void)
+{
+  bool damaged = mp_forget_threads ();
+  mp_clear_tallies ();
+  mp_inherit_contexts (damaged);
+  mp_distrust_libunwind ();
+  mp_rename_for_child ();
+  mp_forked = true;
+  mp_epoch = mp_now ();
+  owner = getpid ();
+  mp_start_timer (&timer);
+}
+
+/* Whether the program has an operator new of its own.  */
+static bool new_replaced;
+
+/* Start the profiler.  What was allocated before is counted all the same.  */
+
+static __attribute__ ((constructor)) void
+start (void)
+{
+  int saved_errno = errno;
+  mp_ignore_allocations (true);
+  read_settings ();
+  if (owns_malloc ())
+    {
+      owner = getpid ();
+      new_replaced = mp_new_is_replaced (NULL);
+      mp_note_start_folder ();
+      mp_watch_signals ();
+      pthread_atfork (NULL, NULL, start_child);
+      at_quick_exit (dump_regardless);
+      mp_start_timer (&timer);
+    }
+  else
+    mp_message (program_invocation_short_name,
+                " gets no profile, since its malloc is not the profiler's; "
+                "link it with the words of "
+                "'memprof flags --generate', and without another allocator or "
+                "a sanitizer",
+                NULL);
+  mp_ignore_allocations (false);
+  errno = saved_errno;
+}
+
+/* Write the profile at exit, after the destructors of all that links us.  */
+
+static __attribute__ ((destructor)) void
+finish (void)
+{
+  if (mp_dump () && new_replaced && !mp_forked
+      && !mp_with_world_stopped (mp_saw_operator_new))
+    mp_message (program_invocation_short_name,
+                " replaces operator new, and the profile has its blocks only "
+                "as far as it takes them "
+                "from malloc; profile a build without the replacement",
+                NULL);
+}

@@ -1,0 +1,237 @@
+/* threads.c -- each thread's state, and stopping all threads for a dump.
+   A thread marks itself busy with a plain store.  The rare thread that stops
+   the world pays for the ordering, with membarrier.  Nothing is locked around
+   fork, where any lock could close a cycle with one of the C library's.  */
+#include "runtime/profiler/profiler.h"
+#include <errno.h>
+#include <linux/membarrier.h>
+#include <pthread.h>
+#include <signal.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+MP_THREAD_LOCAL struct mp_thread *mp_self;
+_Atomic (struct mp_thread *) mp_threads;
+_Atomic bool mp_world_stopped;
+
+static _Atomic bool tables_locked;
+static MP_THREAD_LOCAL bool thread_ending;
+static MP_THREAD_LOCAL bool stopping_world;
+static pthread_key_t ending_key;
+static pthread_once_t ending_key_once = PTHREAD_ONCE_INIT;
+
+/* Let other threads run, for longer as *ATTEMPTS grows.  */
+
+static void
+back_off (unsigned *attempts)
+{
+  enum
+  {
+    SPINS = 200,
+    YIELDS = 220
+  };
+  static const struct timespec nap = { .tv_nsec = 50000 };
+  int saved_errno = errno;
+  if (++*attempts > YIELDS)
+    syscall (SYS_nanosleep, &nap, NULL);
+  else if (*attempts > SPINS)
+    sched_yield ();
+  errno = saved_errno;
+}
+
+/* Wait until *FLAG is false, and set it.  */
+
+static void
+acquire (_Atomic bool *flag)
+{
+  for (unsigned attempts = 0;
+       atomic_load (flag) || atomic_exchange (flag, true);)
+    back_off (&attempts);
+}
+
+void
+mp_lock_tables (void)
+{
+  acquire (&tables_locked);
+}
+
+void
+mp_unlock_tables (void)
+{
+  atomic_store_explicit (&tables_locked, false, memory_order_release);
+}
+
+/* Hand STATE, this thread's, on to a future thread.  */
+
+static void
+give_up_state (void *state)
+{
+  struct mp_thread *self = state;
+  thread_ending = true;
+  mp_self = NULL;
+  atomic_store (&self->taken, false);
+}
+
+/* Create the key whose destructor tells of a thread's end.  */
+
+static void
+create_ending_key (void)
+{
+  pthread_key_create (&ending_key, give_up_state);
+  if (!mp_epoch.ms)
+    mp_epoch = mp_now ();
+}
+
+struct mp_thread *
+mp_adopt_thread (void)
+{
+  struct mp_thread *self = atomic_load (&mp_threads);
+  while (
+      self
+      && (atomic_load (&self->taken) || atomic_exchange (&self->taken, true)))
+    self = self->next;
+  if (!self)
+    {
+      self = mp_map_pages (sizeof *self);
+      if (!self)
+        return NULL;
+      self->taken = true;
+      self->next = atomic_load (&mp_threads);
+      while (!atomic_compare_exchange_weak (&mp_threads, &self->next, self))
+        ;
+    }
+
+  self->borrowed = thread_ending;
+  mp_self = self;
+  if (!thread_ending)
+    {
+      pthread_once (&ending_key_once, create_ending_key);
+      pthread_setspecific (ending_key, self);
+    }
+  return self;
+}
+
+void
+mp_await_world (struct mp_thread *self)
+{
+  /* The one who stops the world is waiting for the outer operation.  */
+  if (stopping_world || atomic_load (&self->busy) > 1)
+    return;
+  do
+    {
+      atomic_store (&self->busy, 0);
+      for (unsigned attempts = 0; atomic_load (&mp_world_stopped);)
+        back_off (&attempts);
+      atomic_store (&self->busy, 1);
+    }
+  while (atomic_load (&mp_world_stopped));
+}
+
+void
+mp_after_leaving (struct mp_thread *self)
+{
+  if (atomic_load (&self->busy))
+    return;
+  int signal = atomic_exchange (&self->deferred_signal, 0);
+  if (self->borrowed && !self->ignoring)
+    give_up_state (self);
+  if (signal)
+    mp_handle_signal (signal);
+}
+
+void
+mp_ignore_allocations (bool ignore)
+{
+  struct mp_thread *self = mp_enter ();
+  if (self)
+    {
+      self->ignoring = ignore;
+      mp_leave (self);
+    }
+}
+
+bool
+mp_is_busy (void)
+{
+  return mp_self && atomic_load (&mp_self->busy);
+}
+
+/* Make every running thread execute a memory barrier.  */
+
+static void
+fence_all_threads (void)
+{
+  /* Without membarrier, no store stays in a buffer for this long.  */
+  static const struct timespec drain = { .tv_nsec = 2000000 };
+  if (syscall (SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0)
+      || syscall (SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0))
+    syscall (SYS_nanosleep, &drain, NULL);
+}
+
+bool
+mp_with_world_stopped (bool (*action) (void))
+{
+  int saved_errno = errno;
+  sigset_t all;
+  sigset_t before;
+  sigfillset (&all);
+  pthread_sigmask (SIG_SETMASK, &all, &before);
+  acquire (&mp_world_stopped);
+  stopping_world = true;
+
+  struct mp_thread *threads = atomic_load (&mp_threads);
+  bool alone = true;
+  for (struct mp_thread *thread = threads; thread; thread = thread->next)
+    alone &= thread == mp_self || !atomic_load (&thread->taken);
+  if (!alone)
+    fence_all_threads ();
+  for (struct mp_thread *thread = threads; thread; thread = thread->next)
+    for (unsigned attempts = 0; atomic_load (&thread->busy);)
+      back_off (&attempts);
+
+  bool result = action ();
+  stopping_world = false;
+  atomic_store (&mp_world_stopped, false);
+  pthread_sigmask (SIG_SETMASK, &before, NULL);
+  errno = saved_errno;
+  return result;
+}
+
+struct mp_tally *
+mp_make_tally (struct mp_thread *self, uint32_t context)
+{
+  struct mp_tally **chunk = &self->tallies[context / MP_CHUNK_LENGTH];
+  if (!*chunk)
+    *chunk = mp_map_pages (MP_CHUNK_LENGTH * sizeof **chunk);
+  return *chunk ? *chunk + context % MP_CHUNK_LENGTH : NULL;
+}
+
+void
+mp_clear_tallies (void)
+{
+  for (struct mp_thread *thread = atomic_load (&mp_threads); thread;
+       thread = thread->next)
+    for (uint32_t i = 0; i * MP_CHUNK_LENGTH < mp_context_count; i++)
+      {
+        mp_unmap_pages (thread->tallies[i],
+                        MP_CHUNK_LENGTH * sizeof (struct mp_tally));
+        thread->tallies[i] = NULL;
+      }
+}
+
+bool
+mp_forget_threads (void)
+{
+  bool damaged = atomic_exchange (&tables_locked, false);
+  damaged |= atomic_exchange (&mp_world_stopped, false);
+  /* Left as they are, the others' pages stay shared with the parent.  */
+  atomic_store (&mp_threads, mp_self);
+  if (mp_self)
+    {
+      mp_self->next = NULL;
+      for (size_t i = 0; i < MP_COUNT_OF (mp_self->paths); i++)
+        if (mp_self->paths[i].key)
+          mp_self->paths[i].key = 0;
+    }
+  return damaged;
+}

@@ -1,0 +1,37 @@
+/* x86-64.S -- all that the profiler knows about its target.
+
+   __memprof_sample_v1 finds an address on the stack and a countdown above it,
+   and replaces the address by the new countdown.  It keeps every register but
+   the flags, and needs no alignment.  */
+#include <cet.h>
+
+	.text
+	.globl	__memprof_sample_v1
+	.type	__memprof_sample_v1, @function
+__memprof_sample_v1:
+	.cfi_startproc
+	_CET_ENDBR
+	pushq	%rbp
+	.cfi_def_cfa_offset 16
+	.cfi_offset %rbp, -16
+	movq	%rsp, %rbp
+	.cfi_def_cfa_register %rbp
+	.irp	saved, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11
+	pushq	%\saved
+	.endr
+	andq	$-16, %rsp
+	movq	16(%rbp), %rdi
+	movq	24(%rbp), %rsi
+	call	mp_sample
+	movq	%rax, 16(%rbp)
+	leaq	-72(%rbp), %rsp
+	.irp	saved, r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax
+	popq	%\saved
+	.endr
+	popq	%rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size	__memprof_sample_v1, .-__memprof_sample_v1
+
+	.section .note.GNU-stack, "", @progbits

@@ -1,0 +1,77 @@
+/* requests.c -- all the C library's allocation functions but malloc, in terms
+   of mp_allocate and mp_reallocate.  */
+#include "runtime/requests.h"
+#include "runtime/interpose.h"
+#include <unistd.h>
+
+void *
+mp_memalign (size_t alignment, size_t size, unsigned hint)
+{
+  if (alignment > SIZE_MAX / 2 + 1)
+    {
+      errno = EINVAL;
+      return NULL;
+    }
+  size_t rounded = 1;
+  while (rounded < alignment)
+    rounded *= 2;
+  return mp_allocate (size, rounded, hint, false);
+}
+
+int
+mp_posix_memalign (void **block, size_t alignment, size_t size, unsigned hint)
+{
+  if (!mp_is_power_of_two (alignment) || alignment < sizeof (void *))
+    return EINVAL;
+  void *allocated = mp_allocate (size, alignment, hint, false);
+  if (!allocated)
+    return ENOMEM;
+  *block = allocated;
+  return 0;
+}
+
+MP_DEFINE (void *, calloc, size_t count, size_t size)
+{
+  return mp_allocate (mp_product (count, size), 1,
+                      mp_ambient_hint (count * size, 1), true);
+}
+
+MP_DEFINE (void *, realloc, void *block, size_t size)
+{
+  return mp_reallocate (block, size, mp_ambient_hint (size, 1));
+}
+
+MP_DEFINE (void *, reallocarray, void *block, size_t count, size_t size)
+{
+  return mp_reallocate (block, mp_product (count, size),
+                        mp_ambient_hint (count * size, 1));
+}
+
+MP_DEFINE (void *, memalign, size_t alignment, size_t size)
+{
+  return mp_memalign (alignment, size, mp_ambient_hint (size, alignment));
+}
+
+MP_DEFINE (void *, aligned_alloc, size_t alignment, size_t size)
+{
+  return mp_memalign (alignment, size, mp_ambient_hint (size, alignment));
+}
+
+MP_DEFINE (int, posix_memalign, void **block, size_t alignment, size_t size)
+{
+  return mp_posix_memalign (block, alignment, size,
+                            mp_ambient_hint (size, alignment));
+}
+
+MP_DEFINE (void *, valloc, size_t size)
+{
+  return mp_memalign (getpagesize (), size, mp_ambient_hint (size, 1));
+}
+
+MP_DEFINE (void *, pvalloc, size_t size)
+{
+  size_t page = getpagesize ();
+  return mp_memalign (page,
+                      mp_product (size / page + (size % page != 0), page),
+                      mp_ambient_hint (size, 1));
+}

@@ -1,0 +1,43 @@
+/* requests.h -- the C library's rules for its allocation functions, for a
+   library that defines mp_allocate and mp_reallocate.  */
+#ifndef MEMPROF_REQUESTS_H
+#define MEMPROF_REQUESTS_H
+
+#include "runtime/hint.h"
+#include <errno.h>
+
+/* Return SIZE bytes at ALIGNMENT, a power of two, for a request with HINT;
+   zeroed if CLEAR.  On failure set errno and return NULL.  */
+extern void *mp_allocate (size_t size, size_t alignment, unsigned hint,
+                          bool clear);
+
+/* Do as realloc with BLOCK and SIZE, for a request with HINT.  */
+extern void *mp_reallocate (void *block, size_t size, unsigned hint);
+
+/* Return the hint that an unhinted request of SIZE and ALIGNMENT gets.  */
+
+static inline unsigned
+mp_ambient_hint (size_t size, size_t alignment)
+{
+  return MP_UNLIKELY (mp_has_ambient_hint ())
+             ? mp_take_ambient_hint (size, alignment)
+             : MP_RAW_NO_HINT;
+}
+
+/* Return COUNT * SIZE, or a size that cannot be had if that overflows.  */
+
+static inline size_t
+mp_product (size_t count, size_t size)
+{
+  size_t total;
+  return __builtin_mul_overflow (count, size, &total) ? SIZE_MAX : total;
+}
+
+/* Do as glibc's memalign with ALIGNMENT and SIZE, for a request with HINT.  */
+extern void *mp_memalign (size_t alignment, size_t size, unsigned hint);
+
+/* Do as posix_memalign with BLOCK, ALIGNMENT and SIZE, likewise.  */
+extern int mp_posix_memalign (void **block, size_t alignment, size_t size,
+                              unsigned hint);
+
+#endif

@@ -1,0 +1,69 @@
+/* timer.c -- act at intervals, from a thread of our own.  A timer's signal
+   would interrupt the program's system calls.  */
+#include "runtime/support.h"
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum
+{
+  LONGEST_NAP_MS = 200
+};
+
+/* Return whether all the program's threads have ended, so that only ours keeps
+   the process alive.  The main thread stays on as a zombie.  */
+
+static bool
+is_last_thread (void)
+{
+  char status[4096];
+  int fd = open ("/proc/self/status", O_RDONLY | O_CLOEXEC);
+  ssize_t length = fd < 0 ? -1 : read (fd, status, sizeof status - 1);
+  if (fd >= 0)
+    close (fd);
+  status[length > 0 ? length : 0] = '\0';
+  return strstr (status, "\nState:\tZ") && strstr (status, "\nThreads:\t2\n");
+}
+
+/* Run the timer DATA for as long as the program runs.  */
+
+static void *
+run_timer (void *data)
+{
+  const struct mp_timer *timer = data;
+  for (uint64_t left = timer->interval_ms; !is_last_thread ();)
+    {
+      uint64_t nap = left < LONGEST_NAP_MS ? left : LONGEST_NAP_MS;
+      nanosleep (&(struct timespec){ .tv_nsec = (long) nap * 1000000 }, NULL);
+      left -= nap;
+      if (!left)
+        {
+          timer->action ();
+          left = timer->interval_ms;
+        }
+    }
+  return NULL;
+}
+
+void
+mp_start_timer (struct mp_timer *timer)
+{
+  if (!timer->interval_ms)
+    return;
+  /* The program's signals must not go to this thread.  */
+  sigset_t all;
+  sigset_t before;
+  pthread_t thread;
+  sigfillset (&all);
+  pthread_sigmask (SIG_SETMASK, &all, &before);
+  if (pthread_create (&thread, NULL, run_timer, timer))
+    mp_message ("cannot start a thread, so nothing is done at intervals",
+                NULL);
+  else
+    pthread_detach (thread);
+  pthread_sigmask (SIG_SETMASK, &before, NULL);
+}
