@@ -1,0 +1,51 @@
+ACLOCAL_AMFLAGS = -I m4
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)
+AM_CFLAGS = -std=c11 $(WARNINGS) -Wshadow -Wstrict-prototypes \
+  -Wmissing-prototypes -fvisibility=hidden
+
+EXTRA_DIST = bootstrap runtime/COPYING
+CLEANFILES =
+noinst_LTLIBRARIES =
+
+include profile/local.am
+include plugin/local.am
+include gimple/local.am
+include runtime/local.am
+include tools/local.am
+include docs/local.am
+include testsuite/local.am
+
+# The tests, the benchmarks and the demo use a real installation, made here.
+stage = $(abs_builddir)/stage
+staged_bindir = $(stage)$(bindir)
+
+stage: all
+	$(AM_V_GEN)rm -rf '$(stage)' && \
+	  $(MAKE) $(AM_MAKEFLAGS) install DESTDIR='$(stage)' >stage.log 2>&1 || \
+	  { cat stage.log; exit 1; }
+
+CLEANFILES += stage.log
+
+clean-local:
+	rm -rf '$(stage)' demo.work check.work bench.work
+
+# Libtool's archives would only mislead, and a plugin has no use for one.
+install-data-hook:
+	rm -f '$(DESTDIR)$(plugindir)/memprof.la' '$(DESTDIR)$(loaderdir)/memprof.la'
+	if test -n '$(GCC_PLUGIN_LINK_DIR)'; then \
+	  $(MKDIR_P) '$(DESTDIR)$(GCC_PLUGIN_LINK_DIR)' && \
+	  $(LN_S) -f '$(plugindir)/memprof.so' '$(DESTDIR)$(GCC_PLUGIN_LINK_DIR)'; \
+	fi
+
+install-exec-hook:
+	cd '$(DESTDIR)$(libdir)' && rm -f $(notdir $(lib_LTLIBRARIES))
+
+uninstall-hook:
+	rm -f '$(DESTDIR)$(plugindir)/memprof.so' '$(DESTDIR)$(loaderdir)/memprof.so'
+	for library in $(basename $(notdir $(lib_LTLIBRARIES))); do \
+	  rm -f '$(DESTDIR)$(libdir)'/$$library.so*; \
+	done
+	test -z '$(GCC_PLUGIN_LINK_DIR)' || rm -f '$(DESTDIR)$(GCC_PLUGIN_LINK_DIR)/memprof.so'
+
+.PHONY: stage

@@ -1,0 +1,59 @@
+AC_INIT([gcc-memprof], [0.1.0])
+AC_CONFIG_SRCDIR([gimple/init.cc])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CANONICAL_HOST
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AS_CASE([$host], [x86_64-*linux-gnu], [],
+  [AC_MSG_ERROR([gcc-memprof runs only on x86-64 GNU/Linux, not on $host])])
+
+AC_PROG_CC
+AC_SUBST([DEFAULT_CC], [$CC])
+AC_PROG_CXX
+AM_PROG_AS
+: ${ARFLAGS=cr} ${AR_FLAGS=cr}
+AC_SUBST([ARFLAGS])
+AM_PROG_AR
+AC_PROG_LN_S
+LT_INIT([disable-static])
+PKG_PROG_PKG_CONFIG
+
+MEMPROF_GCC_PLUGIN
+
+MEMPROF_LIBRARY([GMP], [gmp], [gmp.h], [__gmpn_mul_1], [libgmp-dev])
+MEMPROF_LIBRARY([MD], [md], [md5.h], [MD5Init], [libmd-dev])
+MEMPROF_LIBRARY([IBERTY], [iberty], [libiberty/demangle.h],
+  [cplus_demangle_v3], [libiberty-dev])
+MEMPROF_LIBRARY([JEMALLOC], [jemalloc], [jemalloc/jemalloc.h], [mallocx],
+  [libjemalloc-dev])
+MEMPROF_LIBRARY([UNWIND], [unwind], [libunwind.h], [unw_backtrace],
+  [libunwind-dev])
+
+# Only the tests need these, and "make check" says so if they are missing.
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
+  [MISSING_TEST_PACKAGES=libcmocka-dev])
+AC_CHECK_PROGS([DEJAGNU_RUNTEST], [runtest])
+AC_CHECK_PROGS([PYTHON], [python3])
+test -n "$DEJAGNU_RUNTEST" || MISSING_TEST_PACKAGES="$MISSING_TEST_PACKAGES dejagnu"
+test -n "$PYTHON" || MISSING_TEST_PACKAGES="$MISSING_TEST_PACKAGES python3"
+AC_SUBST([MISSING_TEST_PACKAGES])
+AS_IF([test -n "$MISSING_TEST_PACKAGES"],
+  [AC_MSG_WARN([to run the tests, install: $MISSING_TEST_PACKAGES])])
+
+AC_ARG_ENABLE([werror],
+  [AS_HELP_STRING([--enable-werror], [make the compiler's warnings errors])])
+WARNINGS="-Wall -Wextra -Wformat=2 -Wundef"
+AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
+AC_SUBST([WARNINGS])
+
+AC_ARG_ENABLE([sanitizers],
+  [AS_HELP_STRING([--enable-sanitizers],
+     [build the unit tests with AddressSanitizer and UBSan])])
+AS_IF([test "$enable_sanitizers" = yes],
+  [SANITIZERS="-fsanitize=address,undefined -fno-sanitize-recover=all"])
+AC_SUBST([SANITIZERS])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

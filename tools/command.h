@@ -1,0 +1,35 @@
+/* command.h -- what the subcommands of memprof share.  */
+#ifndef MEMPROF_COMMAND_H
+#define MEMPROF_COMMAND_H
+
+#include "profile/classify.h"
+
+enum
+{
+  EXIT_USAGE = 2
+};
+
+struct command
+{
+  const char *name, *operands, *purpose, *example;
+  const struct mp_option *options;
+  size_t option_count;
+  /* Run with the options' VALUES and the COUNT OPERANDS; return the exit
+     status.  */
+  int (*run) (const struct mp_value *values, char **operands, size_t count);
+};
+
+extern const struct command flags_command, merge_command, show_command;
+
+/* Print FORMAT and what follows on standard error, and return EXIT_FAILURE. */
+extern int fail (const char *format, ...)
+    __attribute__ ((format (printf, 1, 2)));
+
+/* Likewise for wrong usage of the running command, and return EXIT_USAGE.  */
+extern int misuse (const char *format, ...)
+    __attribute__ ((format (printf, 1, 2)));
+
+/* Say that the profile at PATH has ERROR, and return EXIT_FAILURE.  */
+extern int reject_profile (const char *path, const struct mp_error *error);
+
+#endif
