@@ -29,8 +29,10 @@ struct graph
 static mp_reason
 find_obstacle (cgraph_node *node)
 {
+  /* noipa makes a function count as interposable.  */
   if (node->get_availability () <= AVAIL_INTERPOSABLE)
-    return MP_INTERPOSABLE;
+    return has_attribute (node->decl, "noipa") ? MP_NOT_VERSIONABLE
+                                               : MP_INTERPOSABLE;
   if (!opt_for_fn (node->decl, optimize))
     return MP_NOT_OPTIMIZED;
   if (!node->versionable || has_attribute (node->decl, "omp declare simd")
@@ -152,6 +154,25 @@ describe_program (graph *graph)
     describe_calls (graph, i);
 }
 
+void
+redirect_to_clone (cgraph_edge *edge, cgraph_node *clone)
+{
+  edge->redirect_callee_duplicating_thunks (clone);
+  /* GCC leaves a copied thunk with the parameters of the original, and crashes
+     once it inlines into either.  */
+  for (cgraph_node *node = edge->callee; node->thunk;
+       node = node->callees->callee)
+    for (tree *parameter = &DECL_ARGUMENTS (node->decl); *parameter;
+         parameter = &DECL_CHAIN (*parameter))
+      if (DECL_CONTEXT (*parameter) != node->decl)
+        {
+          tree rest = DECL_CHAIN (*parameter);
+          *parameter = copy_node (*parameter);
+          DECL_CHAIN (*parameter) = rest;
+          DECL_CONTEXT (*parameter) = node->decl;
+        }
+}
+
 /* Make the changes of VERSION in PLAN, whose nodes GRAPH has.  */
 
 static void
@@ -177,8 +198,7 @@ apply_version (const graph *graph, const mp_plan *plan, uint32_t version)
       if (action->version == MP_NONE)
         set_hint (edge, mp_hint_value (&options, action->type));
       else if (edge->callee)
-        edge->redirect_callee_duplicating_thunks (
-            graph->nodes[action->version]);
+        redirect_to_clone (edge, graph->nodes[action->version]);
       else
         promote_later (
             edge,
@@ -202,8 +222,12 @@ apply_plan (graph *graph, const mp_plan *plan)
     {
       cgraph_node *original
           = graph->nodes[plan->cloning.versions.at[i].function];
-      graph->nodes.safe_push (original->create_virtual_clone (
-          vNULL, NULL, NULL, "memprof", numbers[i]));
+      cgraph_node *clone = original->create_virtual_clone (
+          vNULL, NULL, NULL, "memprof", numbers[i]);
+      /* A promoted call is not inlined, which must be no error.  */
+      DECL_ATTRIBUTES (clone->decl) = remove_attribute (
+          "always_inline", copy_list (DECL_ATTRIBUTES (clone->decl)));
+      graph->nodes.safe_push (clone);
     }
   free (numbers);
   for (size_t i = 0; i < versions; i++)

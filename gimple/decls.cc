@@ -8,6 +8,14 @@ assembler_name (tree decl)
 }
 
 bool
+is_made_up (tree decl)
+{
+  return DECL_ARTIFICIAL (decl)
+         || (DECL_ASSEMBLER_NAME_SET_P (decl)
+             && mp_is_thunk (assembler_name (decl)));
+}
+
+bool
 has_attribute (tree decl, const char *name)
 {
   return lookup_attribute (name, DECL_ATTRIBUTES (decl));

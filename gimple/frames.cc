@@ -56,9 +56,10 @@ describe_function (tree decl)
                                       || DECL_CXX_DESTRUCTOR_P (decl));
   bool library
       = DECL_EXTERNAL (decl) || mp_belongs_to_library (name, lang_hooks.name);
-  mp_source_function *function = add_function (DECL_ORIGIN (decl), name,
-                                               (TREE_PUBLIC (decl) ? 0 : LOCAL)
-                                                   | (library ? LIBRARY : 0));
+  mp_source_function *function = add_function (
+      DECL_ORIGIN (decl), name,
+      (TREE_PUBLIC (decl) || DECL_COMDAT_GROUP (decl) ? 0 : LOCAL)
+          | (library ? LIBRARY : 0));
   if (matcher.profile && !library)
     function->profiled = mp_match_function (&matcher, function);
   return function;
@@ -114,7 +115,7 @@ add_frame (mp_inline_stack *stack, tree decl, location_t location)
       = { "", "", 0, 0, false, true, MP_NONE };
   const mp_source_function *function = source_function (decl);
   /* Thunks and GCC's own wrappers are in nobody's source.  */
-  if (!function && DECL_ARTIFICIAL (decl))
+  if (!function && is_made_up (decl))
     return;
   expanded_location place = expand_location (location);
   mp_source_frame frame

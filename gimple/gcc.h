@@ -24,6 +24,7 @@
 #include "diagnostic-core.h"
 #include "langhooks.h"
 #include "output.h"
+#include "opts.h"
 #include "toplev.h"
 #include "builtins.h"
 #include "cfgloop.h"
@@ -59,6 +60,18 @@ hide_call_target (cgraph_edge *edge)
   edge->indirect_info->polymorphic = false;
 #endif
   edge->indirect_info->param_index = -1;
+}
+
+/* Return whether FN has a call that must be a tail call.  */
+
+static inline bool
+has_musttail (ATTRIBUTE_UNUSED function *fn)
+{
+#if BUILDING_GCC_MAJOR >= 15
+  return fn->has_musttail;
+#else
+  return false;
+#endif
 }
 
 /* Return the top-level asm statement after NODE, or NULL.  */

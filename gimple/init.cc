@@ -73,6 +73,32 @@ check_version (const plugin_gcc_version *version)
   return false;
 }
 
+/* Return the value of ARGUMENT.  For each equals sign in a value, GCC 12 and
+   earlier drop a character from its end, so look for it as it was typed.  */
+
+static const char *
+whole_value (const plugin_argument &argument)
+{
+  if (!argument.value)
+    return NULL;
+  const char *start
+      = ACONCAT (("-fplugin-arg-memprof-", argument.key, "=", NULL));
+  for (unsigned i = 0; i < save_decoded_options_count; i++)
+    {
+      const char *typed = save_decoded_options[i].orig_option_with_args_text;
+      if (strncmp (typed, start, strlen (start)) != 0)
+        continue;
+      const char *value = typed + strlen (start);
+      size_t signs = 0;
+      for (const char *c = value; *c; c++)
+        signs += *c == '=';
+      if (strlen (value) == strlen (argument.value) + signs
+          && !strncmp (value, argument.value, strlen (argument.value)))
+        return value;
+    }
+  return argument.value;
+}
+
 /* Set the options from the arguments in INFO.  Return whether they are
    sound.  */
 
@@ -82,8 +108,8 @@ read_arguments (const plugin_name_args *info)
   bool sound = true;
   mp_options_init (&options);
   for (int i = 0; i < info->argc; i++)
-    if (char *complaint
-        = mp_options_set (&options, info->argv[i].key, info->argv[i].value))
+    if (char *complaint = mp_options_set (&options, info->argv[i].key,
+                                          whole_value (info->argv[i])))
       {
         error ("memprof: %s", complaint);
         free (complaint);

@@ -165,7 +165,7 @@ wants_instrumenting (function *fn)
     return false;
   if (marked_for_profiling (fn->decl))
     return true;
-  return DECL_ARTIFICIAL (fn->decl)
+  return is_made_up (fn->decl)
          && (options.values[MP_OPT_GENERATE].given
              || (in_lto_p && holds_marked_code (DECL_INITIAL (fn->decl))));
 }

@@ -166,7 +166,7 @@ worth_matching (cgraph_node *node)
       || !gimple_has_body_p (node->decl))
     return false;
   return is_profiled (node->decl)
-         || (!source_function (node->decl) && DECL_ARTIFICIAL (node->decl));
+         || (!source_function (node->decl) && is_made_up (node->decl));
 }
 
 namespace

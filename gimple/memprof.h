@@ -34,6 +34,9 @@ describe_pass (opt_pass_type type, const char *name)
 /* Return the assembler name of DECL.  */
 extern const char *assembler_name (tree decl);
 
+/* Return whether the function DECL is a thunk or another of GCC's making.  */
+extern bool is_made_up (tree decl);
+
 /* Return whether DECL has the attribute NAME.  */
 extern bool has_attribute (tree decl, const char *name);
 
@@ -90,6 +93,8 @@ extern void read_inline_stack (tree decl, location_t location,
 /* In prepare.cc.  */
 
 extern opt_pass *make_prepare_pass ();
+
+/* In restrain.cc.  */
 
 /* Clear *GATE, or an optimization's flag, if the current pass would hide a
    call from the profile.  */
@@ -151,6 +156,9 @@ extern void disarm_link_warnings ();
 /* In clone.cc.  */
 
 extern opt_pass *make_clone_pass ();
+
+/* Send EDGE to CLONE of its callee, through copies of any thunks.  */
+extern void redirect_to_clone (cgraph_edge *edge, cgraph_node *clone);
 
 /* In promote.cc.  */
 

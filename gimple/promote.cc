@@ -9,16 +9,15 @@
 /* The functions that are kept alive for promotions alone.  */
 static vec<cgraph_node *> pinned;
 
-/* Keep NODE, a function, alias or thunk, until the promotions are made.  */
+/* Keep NODE, with its signature, until the promotions are made.  */
 
-static bool
-pin (cgraph_node *node, void *)
+static void
+pin (cgraph_node *node)
 {
   if (!node->force_output)
     pinned.safe_push (node);
   node->force_output = true;
   node->local = false;
-  return false;
 }
 
 /* Add NODE to the vector of ENTRIES if a pointer can hold it.  An alias has
@@ -27,18 +26,34 @@ pin (cgraph_node *node, void *)
 static bool
 add_entry (cgraph_node *node, void *entries)
 {
-  if (!node->alias && !node->inlined_to
+  if (!node->alias
       && (!node->thunk || DECL_VIRTUAL_P (node->decl) || node->address_taken))
     static_cast<vec<cgraph_node *> *> (entries)->safe_push (node);
   return false;
 }
 
-/* Set *ENTRIES to the function NODE and the thunks that lead to it.  */
+/* Return a new guess that the indirect EDGE goes to ENTRY.  */
+
+static cgraph_edge *
+speculate (cgraph_edge *edge, cgraph_node *entry)
+{
+  unsigned id = 0;
+  if (edge->speculative)
+    for (cgraph_edge *guess = edge->first_speculative_call_target (); guess;
+         guess = guess->next_speculative_call_target ())
+      id = MAX (id, guess->speculative_id + 1U);
+  return edge->make_speculative (entry, edge->count.apply_scale (1, 2), id);
+}
+
+/* Bring the size of the function that holds EDGE up to date.  */
 
 static void
-find_entries (cgraph_node *node, vec<cgraph_node *> *entries)
+update_size (cgraph_edge *edge)
 {
-  node->call_for_symbol_thunks_and_aliases (add_entry, entries, false);
+  cgraph_node *root
+      = edge->caller->inlined_to ? edge->caller->inlined_to : edge->caller;
+  if (ipa_fn_summaries && ipa_fn_summaries->get (root))
+    ipa_update_overall_fn_summary (root);
 }
 
 void
@@ -54,32 +69,26 @@ promote_later (cgraph_edge *edge, promotion target)
         cgraph_edge::resolve_speculation (guess, NULL);
       guess = next;
     }
-  if (ipa_fn_summaries && ipa_fn_summaries->get (edge->caller))
-    ipa_update_overall_fn_summary (edge->caller);
-
   hide_call_target (edge);
+  /* In a clone for constant arguments the call could fold into a direct one,
+     which GCC mishandles unless its first guess was right.  */
+  edge->caller->versionable = edge->caller->can_change_signature = false;
+
+  /* A virtual table may hold a thunk instead.  Its copy is made now, while it
+     still is one, and only an edge can ask for that.  */
   auto_vec<cgraph_node *> entries;
-  find_entries (target.original, &entries);
+  target.original->call_for_symbol_thunks_and_aliases (add_entry, &entries,
+                                                       true);
   for (cgraph_node *entry : entries)
-    pin (entry, NULL);
-  pin (target.clone, NULL);
-  record_of (edge)->promotions.safe_push (target);
-}
-
-/* Make the indirect EDGE go to CLONE when its pointer is ENTRY.  */
-
-static void
-speculate (cgraph_edge *edge, cgraph_node *entry, cgraph_node *clone)
-{
-  unsigned id = 0;
-  if (edge->speculative)
-    for (cgraph_edge *guess = edge->first_speculative_call_target (); guess;
-         guess = guess->next_speculative_call_target ())
-      id = MAX (id, guess->speculative_id + 1U);
-  cgraph_edge *direct
-      = edge->make_speculative (entry, edge->count.apply_scale (1, 2), id);
-  direct->redirect_callee_duplicating_thunks (clone);
-  clone->expand_all_artificial_thunks ();
+    {
+      cgraph_edge *trial = speculate (edge, entry);
+      redirect_to_clone (trial, target.clone);
+      record_of (edge)->promotions.safe_push ({ entry, trial->callee });
+      pin (entry);
+      pin (trial->callee);
+      cgraph_edge::resolve_speculation (trial, NULL);
+    }
+  update_size (edge);
 }
 
 /* Make the promotions that the calls of NODE are waiting for.  */
@@ -87,22 +96,19 @@ speculate (cgraph_edge *edge, cgraph_node *entry, cgraph_node *clone)
 static void
 promote_calls (cgraph_node *node)
 {
-  bool changed = false;
   for (cgraph_edge *edge = node->indirect_calls; edge;
        edge = edge->next_callee)
-    if (edge_record *record = record_of (edge))
+    {
+      edge_record *record = record_of (edge);
+      if (!record || record->promotions.is_empty ())
+        continue;
       while (!record->promotions.is_empty ())
         {
           promotion target = record->promotions.pop ();
-          auto_vec<cgraph_node *> entries;
-          find_entries (target.original, &entries);
-          for (cgraph_node *entry : entries)
-            speculate (edge, entry, target.clone);
-          changed = true;
+          speculate (edge, target.original)->redirect_callee (target.clone);
         }
-  cgraph_node *root = node->inlined_to ? node->inlined_to : node;
-  if (changed && ipa_fn_summaries && ipa_fn_summaries->get (root))
-    ipa_update_overall_fn_summary (root);
+      update_size (edge);
+    }
 }
 
 namespace

@@ -14,7 +14,7 @@ static const char push_records[]
 static uint64_t
 hash_function (const struct mp_source_function *function)
 {
-  return mp_mix (mp_hash_string (function->name),
+  return mp_mix (mp_hash_string (function->name) + function->local,
                  mp_hash_string (function->file));
 }
 

@@ -85,6 +85,12 @@ mp_belongs_to_library (const char *name, const char *language)
   return !starts_with (language, "GNU C++2");
 }
 
+bool
+mp_is_thunk (const char *assembler_name)
+{
+  return starts_with (assembler_name + (*assembler_name == '*'), "_ZT");
+}
+
 void
 mp_add_outer_frame (struct mp_inline_stack *stack,
                     const struct mp_source_frame *frame)

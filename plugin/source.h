@@ -54,6 +54,9 @@ extern "C"
      defines it.  LANGUAGE is the name of the front end.  */
   extern bool mp_belongs_to_library (const char *name, const char *language);
 
+  /* Return whether the function with ASSEMBLER_NAME is a thunk.  */
+  extern bool mp_is_thunk (const char *assembler_name);
+
   /* Make FRAME the outermost one of STACK.  */
   extern void mp_add_outer_frame (struct mp_inline_stack *stack,
                                   const struct mp_source_frame *frame);
