@@ -1,14 +1,25 @@
 /* report.c -- say what a plan does for each context.
-   Inlining gives a context to several sites.  The one with the longest inline
-   stack is the copy that it really runs, so that one speaks for it.  */
+   Inlining gives a context to several sites, and one of them speaks for it:
+   one where it is held up, so that no miss goes unsaid; else one that the
+   context's callers reach; and among equals the copy with the longest inline
+   stack.  */
 #include "plugin/report.h"
 #include "profile/demangle.h"
 #include "profile/hash.h"
 #include <inttypes.h>
 
+/* How a context fares at a site, in the order of precedence.  */
+enum fate
+{
+  HELD_UP,
+  AS_PLANNED,
+  UNREACHED
+};
+
 struct finding
 {
   uint64_t id;
+  enum fate fate;
   uint32_t depth, site, tail, entry;
 };
 
@@ -48,7 +59,7 @@ mp_version_name (const struct mp_plan *plan, const uint32_t *numbers,
   return numbered;
 }
 
-/* Order the findings LEFT and RIGHT by context, then deepest site first.  */
+/* Order the findings LEFT and RIGHT by context, then by precedence.  */
 
 static int
 compare_findings (const void *left, const void *right)
@@ -57,8 +68,23 @@ compare_findings (const void *left, const void *right)
   const struct finding *b = right;
   if (a->id != b->id)
     return MP_COMPARE (a->id, b->id);
+  if (a->fate != b->fate)
+    return MP_COMPARE (a->fate, b->fate);
   return a->depth != b->depth ? MP_COMPARE (b->depth, a->depth)
                               : MP_COMPARE (a->entry, b->entry);
+}
+
+/* Return how ENTRY, under TAIL, fares in PLAN.  */
+
+static enum fate
+fate_of (const struct mp_plan *plan, uint32_t tail, uint32_t entry)
+{
+  enum mp_reason reason = plan->outcomes[tail].reason;
+  if (!reason || plan->summary->entries.at[entry].type != MP_COLD)
+    return AS_PLANNED;
+  return reason == MP_CALLER_ELSEWHERE || reason == MP_CALLER_UNKNOWN
+             ? UNREACHED
+             : HELD_UP;
 }
 
 /* Return a finding for each context of PLAN, sorted by id.  Static functions
@@ -79,9 +105,11 @@ find_contexts (const struct mp_plan *plan)
               = summary->tails.at[record->tails.first + i].entries;
           for (uint32_t entry = entries.first;
                entry < entries.first + entries.count; entry++)
-            MP_PUSH (all, (struct finding){ summary->entries.at[entry].id,
-                                            record->frames.count, site,
-                                            record->tails.first + i, entry });
+            MP_PUSH (all, (struct finding){
+                              summary->entries.at[entry].id,
+                              fate_of (plan, record->tails.first + i, entry),
+                              record->frames.count, site,
+                              record->tails.first + i, entry });
         }
     }
   MP_SORT (all, compare_findings);

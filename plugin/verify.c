@@ -13,6 +13,9 @@ struct replayer
   /* The context's frames beyond its site.  */
   const uint32_t *frames;
   uint32_t depth;
+  /* A call need agree with only this many of them.  Beyond its pattern, a cold
+     context may run through a copy of the call that another unit has.  */
+  uint32_t enough;
   /* For a function and a position in the frames, a list of the versions in
      which it can be entered.  */
   struct mp_map known;
@@ -47,15 +50,17 @@ replay_call (struct replayer *replayer, uint32_t call, uint32_t function,
       && (record->callee != MP_INDIRECT
           || !plan->program->functions.at[function].addressable))
     return;
-  if (frames.count > replayer->depth - position)
+  uint32_t agreed = 0;
+  while (agreed < frames.count && position + agreed < replayer->depth
+         && plan->summary->frames.at[frames.first + agreed]
+                == replayer->frames[position + agreed])
+    agreed++;
+  if (agreed < frames.count && position + agreed < replayer->enough)
     return;
-  for (uint32_t i = 0; i < frames.count; i++)
-    if (plan->summary->frames.at[frames.first + i]
-        != replayer->frames[position + i])
-      return;
 
   uint32_t callers
-      = entries (replayer, record->caller, position + frames.count);
+      = entries (replayer, record->caller,
+                 agreed < frames.count ? replayer->depth : position + agreed);
   MP_FOR_EACH_ITEM (version, &replayer->entered, callers)
     {
       const struct mp_step *step
@@ -118,6 +123,8 @@ verify_tail (struct replayer *replayer, uint32_t site, uint32_t tail)
   const struct mp_tail *record = &plan->summary->tails.at[tail];
   bool promised
       = record->kind == MP_TAIL_PATTERN && !plan->outcomes[tail].reason;
+  replayer->enough
+      = promised ? record->shared + record->frames.count : UINT32_MAX;
   for (uint32_t i = 0; i < record->entries.count; i++)
     {
       const struct mp_entry *entry

@@ -27,10 +27,19 @@ allocate_without_library (size_t size, size_t alignment, const void *nothrow)
   return block;
 }
 
+/* A static link takes this file only into a C++ program.  */
+#ifdef MP_STATIC_LINK
+#define PLAIN_LINKAGE
+#define IS_LINKED(name) true
+#else
+#define PLAIN_LINKAGE __attribute__ ((weak))
+#define IS_LINKED(name) (name)
+#endif
+
 /* Define the hinted form of the operator NAME, which has the given parameters
    and passes them on as ARGUMENTS.  */
 #define HINTED_NEW(name, arguments, alignment, nothrow, ...)                  \
-  extern MP_EXPORT void *name (__VA_ARGS__) __attribute__ ((weak));           \
+  extern MP_EXPORT void *name (__VA_ARGS__) PLAIN_LINKAGE;                    \
   extern MP_EXPORT void *name##12__hot_cold_t(__VA_ARGS__, uint8_t hint);     \
                                                                               \
   static __attribute__ ((noinline)) void *forward##name (__VA_ARGS__,         \
@@ -38,8 +47,9 @@ allocate_without_library (size_t size, size_t alignment, const void *nothrow)
   {                                                                           \
     __attribute__ ((cleanup (withdraw_offer))) uint8_t offered = hint;        \
     mp_offer_hint (size, mp_hint_for_plain_new (offered));                    \
-    return name ? name arguments                                              \
-                : allocate_without_library (size, alignment, nothrow);        \
+    return IS_LINKED (name)                                                   \
+               ? name arguments                                               \
+               : allocate_without_library (size, alignment, nothrow);         \
   }                                                                           \
                                                                               \
   void *name##12__hot_cold_t(__VA_ARGS__, uint8_t hint)                       \

@@ -51,6 +51,9 @@ mp_allocate (size_t size, size_t alignment, unsigned hint, bool clear)
               | (clear ? MALLOCX_ZERO : 0);
   void *block
       = wants_cold (hint) ? mp_cold_allocate (size + !size, flags) : NULL;
+  /* Once a thread's state is torn down, jemalloc disregards the arena.  */
+  if (block && MP_UNLIKELY (!mp_is_cold (block)))
+    mp_count_ignored (hint, MP_THREAD_ENDING);
   if (block)
     return deliver (block, size);
 

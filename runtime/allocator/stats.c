@@ -13,6 +13,7 @@ static const char *const excuses[MP_EXCUSES] = {
                      "its calls of malloc get the hints",
   [MP_NO_COLD_MEMORY]
   = "the cold heap could not grow; raise the limit on address space",
+  [MP_THREAD_ENDING] = "they came from the destructors of a thread's keys",
   [MP_NOT_LOADED] = "only a shared object was built with hints; link the "
                     "program with the words of "
                     "'memprof flags', or preload libmemprof-alloc",

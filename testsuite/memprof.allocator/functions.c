@@ -1,0 +1,64 @@
+/* The C functions, with every kind of hint.  */
+#include <assert.h>
+#include <errno.h>
+#include <malloc.h>
+#include <memprof.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void
+check (void *block, size_t size, size_t alignment, int cold)
+{
+  assert (block && (uintptr_t) block % alignment == 0 && memprof_is_cold (block) == cold);
+  assert (malloc_usable_size (block) >= size);
+  memset (block, 0xff, size);
+  free (block);
+}
+
+static void
+check_hint (uint8_t hint, size_t size)
+{
+  volatile size_t absurd = SIZE_MAX - 8;
+  int cold = hint < 128;
+  size_t natural = size > 8 ? 16 : 8;
+  void *block;
+  check (memprof_malloc (size, hint), size, natural, cold);
+  char *zeros = memprof_calloc (size, 1, hint);
+  assert (!size || (!zeros[0] && !memcmp (zeros, zeros + 1, size - 1)));
+  check (zeros, size, natural, cold);
+  check (memprof_aligned_alloc (8192, size, hint), size, 8192, cold);
+  assert (!memprof_posix_memalign (&block, 64, size, hint));
+  check (block, size, 64, cold);
+
+  /* realloc keeps a block's heap, unless it has a hint to take.  */
+  block = strcpy (memprof_realloc (NULL, 5, hint), "kept");
+  block = realloc (block, size + 5);
+  assert (memprof_is_cold (block) == cold);
+  block = memprof_realloc (block, size + 5, 255 - hint);
+  assert (memprof_is_cold (block) == !cold);
+  errno = 0;
+  assert (!memprof_realloc (block, absurd, hint) && errno == ENOMEM && !strcmp (block, "kept"));
+  assert (!memprof_realloc (block, 0, hint));
+
+  assert (!memprof_malloc (absurd, hint) && !memprof_calloc (absurd, 2, hint));
+  assert (memprof_posix_memalign (&block, 24, 1, hint) == EINVAL);
+  assert (memprof_posix_memalign (&block, 64, absurd, hint) == ENOMEM);
+}
+
+int
+main (void)
+{
+  static const uint8_t hints[] = { 0, 1, 127, 128, 222, 255 };
+  for (size_t i = 0; i < sizeof hints; i++)
+    for (size_t size = 0; size < 30000000; size = size < 1100 ? size + 7 : 5 * size)
+      check_hint (hints[i], size);
+  check (malloc (0), 0, 8, 0);
+  check (calloc (3, 5), 15, 16, 0);
+  check (reallocarray (NULL, 3, 50), 150, 16, 0);
+  check (memalign (100, 1), 1, 128, 0);
+  check (valloc (1), 1, 4096, 0);
+  check (pvalloc (1), 4096, 4096, 0);
+  check (strdup ("from the C library"), 1, 8, 0);
+  free (NULL);
+  return memprof_dump () + memprof_is_cold (NULL) + memprof_is_cold (hints);
+}

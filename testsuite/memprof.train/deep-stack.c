@@ -1,0 +1,21 @@
+/* Contexts are told apart 300 calls above their allocation.  Beyond the depth
+   limit a context is cut, and is never cold.  */
+/* { dg-variants "-O2" } */
+/* { dg-use-options "-fopt-info-ipa-missed" } */
+/* { dg-final { scan-messages {missed: memprof} 0 } } */
+#include "check.h"
+#include <stdlib.h>
+
+NOINLINE void *deep (size_t depth, size_t n) { return depth ? deep (depth - 1, n) : malloc (n); }
+NOINLINE void *deeper (size_t depth, size_t n) { return depth ? deeper (depth - 1, n) : malloc (n); }
+
+int
+main (void)
+{
+  COLD (deep (opaque (300), 100), 100);
+  WARM (deep (opaque (300), 200), 200);
+  COLD (deeper (opaque (3), 300), 300);
+  MISSED (deeper (opaque (2000), 400), 400);
+  WARM (deeper (opaque (2000), 500), 500);
+  MISSED (deeper (opaque (3000), 600), 600);
+}

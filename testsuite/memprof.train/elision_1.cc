@@ -1,0 +1,1 @@
+int peek (int *p) { return *p; }

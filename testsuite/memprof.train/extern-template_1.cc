@@ -1,0 +1,3 @@
+#include "extern-template.h"
+
+template struct Buffer<char>;

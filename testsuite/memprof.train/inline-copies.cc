@@ -1,0 +1,32 @@
+/* Each early-inlined copy of an allocation keeps just its own contexts: two
+   settle without cloning, one stays mixed, and one is in no context.  A call
+   that lies on no context gets no record, even inlined from a profiled function.
+   (LLVM's memprof_inline and memprof_inline2.)  */
+/* { dg-use-options "@dump" } */
+/* { dg-final { scan-dump memprof-match {^allocation in } 3 } } */
+/* { dg-final { scan-dump memprof-match {^call in _Z5takenm: 2 frames$} 1 } } */
+/* { dg-final { scan-dump memprof-match { in _Z10unprofiledm} 0 } } */
+/* { dg-final { scan-dump memprof-match { in _Z6bypassm: 2 frames$} 1 } } */
+/* { dg-final { scan-symbols {\.memprof\.} 1 } } */
+#include "check.h"
+#include <cstdlib>
+
+INLINE char *make (size_t n) { return new char[n]; }
+NOINLINE char *mixed (size_t n) { return make (n); }
+INLINE char *either (bool first, size_t n) { return first ? mixed (n) : mixed (n + 1); }
+
+NOINLINE char *taken (size_t n) { return either (true, n); }
+/* Both of its frames are in the profile, but only one pair of them.  */
+NOINLINE char *bypass (size_t n) { return either (opaque (0), n); }
+NOINLINE char *unprofiled (size_t n) { opaque (*make (n)); return either (opaque (1), n); }
+
+int
+main ()
+{
+  COLD (make (100), 100);
+  WARM (make (200), 200);
+  COLD (taken (opaque (300)), 300);
+  WARM (bypass (opaque (400)), 400);
+  if (getenv ("CHECK_HINTS") && opaque (0))
+    unprofiled (1);
+}

@@ -1,0 +1,5 @@
+#include "check.h"
+#include <stdlib.h>
+
+NOINLINE void *leaf (size_t n) { return malloc (n); }
+void *idle (size_t n) { return leaf (n); }

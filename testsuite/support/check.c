@@ -1,0 +1,89 @@
+/* check.c -- make blocks cold or warm in training, and check their hints
+   afterwards.  This file is built without the plugin.  */
+#include "check.h"
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum
+{
+  MOST_BLOCKS = 1 << 20,
+  PASSES = 64,
+  LEAST_BYTES = 1 << 26
+};
+
+/* Weak, for the builds that link no allocator.  */
+extern int memprof_is_cold (const void *pointer) __attribute__ ((weak));
+
+static struct
+{
+  const void *start;
+  size_t size;
+} warm_blocks[MOST_BLOCKS];
+
+static atomic_size_t warm_count, warm_bytes, checked, wrong;
+
+size_t
+opaque (size_t value)
+{
+  return value;
+}
+
+void
+expect_block (const void *block, size_t size, enum expectation expected,
+              int line)
+{
+  int wanted = expected == COLD_BLOCK || expected == SWEPT_BLOCK;
+  checked++;
+  if (!block
+      || (getenv ("CHECK_HINTS")
+          && (memprof_is_cold && memprof_is_cold (block)) != wanted))
+    {
+      fprintf (stderr, "line %d: the block of %zu bytes is %s\n", line, size,
+               !block   ? "missing"
+               : wanted ? "not cold"
+                        : "cold");
+      wrong++;
+    }
+  else if (expected == WARM_BLOCK || expected == SWEPT_BLOCK)
+    {
+      size_t index = warm_count++;
+      if (index >= MOST_BLOCKS)
+        abort ();
+      warm_blocks[index].start = block;
+      warm_blocks[index].size = size;
+      warm_bytes += size;
+    }
+}
+
+/* Read the warm blocks, for long enough that all blocks live through most of
+   the run.  The profiler counts what memcmp reads.  */
+
+static void
+heat (void)
+{
+  static int (*volatile compare) (const void *, const void *, size_t) = memcmp;
+  static char idle[1 << 16];
+  size_t passes = warm_bytes ? PASSES + LEAST_BYTES / 64 / warm_bytes : 0;
+  for (size_t i = 0; i < LEAST_BYTES / sizeof idle; i++)
+    compare (idle, idle, sizeof idle);
+  for (size_t pass = 0; pass < passes; pass++)
+    for (size_t i = 0; i < warm_count; i++)
+      compare (warm_blocks[i].start, warm_blocks[i].start,
+               warm_blocks[i].size);
+}
+
+/* End the run.  */
+
+static __attribute__ ((destructor)) void
+finish (void)
+{
+  if (!getenv ("CHECK_HINTS"))
+    heat ();
+  fflush (stdout);
+  fprintf (stderr, "checked %zu blocks, %zu wrong\n", checked, wrong);
+  if (wrong)
+    _exit (EXIT_FAILURE);
+}

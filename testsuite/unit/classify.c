@@ -1,0 +1,155 @@
+/* classify.c -- the two rules, and the options that steer them.  */
+#include "profile/classify.h"
+#include "profile/budget.h"
+#include "testsuite/unit/unit.h"
+
+static struct mp_value rule[MP_RULE_OPTIONS];
+
+/* Set KEY of the rule to TEXT.  Return whether that is accepted.  */
+
+static bool
+set (const char *key, const char *text)
+{
+  char *complaint
+      = mp_option_set (mp_rule_options, MP_RULE_OPTIONS, rule, "", key, text);
+  bool accepted = !complaint;
+  free (complaint);
+  return accepted;
+}
+
+/* Make the rule the default one, but with KEY set to TEXT.  */
+
+static void
+start_rule (const char *key, const char *text)
+{
+  mp_option_defaults (mp_rule_options, MP_RULE_OPTIONS, rule);
+  assert_true (set (key, text));
+}
+
+/* Return the type of COUNT blocks with a total DENSITY and LIFETIME.  */
+
+static enum mp_type
+type_of (uint64_t count, uint64_t density, uint64_t lifetime)
+{
+  struct mp_context context = { .counters = { [MP_COUNT] = count,
+                                              [MP_DENSITY] = density,
+                                              [MP_LIFETIME_MS] = lifetime } };
+  return mp_classify (rule, &(struct mp_totals){ 0 }, &context);
+}
+
+TEST (both_sides_of_both_thresholds)
+{
+  start_rule ("classify", "threshold");
+  assert_int_equal (type_of (1, 4, 200000), MP_COLD);
+  assert_int_equal (type_of (1, 5, 200000), MP_NOTCOLD);
+  assert_int_equal (type_of (1, 4, 199999), MP_NOTCOLD);
+  assert_int_equal (type_of (3, 14, 600000), MP_COLD);
+  assert_int_equal (type_of (3, 15, 600000), MP_NOTCOLD);
+  assert_int_equal (type_of (3, 14, 599999), MP_NOTCOLD);
+  assert_int_equal (type_of (0, 0, 600000), MP_NOTCOLD);
+}
+
+TEST (huge_counters_compare_exactly)
+{
+  const uint64_t count = UINT64_MAX / 200000;
+  start_rule ("classify", "threshold");
+  assert_int_equal (type_of (count, 5 * count - 1, 200000 * count), MP_COLD);
+  assert_int_equal (type_of (count, 5 * count, 200000 * count), MP_NOTCOLD);
+  assert_int_equal (type_of (count + 1, 0, UINT64_MAX), MP_NOTCOLD);
+}
+
+TEST (hot_is_opt_in)
+{
+  start_rule ("classify", "threshold");
+  assert_int_equal (type_of (1, 100001, 0), MP_NOTCOLD);
+  assert_true (set ("use-hot-hints", NULL));
+  assert_int_equal (type_of (1, 100001, 0), MP_HOT);
+  assert_int_equal (type_of (1, 100000, 0), MP_NOTCOLD);
+  assert_int_equal (type_of (0, 100001, 0), MP_NOTCOLD);
+}
+
+TEST (a_threshold_selects_its_rule)
+{
+  start_rule ("ave-lifetime-cold-threshold", "0.5");
+  assert_null (mp_rule_conflict (rule));
+  assert_int_equal (type_of (1, 0, 500), MP_COLD);
+  assert_int_equal (type_of (1, 0, 499), MP_NOTCOLD);
+  assert_true (set ("classify", "budget"));
+  assert_non_null (mp_rule_conflict (rule));
+}
+
+TEST (numbers_are_parsed_strictly)
+{
+  static const char *const wrong[] = {
+    "", ".", "-1", "1e2", "100.01", "1.2.3", " 1", "99999999999999999999", NULL
+  };
+  start_rule ("cold-budget", "100.0");
+  for (size_t i = 0; i < ARRAY_SIZE (wrong); i++)
+    assert_false (set ("cold-budget", wrong[i]));
+  assert_false (set ("use-hot-hints", "yes"));
+}
+
+/* Return one block of BYTES that lives for PERCENT of the run and has ACCESSES
+   beyond its filling.  */
+
+static struct mp_context
+block (uint64_t bytes, uint64_t percent, uint64_t accesses)
+{
+  return (struct mp_context){
+    .counters
+    = { [MP_COUNT] = 1,
+        [MP_BYTES] = bytes,
+        [MP_ACCESSES] = accesses + bytes / 8,
+        [MP_WORK_RESIDENCY] = bytes * MP_RESIDENCY_SCALE * percent / 100 }
+  };
+}
+
+/* Return a mask of those among the COUNT CONTEXTS that are cold under BUDGET.
+ */
+
+static unsigned
+cold_set (struct mp_context *contexts, size_t count, const char *budget)
+{
+  struct mp_totals totals
+      = { .charged_accesses = mp_rank_for_budget (contexts, count) };
+  unsigned mask = 0;
+  start_rule ("cold-budget", budget);
+  for (size_t i = 0; i < count; i++)
+    mask |= (mp_classify (rule, &totals, &contexts[i]) == MP_COLD) << i;
+  return mask;
+}
+
+TEST (the_budget_takes_the_least_dense_first)
+{
+  struct mp_context contexts[]
+      = { block (8000, 100, 10), block (80000, 100, 10), block (8000, 100, 0),
+          block (8, 100, 980) };
+  assert_int_equal (cold_set (contexts, 4, "0"), 4);
+  assert_int_equal (cold_set (contexts, 4, "0.99"), 4);
+  assert_int_equal (cold_set (contexts, 4, "1"), 6);
+  assert_int_equal (cold_set (contexts, 4, "2"), 7);
+  assert_int_equal (cold_set (contexts, 4, "100"), 7);
+}
+
+TEST (the_budget_takes_only_long_lived_whole_contexts)
+{
+  struct mp_context contexts[]
+      = { block (800, 25, 0), block (800, 24, 0),  block (800, 1, 0),
+          block (800, 1, 0),  block (800, 100, 0), block (800, 100, 0) };
+  for (int i = 2; i <= 3; i++)
+    {
+      contexts[i].counters[MP_WALL_RESIDENCY]
+          = (uint64_t) 800 * MP_RESIDENCY_SCALE;
+      contexts[i].counters[MP_LIFETIME_MS] = i == 2 ? 100 : 99;
+    }
+  contexts[4].flags = MP_CONTEXT_PARTIAL;
+  contexts[5].counters[MP_COUNT] = 0;
+  assert_int_equal (cold_set (contexts, 6, "2"), 1 | 4);
+}
+
+TEST (an_evenly_busy_heap_has_nothing_cold)
+{
+  struct mp_context contexts[]
+      = { block (800, 100, 99), block (800, 100, 100), block (800, 100, 101) };
+  assert_int_equal (cold_set (contexts, 3, "50"), 0);
+}
