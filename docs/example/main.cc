@@ -1,0 +1,55 @@
+/* For each session, which is visited all the time, nine records go to a log
+   that is never read.  Only the caller tells the two kinds apart.  */
+#include "store.h"
+#include <algorithm>
+#include <chrono>
+#include <cstdint>
+#include <cstdio>
+#include <random>
+#include <vector>
+
+static const long sessions = 200000, logged_per_session = 9, steps = 10000000;
+static const long page_bytes = 4096;
+
+Record *log_head;
+
+/* Return how many pages hold RECORDS.  */
+static long
+count_pages (std::vector<Record *> records)
+{
+  auto page = [] (const Record *record) {
+    return reinterpret_cast<uintptr_t> (record) / page_bytes;
+  };
+  std::sort (records.begin (), records.end ());
+  auto end = std::unique (
+      records.begin (), records.end (),
+      [&] (Record *a, Record *b) { return page (a) == page (b); });
+  return end - records.begin ();
+}
+
+int
+main ()
+{
+  std::vector<Record *> ring;
+  for (long id = 0; id < sessions; id++)
+    {
+      ring.push_back (make_record (id, nullptr));
+      for (long i = 0; i < logged_per_session; i++)
+        log_head = make_record (id, log_head);
+    }
+  std::shuffle (ring.begin (), ring.end (), std::minstd_rand (ring.size ()));
+  for (long i = 0; i < sessions; i++)
+    ring[i]->next = ring[(i + 1) % sessions];
+
+  auto start = std::chrono::steady_clock::now ();
+  long sum = 0;
+  const Record *session = ring[0];
+  for (long step = 0; step < steps; step++, session = session->next)
+    sum += session->fields[0];
+  std::chrono::duration<double, std::nano> time
+      = std::chrono::steady_clock::now () - start;
+  printf (
+      "sum %ld, %.1f ns a step; the sessions lie on %ld pages; %ld would do\n",
+      sum, time.count () / steps, count_pages (ring),
+      sessions * static_cast<long> (sizeof (Record)) / page_bytes);
+}

@@ -1,0 +1,77 @@
+"""What planning and compiling with a profile cost."""
+import pathlib
+import random
+import re
+from typing import Sequence
+
+from harness import CC, CXX, WORK, Word, flags, measure, print_table, run, together
+from programs import Program, real_programs
+
+
+def planning() -> None:
+    planner = pathlib.Path("testsuite/bench/planner").resolve()
+    rows = []
+    for limit, percent in (("default", "10"), ("none", "1000000")):
+        for contexts in (100_000, 1_000_000):
+            runs = [run([planner, str(contexts), percent]).split() for _ in range(3)]
+            rows.append([limit, runs[0][0], runs[0][1], *(f"{min(float(each[i]) for each in runs):.3f}" for i in (2, 3)),
+                         int(runs[0][4]) / 1024])
+    print_table("Planning a random program", ["growth limit", "contexts", "clones", "matching s", "planning s", "MiB"], rows)
+
+
+def layered_program(name: str, functions: int, paths: int) -> Program:
+    """Return a C program with FUNCTIONS in 12 layers, which takes PATHS random paths through
+    them.  Half of the paths' blocks are cold."""
+    rng = random.Random(1)
+    width = functions // 12
+    lines = ["#include <stdlib.h>", "#include <string.h>", "static volatile unsigned noise;"]
+    for layer in reversed(range(12)):
+        for index in range(width):
+            calls = [f"f{layer + 1}_{rng.randrange(width)} (path / 4)" if layer < 11 else "malloc (64)" for _ in range(4)]
+            cases = "".join(f"  case {way}: block = {call}; break;\n" for way, call in enumerate(calls))
+            lines.append(f"__attribute__ ((noinline)) void *f{layer}_{index} (unsigned path)\n{{\n  void *block = 0;\n"
+                         f"  switch (path % 4) {{\n{cases}  }}\n  noise += {rng.randrange(1000)};\n  return block;\n}}")
+    roots = "".join(f"    case {index}: blocks[i] = f0_{index} (i * 2654435761u >> 8); break;\n" for index in range(width))
+    lines.append(f"static char *blocks[{paths}];\nint main (void)\n{{\n  for (unsigned i = 0; i < {paths}; i++)\n"
+                 f"    switch (i % {width}) {{\n{roots}    }}\n  for (int pass = 0; pass < 3000; pass++)\n"
+                 f"    for (unsigned i = 0; i < {paths}; i++)\n      if (i * 40503u >> 7 & 1)\n"
+                 "        memset (blocks[i], pass, 64), noise++;\n}")
+    program = Program(name, [WORK / name / "layers.c"])
+    (program.folder / "layers.c").write_text("\n".join(lines) + "\n")
+    return program
+
+
+def many_paths() -> None:
+    program = layered_program("layers", 1200, 100_000)
+    profile = program.train(program.profiling_build())
+    command: list[Word] = [*CC, "-O2", "-flto", *program.files, "-o", "timed"]
+    costs = measure({"plain": command, "hinted": [*command, *flags(f"--use={profile}")]}, program.folder, 3)
+    heap, cold = re.findall(r"^(?:Heap|Cold): +(\d+) contexts", run(["memprof", "show", "--top=1", profile]), re.M)
+    print_table("Building 1,200 functions that were trained on 100,000 paths",
+                ["contexts", "cold", "plain s", "with the profile, over plain"],
+                [[heap, cold, costs["plain"].seconds, costs["hinted"].seconds / costs["plain"].seconds]])
+
+
+def instructions(command: Sequence[Word], folder: pathlib.Path) -> int:
+    """Return the instructions of COMMAND and its children."""
+    log = run(["valgrind", "--tool=cachegrind", "--cache-sim=no", "--trace-children=yes", "--cachegrind-out-file=/dev/null", *command], folder)
+    return sum(int(count.replace(",", "")) for count in re.findall(r"I +refs: +([\d,]+)", log))
+
+
+def one_file() -> None:
+    programs = {program.name: program for program in real_programs()}
+    other = layered_program("other", 1200, 100_000)
+    unrelated = other.train(other.profiling_build())
+    rows = []
+    for name, file in (("json", "json_driver.cc"), ("lua", "lvm.c")):
+        program = programs[name]
+        profile, large = program.train(program.profiling_build()), program.folder / "large.memprof"
+        run(["memprof", "merge", "-o", large, profile, unrelated])
+        source = next(each for each in program.files if each.name == file)
+        command: list[Word] = [*(CXX if program.is_cxx else CC), "-O2", "-flto", "-c", source]
+        plain, small, big = together(
+            lambda words=words, index=index: instructions([*command, *words, "-o", f"{index}.o"], program.folder)  # type: ignore[misc]
+            for index, words in enumerate([[], flags(f"--use={profile}"), flags(f"--use={large}")]))
+        rows.append([file, plain / 1e9, 100 * (small / plain - 1), large.stat().st_size // profile.stat().st_size, 100 * (big - small) / plain])
+    print_table("Compiling one file with -O2 -flto -c",
+                ["file", "plain, 10^9 instructions", "% more with its profile", "larger profile, times", "% more again"], rows)
