@@ -78,17 +78,27 @@ mp_match_body (struct mp_matcher *matcher,
                    0);
 }
 
-/* Take STACK into MATCHER's hand.  Return whether the profile knows each of
-   its frames.  */
+/* Return how many inner frames of STACK to leave out, so that all the others
+   are in profiled functions.  If the profiling build saw nothing of a
+   function, it charged what that allocates to the call into it.  */
+
+static size_t
+unprofiled_frames (const struct mp_inline_stack *stack)
+{
+  size_t count = stack->frames.length;
+  while (count && stack->frames.at[count - 1].function->profiled != MP_NONE)
+    count--;
+  return count;
+}
+
+/* Take the profiled part of STACK into MATCHER's hand.  Return whether the
+   profile knows each of those frames.  */
 
 static bool
 take_stack (struct mp_matcher *matcher, const struct mp_inline_stack *stack)
 {
   matcher->frames.length = 0;
-  for (size_t i = 0; i < stack->frames.length; i++)
-    if (stack->frames.at[i].function->profiled == MP_NONE)
-      return false;
-  for (size_t i = 0; i < stack->frames.length; i++)
+  for (size_t i = unprofiled_frames (stack); i < stack->frames.length; i++)
     {
       const struct mp_source_frame *source = &stack->frames.at[i];
       uint32_t frame
@@ -216,7 +226,7 @@ mp_match_call (struct mp_matcher *matcher, const struct mp_source_call *call)
   struct mp_span contexts = contexts_in_hand (matcher);
   if (call->allocator && contexts.count)
     return match_allocation (matcher, call, contexts);
-  if (call->stack->in_library
+  if (call->stack->in_library || unprofiled_frames (call->stack)
       || (matcher->frames.length
           && !mp_find_stacks (matcher->profile, matcher->frames.at,
                               matcher->frames.length)

@@ -52,7 +52,8 @@ mp_hint_value (const struct mp_options *options, enum mp_type type)
 bool
 mp_wants_all_contexts (const struct mp_options *options)
 {
-  return mp_setting (options, MP_OPT_REPORT_SIZES)
+  return mp_setting (options, MP_OPT_KEEP_ALL)
+         || mp_setting (options, MP_OPT_REPORT_SIZES)
          || mp_setting (options, MP_OPT_EXPORT_DOT)
          || mp_setting (options, MP_OPT_DUMP_GRAPH)
          || mp_setting (options, MP_OPT_VERIFY);

@@ -77,12 +77,13 @@ admit_sites (struct mp_plan *plan)
         site->untouched = MP_ALLOCATOR_REPLACED;
     }
   for (uint32_t i = 0; i < summary->sites.length; i++)
-    if (plan->sites[i].live)
-      {
-        if (!plan->sites[i].untouched && !count_transformation (plan))
-          plan->sites[i].untouched = MP_OVER_COUNTER;
-        judge_tails (plan, i);
-      }
+    {
+      if (!plan->sites[i].live)
+        plan->sites[i].untouched = MP_NOT_IN_LINK;
+      else if (!plan->sites[i].untouched && !count_transformation (plan))
+        plan->sites[i].untouched = MP_OVER_COUNTER;
+      judge_tails (plan, i);
+    }
 }
 
 /* Order the routes LEFT and RIGHT by their cold bytes for each byte of
@@ -252,8 +253,7 @@ mp_make_plan (struct mp_plan *plan, const struct mp_summary *summary,
   if (!complete)
     choose_routes (&chooser);
   for (uint32_t site = 0; site < summary->sites.length; site++)
-    if (plan->sites[site].live && !plan->sites[site].untouched
-        && settle_remainder (plan, site))
+    if (!plan->sites[site].untouched && settle_remainder (plan, site))
       complete = false;
   if (!complete)
     {
@@ -301,7 +301,7 @@ mp_plan_actions (const struct mp_plan *plan, uint32_t version,
   for (uint32_t call = calls.first; call < calls.first + calls.count; call++)
     {
       uint32_t site = plan->program->calls.at[call].site;
-      if (!plan->sites[site].live || plan->sites[site].untouched)
+      if (plan->sites[site].untouched)
         continue;
       enum mp_type type = mp_find_step (cloning, version, call, MP_NONE)
                               ? MP_COLD

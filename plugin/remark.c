@@ -40,6 +40,9 @@ static const struct explanation explanations[MP_REASONS] = {
       "; build that code with the plugin" },
   [MP_ALLOCATOR_REPLACED]
   = { "the program defines the allocation function itself", NULL },
+  [MP_NOT_IN_LINK]
+  = { "the link has dropped this copy of ",
+      "; build every file that defines it with the plugin and -flto" },
   [MP_CALLER_ELSEWHERE]
   = { "its path leaves this file at the call in ", "; build with -flto" },
   [MP_CALLER_UNKNOWN] = { "the link does not have its call in ",

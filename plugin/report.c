@@ -13,7 +13,8 @@ enum fate
 {
   HELD_UP,
   AS_PLANNED,
-  UNREACHED
+  UNREACHED,
+  DROPPED
 };
 
 struct finding
@@ -80,6 +81,8 @@ static enum fate
 fate_of (const struct mp_plan *plan, uint32_t tail, uint32_t entry)
 {
   enum mp_reason reason = plan->outcomes[tail].reason;
+  if (reason == MP_NOT_IN_LINK)
+    return DROPPED;
   if (!reason || plan->summary->entries.at[entry].type != MP_COLD)
     return AS_PLANNED;
   return reason == MP_CALLER_ELSEWHERE || reason == MP_CALLER_UNKNOWN
@@ -98,8 +101,7 @@ find_contexts (const struct mp_plan *plan)
   for (uint32_t site = 0; site < summary->sites.length; site++)
     {
       const struct mp_site *record = &summary->sites.at[site];
-      for (uint32_t i = 0; plan->sites[site].live && i < record->tails.count;
-           i++)
+      for (uint32_t i = 0; i < record->tails.count; i++)
         {
           struct mp_span entries
               = summary->tails.at[record->tails.first + i].entries;

@@ -321,7 +321,7 @@ mp_find_routes (struct mp_routes *routes, struct mp_plan *plan)
   for (uint32_t call = 0; call < plan->program->calls.length; call++)
     index_call (&walker, call);
   for (uint32_t site = 0; site < plan->summary->sites.length; site++)
-    if (plan->sites[site].live && !plan->sites[site].untouched
+    if (!plan->sites[site].untouched
         && plan->summary->sites.at[site].verdict == MP_MIXED)
       follow_site (&walker, site, &frames);
 

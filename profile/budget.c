@@ -34,19 +34,24 @@ long_lived (const struct candidate *candidate)
          >= (wide) candidate->context->counters[MP_BYTES] * MP_RESIDENCY_SCALE;
 }
 
-/* Return what the rule needs to know of CONTEXT.  Writing a block once is not
-   charged, since that costs the same wherever it lives.  The measure of
-   lifetime is work, which a loaded machine does not change, but a block that
-   outlasts a long wait is long-lived too.  */
+uint64_t
+mp_charged_accesses (const struct mp_context *context)
+{
+  uint64_t filling = context->counters[MP_BYTES] / WORD_BYTES;
+  uint64_t accesses = context->counters[MP_ACCESSES];
+  return accesses > filling ? accesses - filling : 0;
+}
+
+/* Return what the rule needs to know of CONTEXT.  The measure of lifetime is
+   work, which a loaded machine does not change, but a block that outlasts a
+   long wait is long-lived too.  */
 
 static struct candidate
 assess (struct mp_context *context)
 {
   const uint64_t *counters = context->counters;
-  uint64_t filling = counters[MP_BYTES] / WORD_BYTES;
-  struct candidate candidate = { 0, counters[MP_WORK_RESIDENCY], context };
-  if (counters[MP_ACCESSES] > filling)
-    candidate.accesses = counters[MP_ACCESSES] - filling;
+  struct candidate candidate = { mp_charged_accesses (context),
+                                 counters[MP_WORK_RESIDENCY], context };
   if (counters[MP_LIFETIME_MS] >= (wide) counters[MP_COUNT] * LEAST_TRUSTED_MS
       && !long_lived (&candidate))
     candidate.residency = counters[MP_WALL_RESIDENCY];

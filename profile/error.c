@@ -10,16 +10,19 @@ static const char write_again[]
 static const char name_a_profile[]
     = "name a .memprofraw file that a profiling build wrote, or the output of "
       "'memprof merge'";
+static const char not_for_gcov[]
+    = "give that file to -fprofile-use, and make a heap profile with 'memprof "
+      "flags --generate'";
+static const char use_gcc[]
+    = "profile the program with GCC and 'memprof flags --generate'";
 
 static const char *const cures[] = {
   [MP_OK] = "",
   [MP_UNREADABLE] = name_a_profile,
   [MP_EMPTY] = write_again,
   [MP_NOT_A_PROFILE] = name_a_profile,
-  [MP_GCOV_PROFILE] = "give that file to -fprofile-use, and make a heap "
-                      "profile with 'memprof flags --generate'",
-  [MP_LLVM_PROFILE] = "profile the program with GCC and 'memprof flags "
-                      "--generate'",
+  [MP_GCOV_PROFILE] = not_for_gcov,
+  [MP_LLVM_PROFILE] = use_gcc,
   [MP_BAD_VERSION] = "upgrade gcc-memprof, or profile again with this release",
   [MP_TRUNCATED] = write_again,
   [MP_DAMAGED] = write_again,

@@ -57,7 +57,10 @@ mp_input_identify (struct mp_input *input, struct mp_error *error)
   struct mp_cursor cursor = { .data = input->data, .size = input->size };
   mp_read_bytes (&cursor, MP_MAGIC_BYTES);
   uint32_t version = mp_read_u32 (&cursor);
-  uint32_t known = raw ? MP_RAW_VERSION : MP_INDEXED_VERSION;
+  static const uint32_t versions[] = {
+    [MP_FORMAT_RAW] = MP_RAW_VERSION, [MP_FORMAT_INDEXED] = MP_INDEXED_VERSION
+  };
+  uint32_t known = versions[input->format];
   if (!cursor.failed && version != known)
     return mp_fail (error, MP_BAD_VERSION,
                     "its format has version %" PRIu32

@@ -59,6 +59,10 @@ struct mp_setting
 extern void mp_read_settings (const char *variable,
                               const struct mp_setting *settings, size_t count);
 
+/* Return SIZE bytes of zeros, or NULL; and give them back.  */
+extern void *mp_map_pages (size_t size);
+extern void mp_unmap_pages (void *pages, size_t size);
+
 struct mp_timer
 {
   uint64_t interval_ms;

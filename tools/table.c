@@ -1,4 +1,5 @@
 /* table.c -- print a profile as a summary and a ranked table.  */
+#include "profile/budget.h"
 #include "profile/demangle.h"
 #include "tools/views.h"
 #include <inttypes.h>
@@ -17,7 +18,7 @@ struct row
 
 struct sums
 {
-  uint64_t contexts, bytes, accesses;
+  uint64_t contexts, bytes, accesses, charged;
 };
 
 /* Order the rows LEFT and RIGHT by size, largest first.  */
@@ -37,6 +38,8 @@ static void
 add_context (struct sums *sums, const struct mp_context *context)
 {
   sums->contexts++;
+  sums->charged
+      = mp_saturating_add (sums->charged, mp_charged_accesses (context));
   sums->bytes = mp_saturating_add (sums->bytes, context->counters[MP_BYTES]);
   sums->accesses
       = mp_saturating_add (sums->accesses, context->counters[MP_ACCESSES]);
@@ -73,8 +76,9 @@ print_summary (const struct view *view, const struct sums *all,
             "least %s s\n",
             rule[MP_RULE_COLD_DENSITY].text, rule[MP_RULE_COLD_LIFETIME].text);
   else
-    printf ("Rule:  budget: the idlest long-lived blocks, up to %s%% of the "
-            "accesses\n",
+    printf ("Rule:  budget: beyond being filled, cold blocks take %.2f%% of "
+            "the accesses, and may take %s%%\n",
+            percent (cold->charged, all->charged),
             rule[MP_RULE_COLD_BUDGET].text);
 }
 

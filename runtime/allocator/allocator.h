@@ -43,10 +43,14 @@ extern void mp_release_warm (void *block);
 
 /* In cold-arena.c.  */
 
+#define MP_PAGE_BYTES 4096
+
 struct mp_range
 {
   _Atomic uintptr_t start;
   _Atomic size_t size;
+  /* A byte for each page, which is cold-cache.c's to use.  */
+  _Atomic uint8_t *notes;
 };
 
 /* Empty until the first cold block.  */
@@ -63,6 +67,17 @@ mp_is_cold (const void *pointer)
                                        memory_order_relaxed);
 }
 
+/* Return the note for the page of POINTER, which is cold.  */
+
+static inline _Atomic uint8_t *
+mp_cold_page_note (const void *pointer)
+{
+  return &mp_cold_range.notes[((uintptr_t) pointer
+                               - atomic_load_explicit (&mp_cold_range.start,
+                                                       memory_order_relaxed))
+                              / MP_PAGE_BYTES];
+}
+
 /* Return the flag of mallocx for the cold arena, which is made on first use,
    or 0 if there can be none.  */
 extern int mp_cold_arena (void);
@@ -71,6 +86,9 @@ extern int mp_cold_arena (void);
 extern void mp_advise_cold_heap (void);
 
 /* In cold-cache.c.  */
+
+/* Return SIZE cold bytes that this thread has at hand, or NULL.  */
+extern void *mp_cold_reuse (size_t size);
 
 /* Return SIZE cold bytes, with more FLAGS of mallocx, or NULL.  */
 extern void *mp_cold_allocate (size_t size, int flags);

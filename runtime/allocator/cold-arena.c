@@ -118,6 +118,12 @@ reserve_range (void)
                                 MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
       if (range == MAP_FAILED)
         continue;
+      mp_cold_range.notes = mp_map_pages (size / MP_PAGE_BYTES);
+      if (!mp_cold_range.notes)
+        {
+          munmap (range, size);
+          continue;
+        }
       madvise (range, size, MADV_NOHUGEPAGE);
       if (mp_settings.node != MP_ANY_NODE)
         bind_to_node (range, size);

@@ -36,9 +36,10 @@ MP_DEFINE (size_t, malloc_usable_size, void *block)
 static inline void *
 hinted_malloc (size_t size, uint8_t hint)
 {
-  return MP_UNLIKELY (hint < MP_LEAST_WARM_HINT)
-             ? mp_allocate (size, 1, hint, false)
-             : mp_thread_malloc (size);
+  if (!MP_UNLIKELY (hint < MP_LEAST_WARM_HINT))
+    return mp_thread_malloc (size);
+  void *block = MP_UNLIKELY (mp_settings.stats) ? NULL : mp_cold_reuse (size);
+  return block ? block : mp_allocate (size, 1, hint, false);
 }
 
 /* Pass a request for SIZE bytes with HINT to the program's own malloc.  */

@@ -49,7 +49,8 @@ allocate_extent (extent_hooks_t *hooks, void *wanted, size_t size,
   void *extent = default_hooks->alloc (default_hooks, wanted, size, alignment,
                                        zero, commit, arena);
   if (extent
-      && ((arena_bytes[arena] += size) > SMALL_ARENA_BYTES
+      && (atomic_fetch_add (&arena_bytes[arena], size) + size
+              > SMALL_ARENA_BYTES
           || mp_settings.huge_pages == MP_HUGE_ALWAYS))
     madvise (extent, size, MADV_HUGEPAGE);
   return extent;

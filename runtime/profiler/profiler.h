@@ -70,11 +70,7 @@ mp_now (void)
   };
 }
 
-/* In pages.c.  */
-
-/* Return SIZE bytes of zeros, or NULL; and give them back.  */
-extern void *mp_map_pages (size_t size);
-extern void mp_unmap_pages (void *pages, size_t size);
+/* In tables.c.  */
 
 /* A growing array of bytes, which may move.  All zeros is an empty one.  */
 struct mp_array

@@ -14,6 +14,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "compiling": compiling.one_file,
     "profiling": profiling.costs,
     "steadiness": profiling.steadiness,
+    "budgets": gain.budgets,
     "gain": gain.real,
     "chase": gain.chase,
     "pairs": gain.pairs,

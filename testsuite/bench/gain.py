@@ -51,12 +51,17 @@ def build_variants(program: Program) -> dict[str, Command]:
             "same pages": ["env", same_pages(), *plain], "ours": ours}
 
 
+def cold_share(profile: pathlib.Path, *options: str) -> tuple[int, str]:
+    """Return the cold bytes of PROFILE under OPTIONS, and their percentage of the accesses."""
+    size, share = re.findall(r"^Cold: .* (\d+) bytes .* \(([\d.]+)%\)$", run(["memprof", "show", "--top=1", *options, profile]), re.M)[0]
+    return int(size), share
+
+
 def hint_row(program: Program, commands: dict[str, Command]) -> list[object]:
-    summary = run(["memprof", "show", "--top=1", program.folder / "app.memprof"])
-    wanted, share = re.findall(r"^Cold: .* (\d+) bytes .* \(([\d.]+)%\)$", summary, re.M)[0]
+    wanted, share = cold_share(program.folder / "app.memprof")
     got = re.findall(r"cold: \d+ allocations, (\d+) bytes", run(["env", "MEMPROF_ALLOC_OPTIONS=stats=1", *commands["ours"]], program.folder))[0]
     before, after = text_bytes(commands["glibc"]), text_bytes(commands["ours"])
-    return [program.name, int(wanted) / 1e6, int(got) / 1e6, share, (after - before) / 1024, 100 * (after - before) / before]
+    return [program.name, wanted / 1e6, int(got) / 1e6, share, (after - before) / 1024, 100 * (after - before) / before]
 
 
 def allocator_rows(program: Program, commands: dict[str, Command]) -> Iterator[list[Optional[object]]]:
@@ -75,6 +80,16 @@ def real() -> None:
     print_table("Real programs on each allocator",
                 ["workload", "allocator", "s", "over same pages", "peak MiB", "steady-phase MiB"],
                 (row for each in built for row in allocator_rows(*each)))
+
+
+def budgets() -> None:
+    percents = ["0.5", "1", "2", "3", "5"]
+    rows = []
+    for program in real_programs():
+        profile = program.train(program.profiling_build())
+        found = [cold_share(profile, f"--cold-budget={percent}") for percent in percents]
+        rows.append([program.name, *(f"{size / 1e6:.1f} ({share}%)" for size, share in found)])
+    print_table("Cold MB, and their share of all accesses, by cold-budget", ["workload", *percents], rows)
 
 
 def chase() -> None:

@@ -45,7 +45,7 @@ def flags(*options: str) -> list[str]:
 def together(jobs: Iterable[Callable[[], Result]]) -> list[Result]:
     """Do JOBS, which are not timed, on all processors."""
     with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
-        return list(pool.map(lambda job: job(), jobs))
+        return [future.result() for future in [pool.submit(job) for job in jobs]]
 
 
 def measure_once(command: Command, folder: pathlib.Path = WORK) -> Cost:

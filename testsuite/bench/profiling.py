@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 import subprocess
-from typing import Optional
+from typing import Callable, Optional
 
 from harness import Command, measure, print_table, run, together
 from programs import WORKLOADS, Program, real_programs
@@ -15,7 +15,8 @@ LLVM_PROFILING = ["-fmemory-profile", "-gmlt", "-fdebug-info-for-profiling", "-f
 
 
 def build_all(program: Program) -> dict[str, Command]:
-    jobs = {"plain": functools.partial(program.build, "plain"), "ours": program.profiling_build}
+    jobs: dict[str, Callable[[], Command]] = {"plain": functools.partial(program.build, "plain"),
+                                              "ours": program.profiling_build}
     if shutil.which("clang-22"):
         jobs["clang"] = functools.partial(program.build, "clang", clang=True)
         jobs["llvm"] = functools.partial(program.build, "llvm", *LLVM_PROFILING, clang=True)

@@ -1,32 +1,11 @@
-/* pages.c -- arrays and maps on memory from mmap.  */
+/* tables.c -- arrays and maps on memory from mmap.  */
 #include "runtime/profiler/profiler.h"
-#include <errno.h>
 #include <sys/mman.h>
 
 enum
 {
   FIRST_CAPACITY = 4096
 };
-
-void *
-mp_map_pages (size_t size)
-{
-  int saved_errno = errno;
-  void *pages = mmap (NULL, size, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  /* Most of it stays untouched.  */
-  if (pages != MAP_FAILED)
-    madvise (pages, size, MADV_NOHUGEPAGE);
-  errno = saved_errno;
-  return pages == MAP_FAILED ? NULL : pages;
-}
-
-void
-mp_unmap_pages (void *pages, size_t size)
-{
-  if (pages)
-    munmap (pages, size);
-}
 
 bool
 mp_array_append (struct mp_array *array, const void *item, size_t size)

@@ -1,0 +1,24 @@
+/* pages.c -- memory for the libraries' own tables, straight from mmap.  */
+#include "runtime/support.h"
+#include <errno.h>
+#include <sys/mman.h>
+
+void *
+mp_map_pages (size_t size)
+{
+  int saved_errno = errno;
+  void *pages = mmap (NULL, size, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  /* Most of it stays untouched.  */
+  if (pages != MAP_FAILED)
+    madvise (pages, size, MADV_NOHUGEPAGE);
+  errno = saved_errno;
+  return pages == MAP_FAILED ? NULL : pages;
+}
+
+void
+mp_unmap_pages (void *pages, size_t size)
+{
+  if (pages)
+    munmap (pages, size);
+}
