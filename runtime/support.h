@@ -72,17 +72,40 @@ struct mp_timer
 /* Have a thread call TIMER's action after each interval, unless that is 0.  */
 extern void mp_start_timer (struct mp_timer *timer);
 
-/* Return the definition of NAME that ours hides, and keep it in *CACHE.  */
-extern void *mp_find_next (void **cache, const char *name);
+/* The definition of the function NAME that ours hides, once it is found.  */
+struct mp_next
+{
+  const char *name;
+  void *address;
+};
+
+/* Define VARIABLE for the function NAME, where mp_find_all_next sees it.  */
+#define MP_DEFINE_NEXT(variable, name)                                        \
+  static struct mp_next variable                                              \
+      __attribute__ ((section ("memprof_next"), aligned (16)))                \
+      = { #name, NULL }
+
+/* Find and return the address of NEXT.  */
+extern void *mp_find_next (struct mp_next *next);
+
+/* Find them all now.  The dynamic linker must not be asked later, in a signal
+   handler or under one of our locks.  */
+extern void mp_find_all_next (void);
+
+/* Return the address of NEXT.  */
+
+static inline void *
+mp_next_address (struct mp_next *next)
+{
+  void *address = __atomic_load_n (&next->address, __ATOMIC_RELAXED);
+  return MP_UNLIKELY (!address) ? mp_find_next (next) : address;
+}
 
 /* The hidden definition of the function NAME.  */
 #define MP_NEXT(name)                                                         \
   __extension__({                                                             \
-    static void *next_;                                                       \
-    void *found_ = __atomic_load_n (&next_, __ATOMIC_RELAXED);                \
-    (__typeof__ (name) *) (MP_UNLIKELY (!found_)                              \
-                               ? mp_find_next (&next_, #name)                 \
-                               : found_);                                     \
+    MP_DEFINE_NEXT (next_, name);                                             \
+    (__typeof__ (name) *) mp_next_address (&next_);                           \
   })
 
 /* Return whether some operator new is neither the C++ library's nor from the

@@ -2,15 +2,27 @@
 #include "runtime/support.h"
 #include <dlfcn.h>
 
+extern __attribute__ ((
+    visibility ("hidden"))) struct mp_next __start_memprof_next[],
+    __stop_memprof_next[];
+
 void *
-mp_find_next (void **cache, const char *name)
+mp_find_next (struct mp_next *next)
 {
-  void *next = dlsym (RTLD_NEXT, name);
+  void *address = dlsym (RTLD_NEXT, next->name);
   /* The C library comes first if only a shared object links us.  */
-  if (!next)
-    next = dlsym (RTLD_DEFAULT, name);
-  __atomic_store_n (cache, next, __ATOMIC_RELAXED);
-  return next;
+  if (!address)
+    address = dlsym (RTLD_DEFAULT, next->name);
+  __atomic_store_n (&next->address, address, __ATOMIC_RELAXED);
+  return address;
+}
+
+void
+mp_find_all_next (void)
+{
+  for (struct mp_next *next = __start_memprof_next; next < __stop_memprof_next;
+       next++)
+    mp_find_next (next);
 }
 
 /* Return the base of the object that holds ADDRESS, or NULL.  */

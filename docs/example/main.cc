@@ -5,10 +5,11 @@
 #include <chrono>
 #include <cstdint>
 #include <cstdio>
+#include <cstdlib>
 #include <random>
 #include <vector>
 
-static const long sessions = 200000, logged_per_session = 9, steps = 10000000;
+static const long logged_per_session = 9, steps = 4000000;
 static const long page_bytes = 4096;
 
 Record *log_head;
@@ -28,8 +29,9 @@ count_pages (std::vector<Record *> records)
 }
 
 int
-main ()
+main (int argc, char **argv)
 {
+  const long sessions = argc > 1 ? std::max (atol (argv[1]), 1L) : 20000;
   std::vector<Record *> ring;
   for (long id = 0; id < sessions; id++)
     {

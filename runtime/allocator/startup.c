@@ -74,6 +74,7 @@ static void
 find_functions (void)
 {
   Dl_info info;
+  mp_find_all_next ();
   const void *anchor = dlsym (RTLD_DEFAULT, "mallocx");
   void *library = dladdr (anchor, &info)
                       ? dlopen (info.dli_fname, RTLD_LAZY | RTLD_NOLOAD)

@@ -40,7 +40,10 @@ add_thread (struct mp_tally *sums, const struct mp_thread *thread)
 static uint64_t
 residency (mp_wide byte_time, uint64_t length)
 {
-  mp_wide scaled = length ? byte_time * MP_RESIDENCY_SCALE / length : 0;
+  /* A block that was caught half-born leaves its birth without a death.  */
+  bool negative = byte_time >> 127;
+  mp_wide scaled
+      = length && !negative ? byte_time * MP_RESIDENCY_SCALE / length : 0;
   return scaled >> 64 ? UINT64_MAX : (uint64_t) scaled;
 }
 

@@ -18,8 +18,7 @@ static pid_t owner;
 bool
 mp_dump (void)
 {
-  return owner == getpid () && !mp_is_busy ()
-         && mp_with_world_stopped (mp_write_dump);
+  return owner == getpid () && mp_with_world_stopped (mp_write_dump);
 }
 
 int
@@ -124,6 +123,7 @@ start (void)
 {
   int saved_errno = errno;
   mp_ignore_allocations (true);
+  mp_find_all_next ();
   read_settings ();
   if (owns_malloc ())
     {

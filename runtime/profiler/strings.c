@@ -103,7 +103,31 @@ searched_bytes (const void *start, const void *found, size_t size)
     return result;                                                            \
   }
 
-/* Likewise, and also the form that _FORTIFY_SOURCE calls.  */
+/* Like COUNT_BEFORE, for the busiest functions, which pass over "n" bytes at
+   "a" and, if COUNTING is 2, at "b".  Between samples they need no stack
+   frame.  */
+#define COUNT_BLOCKS(type, name, parameters, arguments, counting)             \
+  extern MP_EXPORT type name parameters;                                      \
+  MP_DEFINE_NEXT (next_##name, name);                                         \
+  static __attribute__ ((noinline)) type sample_##name parameters             \
+  {                                                                           \
+    TOUCH_BLOCKS_##counting;                                                  \
+    return ((__typeof__ (name) *) mp_next_address (&next_##name)) arguments;  \
+  }                                                                           \
+  type name parameters                                                        \
+  {                                                                           \
+    void *next = __atomic_load_n (&next_##name.address, __ATOMIC_RELAXED);    \
+    int64_t countdown = (int64_t) (__memprof_thread_v1[MP_THREAD_COUNTDOWN]   \
+                                   - (n + 7) / 8 * (counting));               \
+    if (MP_UNLIKELY (countdown < 0 || !next))                                 \
+      return sample_##name arguments;                                         \
+    __memprof_thread_v1[MP_THREAD_COUNTDOWN] = countdown;                     \
+    return ((__typeof__ (name) *) next) arguments;                            \
+  }
+#define TOUCH_BLOCKS_1 touch (a, n)
+#define TOUCH_BLOCKS_2 touch_both (a, b, n)
+
+/* Define NAME with COUNT, and also the form that _FORTIFY_SOURCE calls.  */
 #define UNWRAP(...) __VA_ARGS__
 #define FORTIFIED(count, type, name, parameters, arguments, counting)         \
   count (type, name, parameters, arguments, counting)                         \
@@ -112,17 +136,17 @@ searched_bytes (const void *start, const void *found, size_t size)
 
 /* clang-format off */
 #define COPY(name) \
-  FORTIFIED (COUNT_BEFORE, void *, name, (void *a, const void *b, size_t n), \
-             (a, b, n), touch_both (a, b, n))
+  FORTIFIED (COUNT_BLOCKS, void *, name, (void *a, const void *b, size_t n), \
+             (a, b, n), 2)
 COPY (memcpy)
 COPY (memmove)
 COPY (mempcpy)
-FORTIFIED (COUNT_BEFORE, void *, memset, (void *a, int c, size_t n),
-           (a, c, n), touch (a, n))
+FORTIFIED (COUNT_BLOCKS, void *, memset, (void *a, int c, size_t n),
+           (a, c, n), 1)
 
 #define COMPARE(name) \
-  COUNT_BEFORE (int, name, (const void *a, const void *b, size_t n), \
-                (a, b, n), touch_both (a, b, n))
+  COUNT_BLOCKS (int, name, (const void *a, const void *b, size_t n), \
+                (a, b, n), 2)
 COMPARE (memcmp)
 COMPARE (bcmp)
 COUNT_AFTER (void *, memchr, (const void *a, int c, size_t n), (a, c, n),

@@ -17,6 +17,7 @@ _Atomic bool mp_world_stopped;
 static _Atomic bool tables_locked;
 static MP_THREAD_LOCAL bool thread_ending;
 static MP_THREAD_LOCAL bool stopping_world;
+static MP_THREAD_LOCAL volatile bool locking_tables;
 static pthread_key_t ending_key;
 static pthread_once_t ending_key_once = PTHREAD_ONCE_INIT;
 
@@ -52,6 +53,7 @@ acquire (_Atomic bool *flag)
 void
 mp_lock_tables (void)
 {
+  locking_tables = true;
   acquire (&tables_locked);
 }
 
@@ -59,6 +61,7 @@ void
 mp_unlock_tables (void)
 {
   atomic_store_explicit (&tables_locked, false, memory_order_release);
+  locking_tables = false;
 }
 
 /* Hand STATE, this thread's, on to a future thread.  */
@@ -171,11 +174,22 @@ fence_all_threads (void)
 bool
 mp_with_world_stopped (bool (*action) (void))
 {
+  if (locking_tables)
+    {
+      mp_message ("cannot write the profile: a signal handler asked for it "
+                  "while a new context was being added; "
+                  "have the handler set a flag instead",
+                  NULL);
+      return false;
+    }
   int saved_errno = errno;
   sigset_t all;
   sigset_t before;
   sigfillset (&all);
   pthread_sigmask (SIG_SETMASK, &all, &before);
+  /* The program's signal handler may have come here from inside malloc.  That
+     costs the dump at most the one block.  */
+  uint32_t interrupted = mp_self ? atomic_exchange (&mp_self->busy, 0) : 0;
   acquire (&mp_world_stopped);
   stopping_world = true;
 
@@ -191,6 +205,8 @@ mp_with_world_stopped (bool (*action) (void))
 
   bool result = action ();
   stopping_world = false;
+  if (interrupted)
+    mp_self->busy = interrupted;
   atomic_store (&mp_world_stopped, false);
   pthread_sigmask (SIG_SETMASK, &before, NULL);
   errno = saved_errno;

@@ -8,7 +8,7 @@ import subprocess
 import time
 from typing import Iterator, Optional
 
-from harness import CC, HERE, ROOT, WORK, Command, flags, measure, print_table, run, together
+from harness import CC, HERE, ROOT, ROUNDS, WORK, Command, flags, measure, print_table, run, together
 from programs import WORKLOADS, Program, real_programs
 
 JEMALLOC = ["-Wl,--no-as-needed", "-ljemalloc"]
@@ -94,12 +94,16 @@ def budgets() -> None:
 
 def chase() -> None:
     example = Program("example", sorted((ROOT / "docs" / "example").glob("*.cc")))
+    commands = build_variants(example)
     rows = []
-    for name, command in build_variants(example).items():
-        runs = [re.findall(r"([\d.]+) ns .* (\d+) pages; (\d+) would do", run(command, example.folder))[0] for _ in range(5)]
-        rows.append([name, min(float(each[0]) for each in runs), int(runs[0][1]) / int(runs[0][2])])
-    print_table("The example: a shuffled chase over hot objects that were allocated among cold ones",
-                ["allocator", "ns a step", "hot pages over the fewest possible"], rows)
+    for sessions in ("20000", "200000", "800000"):
+        samples = [{name: re.findall(r"([\d.]+) ns .* (\d+) pages; (\d+) would do", run([*command, sessions], example.folder))[0]
+                    for name, command in commands.items()} for _ in range(ROUNDS)]
+        steps = {name: min(float(sample[name][0]) for sample in samples) for name in commands}
+        _, pages, fewest = samples[0]["ours"]
+        rows.append([sessions, *steps.values(), steps["same pages"] / steps["ours"], int(pages) / int(fewest)])
+    print_table("The example: ns a step of a shuffled chase over hot objects that were allocated among cold ones",
+                ["hot objects", *commands, "gain", "our hot pages over the fewest"], rows)
 
 
 def pairs() -> None:

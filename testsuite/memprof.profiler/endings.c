@@ -10,6 +10,7 @@
 static void *volatile kept;
 
 static void leave (int number) { exit (number == SIGTERM ? 4 : 0); }
+static void leave_at_once (int number) { _exit (number); }
 static void again (int number) { signal (number, SIG_DFL); raise (number); }
 static void nothing (int number) { (void) number; }
 static void *terminate (void *main_thread) { usleep (20000); pthread_kill (*(pthread_t *) main_thread, SIGTERM); return NULL; }
@@ -49,7 +50,8 @@ main (int argc, char **argv)
   CASE ("pthread_exit") pthread_exit (NULL);
   CASE ("chdir") exit (chdir ("elsewhere") + 3);
   CASE ("secure") exit (getauxval (AT_SECURE) ? 7 : 0);
-  CASE ("busy")
+  CASE ("busy-handler") signal (SIGTERM, leave_at_once);
+  if (!strncmp (argv[argc - 1], "busy", 4))
     {
       pthread_t self = pthread_self (), other;
       pthread_create (&other, NULL, terminate, &self);

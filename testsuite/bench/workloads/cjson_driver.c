@@ -5,9 +5,9 @@
 
 enum
 {
-  SESSIONS = 30000,
-  HISTORY_PER_SESSION = 4,
-  ROUNDS = 300
+  SESSIONS = 5000,
+  HISTORY_PER_SESSION = 8,
+  ROUNDS = 5000
 };
 
 static cJSON *sessions[SESSIONS];
