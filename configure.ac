@@ -11,6 +11,8 @@ AS_CASE([$host], [x86_64-*linux-gnu], [],
 
 AC_PROG_CC
 AC_SUBST([DEFAULT_CC], [$CC])
+dnl GCC's headers need its default standard, which Autoconf 2.71 would lower.
+m4_pushdef([_AC_PROG_CXX_STDCXX_EDITION], [])
 AC_PROG_CXX
 AM_PROG_AS
 : ${ARFLAGS=cr} ${AR_FLAGS=cr}

@@ -145,6 +145,29 @@ drop_route (struct chooser *chooser, size_t index, enum mp_reason reason)
     outcome->reason = reason;
 }
 
+/* Give up those of CHOOSER's routes that would only use up the limit: they
+   move fewer bytes than their clones add, and next to none beside the largest.
+ */
+
+static void
+drop_trifles (struct chooser *chooser)
+{
+  enum
+  {
+    TRIFLE_DIVISOR = 1000
+  };
+  const struct mp_route *routes = chooser->routes.routes.at;
+  uint64_t largest = 0;
+  for (size_t i = 0; i < chooser->routes.routes.length; i++)
+    if (routes[i].bytes > largest
+        && !chooser->plan->outcomes[routes[i].tail].reason)
+      largest = routes[i].bytes;
+  for (size_t i = 0; i < chooser->routes.routes.length; i++)
+    if (routes[i].bytes < routes[i].cost
+        && routes[i].bytes < largest / TRIFLE_DIVISOR)
+      drop_route (chooser, i, MP_OVER_GROWTH_LIMIT);
+}
+
 /* Take CHOOSER's routes in their order for as long as they fit.  Routes share
    clones, so only a plan can tell; batches grow and shrink to need few.  */
 
@@ -251,7 +274,10 @@ mp_make_plan (struct mp_plan *plan, const struct mp_summary *summary,
 
   bool complete = try_routes (&chooser, 0, count);
   if (!complete)
-    choose_routes (&chooser);
+    {
+      drop_trifles (&chooser);
+      choose_routes (&chooser);
+    }
   for (uint32_t site = 0; site < summary->sites.length; site++)
     if (!plan->sites[site].untouched && settle_remainder (plan, site))
       complete = false;

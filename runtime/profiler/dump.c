@@ -83,7 +83,6 @@ write_tables (const struct mp_array *contexts, uint64_t run_ms)
   const struct mp_array *tables = mp_raw_tables;
   uint32_t program = mp_intern_units (program_invocation_short_name);
   struct mp_raw_header header = {
-    .magic = MP_RAW_MAGIC,
     .version = MP_RAW_VERSION,
     .program = program,
     .run_ms = run_ms,
@@ -95,6 +94,7 @@ write_tables (const struct mp_array *contexts, uint64_t run_ms)
     .calls = tables[MP_RAW_CALLS].length / sizeof (struct mp_raw_call),
     .contexts = contexts->length / sizeof (struct mp_raw_context),
   };
+  __builtin_memcpy (header.magic, MP_RAW_MAGIC, sizeof header.magic);
   struct mp_array pieces[MP_RAW_TABLES + 2]
       = { { .data = (char *) &header, .length = sizeof header } };
   for (int table = 0; table < MP_RAW_TABLES; table++)
