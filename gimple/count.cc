@@ -31,9 +31,17 @@ struct group
   unsigned weight;
 };
 
+/* The STATEMENTS that count a whole loop, on its way IN.  */
+struct loop_count
+{
+  edge in;
+  gimple_seq statements;
+};
+
 struct counter
 {
   auto_vec<group> groups;
+  auto_vec<loop_count> before_loops;
   /* Where the groups since the last call start.  */
   unsigned segment = 0;
 };
@@ -95,10 +103,11 @@ visit_reference (gimple *statement, tree base, tree reference, void *data)
   if ((TREE_CODE (base) != MEM_REF && TREE_CODE (base) != TARGET_MEM_REF)
       || !ADDR_SPACE_GENERIC_P (TYPE_ADDR_SPACE (TREE_TYPE (base))))
     return false;
+  /* An address that is made of indices alone shares a group with no other.  */
   tree pointer = TREE_OPERAND (base, 0);
   if (TREE_CODE (base) == TARGET_MEM_REF && integer_zerop (pointer))
-    pointer = TMR_INDEX2 (base) ? TMR_INDEX2 (base) : TMR_INDEX (base);
-  if (!pointer || TREE_CODE (pointer) != SSA_NAME)
+    pointer = base;
+  else if (TREE_CODE (pointer) != SSA_NAME)
     return false;
 
   tree byte = copy_node (base);
@@ -203,6 +212,7 @@ force_library_call (gcall *call)
   if (code != END_BUILTINS && builtin_decl_explicit (code))
     {
       tree twin = plain_twin (builtin_decl_explicit (code));
+      mark_as_not_allocating (twin);
       gimple_call_set_fndecl (call, twin);
       gimple_call_set_fntype (call, TREE_TYPE (twin));
       cgraph_node::get_create (twin);
@@ -267,8 +277,9 @@ emit_block (basic_block block, const counter *counter, unsigned *next,
            ++*next)
         {
           const group &group = counter->groups[*next];
-          gimple *count
-              = build_countdown (countdown, group.weight, group.byte);
+          gimple *count = build_countdown (
+              countdown, build_int_cst (uint64_type_node, group.weight),
+              group.byte);
           gimple_set_location (count, gimple_location (statement));
           gsi_insert_before (&iterator, count, GSI_SAME_STMT);
           unsaved = true;
@@ -290,9 +301,46 @@ emit_block (basic_block block, const counter *counter, unsigned *next,
     }
 }
 
+/* If BLOCK is a loop without calls, count those of COUNTER's groups since its
+   start before it, with COUNTDOWN, as far as that can be done.  */
+
+static void
+count_before_loop (counter *counter, basic_block block, tree countdown)
+{
+  vec<group> &groups = counter->groups;
+  gimple_seq statements = NULL;
+  tree iterations = counter->segment < groups.length ()
+                        ? count_iterations (block, &statements)
+                        : NULL_TREE;
+  if (!iterations)
+    return;
+  unsigned kept = counter->segment;
+  for (unsigned i = kept; i < groups.length (); i++)
+    if (tree first = first_reference (block, groups[i].byte, &statements))
+      {
+        tree weight = gimple_build (
+            &statements, MULT_EXPR, uint64_type_node, iterations,
+            build_int_cst (uint64_type_node, groups[i].weight));
+        gimple_seq_add_stmt (&statements,
+                             build_countdown (countdown, weight, first));
+      }
+    else
+      groups[kept++] = groups[i];
+  groups.truncate (kept);
+  counter->before_loops.safe_push (
+      { loop_preheader_edge (block->loop_father), statements });
+}
+
 void
 count_accesses (function *fn)
 {
+  bool with_loops = optimize && current_loops;
+  if (with_loops)
+    {
+      loop_optimizer_init (LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
+      scev_initialize ();
+    }
+  tree countdown = create_tmp_reg (uint64_type_node, "memprof_countdown");
   counter counter;
   auto_sbitmap counting (last_basic_block_for_fn (fn));
   auto_sbitmap calling (last_basic_block_for_fn (fn));
@@ -314,14 +362,22 @@ count_accesses (function *fn)
         }
       if (counter.segment < counter.groups.length ())
         bitmap_set_bit (counting, block->index);
+      if (with_loops && !bitmap_bit_p (calling, block->index))
+        count_before_loop (&counter, block, countdown);
+    }
+  if (with_loops)
+    {
+      scev_finalize ();
+      loop_optimizer_finalize ();
+      free_dominance_info (CDI_DOMINATORS);
     }
   if (dump_file)
-    fprintf (dump_file, "%u countdowns in %s\n", counter.groups.length (),
+    fprintf (dump_file, "%u countdowns and %u loops in %s\n",
+             counter.groups.length (), counter.before_loops.length (),
              assembler_name (fn->decl));
-  if (counter.groups.is_empty ())
+  if (counter.groups.is_empty () && counter.before_loops.is_empty ())
     return;
 
-  tree countdown = create_tmp_reg (uint64_type_node, "memprof_countdown");
   sbitmap unsaved = find_unsaved (fn, counting, calling);
   unsigned next = 0;
   gsi_insert_on_edge (single_succ_edge (ENTRY_BLOCK_PTR_FOR_FN (fn)),
@@ -329,6 +385,8 @@ count_accesses (function *fn)
   FOR_EACH_BB_FN (block, fn)
     emit_block (block, &counter, &next, countdown,
                 bitmap_bit_p (unsaved, block->index));
+  for (loop_count count : counter.before_loops)
+    gsi_insert_seq_on_edge (count.in, count.statements);
   gsi_commit_edge_inserts ();
   sbitmap_free (unsaved);
 }

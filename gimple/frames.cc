@@ -75,7 +75,13 @@ mark_for_profiling (tree decl, bool allocates)
                  build_tree_list (get_identifier (function->name),
                                   build_int_cst (integer_type_node, flags)));
   if (!allocates)
-    add_attribute (decl, no_allocation_attribute);
+    mark_as_not_allocating (decl);
+}
+
+void
+mark_as_not_allocating (tree decl)
+{
+  add_attribute (decl, no_allocation_attribute);
 }
 
 bool

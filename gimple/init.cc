@@ -81,22 +81,23 @@ whole_value (const plugin_argument &argument)
 {
   if (!argument.value)
     return NULL;
-  const char *start
-      = ACONCAT (("-fplugin-arg-memprof-", argument.key, "=", NULL));
+  char *start = concat ("-fplugin-arg-memprof-", argument.key, "=",
+                        argument.value, NULL);
+  const char *value = argument.value;
   for (unsigned i = 0; i < save_decoded_options_count; i++)
     {
       const char *typed = save_decoded_options[i].orig_option_with_args_text;
       if (strncmp (typed, start, strlen (start)) != 0)
         continue;
-      const char *value = typed + strlen (start);
+      const char *candidate = strchr (typed, '=') + 1;
       size_t signs = 0;
-      for (const char *c = value; *c; c++)
+      for (const char *c = candidate; *c; c++)
         signs += *c == '=';
-      if (strlen (value) == strlen (argument.value) + signs
-          && !strncmp (value, argument.value, strlen (argument.value)))
-        return value;
+      if (strlen (candidate) == strlen (argument.value) + signs)
+        value = candidate;
     }
-  return argument.value;
+  free (start);
+  return value;
 }
 
 /* Set the options from the arguments in INFO.  Return whether they are

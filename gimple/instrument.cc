@@ -192,9 +192,10 @@ struct instrument_pass : gimple_opt_pass
     /* The profiler unwinds through this function.  */
     flag_asynchronous_unwind_tables = flag_unwind_tables = 1;
     free_dominance_info (CDI_DOMINATORS);
-    track_calls (fn);
+    /* First, while the loops can still be analyzed.  */
     if (!has_attribute (fn->decl, "no_profile_instrument_function"))
       count_accesses (fn);
+    track_calls (fn);
     mark_virtual_operands_for_renaming (fn);
     return TODO_update_ssa;
   }

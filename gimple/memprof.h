@@ -78,7 +78,11 @@ extern mp_source_function *describe_function (tree decl);
 /* Keep the description of DECL, and whether it ALLOCATES, through LTO.  */
 extern void mark_for_profiling (tree decl, bool allocates);
 
-/* Return whether DECL was marked so, and whether it cannot allocate.  */
+/* Note that the function DECL cannot allocate.  */
+extern void mark_as_not_allocating (tree decl);
+
+/* Return whether DECL was marked for profiling, and whether it cannot
+ * allocate.  */
 extern bool marked_for_profiling (tree decl);
 extern bool marked_as_not_allocating (tree decl);
 
@@ -188,6 +192,17 @@ extern tree thread_word (mp_thread_word word);
 /* Make FN count its accesses to the heap.  */
 extern void count_accesses (function *fn);
 
+/* In loops.cc.  These need the loop optimizer and scalar evolutions, and add
+   to STATEMENTS what computes their result before the loop.  */
+
+/* Return how often BLOCK runs, if it is a whole loop, or else NULL.  */
+extern tree count_iterations (basic_block block, gimple_seq *statements);
+
+/* Return the byte that REFERENCE names in the first iteration of that loop, or
+   NULL unless the later ones stay in the same object.  */
+extern tree first_reference (basic_block block, tree reference,
+                             gimple_seq *statements);
+
 /* In sites.cc.  */
 
 /* Note that CALL of the current function goes into the call-site table, and
@@ -204,7 +219,6 @@ extern bool target_can_profile ();
 
 /* Return a statement that takes WEIGHT off COUNTDOWN and, if that leaves it
    negative, has the profiler sample the byte REFERENCE.  */
-extern gimple *build_countdown (tree countdown, unsigned weight,
-                                tree reference);
+extern gimple *build_countdown (tree countdown, tree weight, tree reference);
 
 #endif

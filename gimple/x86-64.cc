@@ -57,7 +57,7 @@ add_operand (vec<tree, va_gc> **operands, const char *constraint, tree value)
 }
 
 gimple *
-build_countdown (tree countdown, unsigned weight, tree reference)
+build_countdown (tree countdown, tree weight, tree reference)
 {
   static bool defined;
   if (!defined)
@@ -68,7 +68,7 @@ build_countdown (tree countdown, unsigned weight, tree reference)
   vec<tree, va_gc> *outputs = NULL;
   add_operand (&outputs, "=&r", countdown);
   add_operand (&inputs, "0", countdown);
-  add_operand (&inputs, "n", build_int_cst (integer_type_node, weight));
+  add_operand (&inputs, "er", weight);
   add_operand (&inputs, "m", reference);
   return gimple_build_asm_vec ("memprof_{att|intel} %0, %2, %3", inputs,
                                outputs, NULL, NULL);

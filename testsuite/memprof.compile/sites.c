@@ -7,7 +7,7 @@ static int counter;
 __attribute__ ((noinline)) static void count (void) { counter++; }
 void *allocating (size_t n) { return malloc (n); }
 void unknown (void (*function) (void)) { function (); }
-size_t harmless (char *text) { count (); free (text + 1); return strlen (text) + counter; }
+size_t harmless (char *text) { count (); memset (text, 1, counter); free (text + 1); return strlen (text) + counter; }
 
 /* { dg-final { scan-dump memprof-instrument {^site in allocating: 1 frames} 1 } } */
 /* { dg-final { scan-dump memprof-instrument {^site in unknown} 1 } } */

@@ -40,6 +40,12 @@ main (void)
   free (busy);
   KEEP (expect (20, 0));
 
+  /* Two arrays in one loop.  */
+  long *sums = (long *) expect (8000, 2000), *terms = (long *) expect (8008, 1000);
+  for (size_t i = 0, count = opaque (1000); i < count; i++)
+    sums[i] += terms[i];
+  KEEP (sums);
+
   /* More than any narrow counter holds, far into large blocks.  */
   poke (expect (21, 70000), 3, 70000);
   poke (expect (60000, 5), 59999, 5);
