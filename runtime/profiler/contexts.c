@@ -240,6 +240,8 @@ intern_context (uint32_t call, unsigned hint)
     return 0;
   *mp_context (id)
       = (struct mp_context){ .call = call, .hint = hint, .sibling = *first };
+  /* A child that is forked in between must not count a blank record.  */
+  atomic_signal_fence (memory_order_release);
   mp_context_count++;
   return *first = id;
 }
@@ -269,21 +271,17 @@ mp_resolve_context (struct mp_thread *self, struct mp_cached_path *entry,
 }
 
 void
-mp_inherit_contexts (bool damaged)
+mp_inherit_contexts (bool interrupted)
 {
   mp_first_own_context = mp_context_count;
   for (uint32_t id = 1; id < mp_context_count; id++)
+    if (mp_context (id)->inherited_accesses)
+      mp_context (id)->inherited_accesses = 0;
+  if (interrupted)
     {
-      struct mp_context *context = mp_context (id);
-      if (context->inherited_accesses)
-        context->inherited_accesses = 0;
-      if (damaged)
-        context->call = MP_RAW_NONE;
-    }
-  if (damaged)
-    {
-      calls = (struct mp_array){ 0 };
+      calls.length = mp_raw_tables[MP_RAW_CALLS].length
+                     / sizeof (struct mp_raw_call) * sizeof (struct call);
       calls_by_path = (struct mp_table){ 0 };
-      mp_abandon_sites ();
+      mp_abandon_site_maps ();
     }
 }

@@ -251,8 +251,8 @@ extern uint32_t mp_intern_units (const char *program);
 /* Return whether a function in the raw tables is an operator new.  */
 extern bool mp_saw_operator_new (void);
 
-/* Abandon the raw tables, which may be half-changed.  */
-extern void mp_abandon_sites (void);
+/* Abandon the maps into the raw tables, which may be half-changed.  */
+extern void mp_abandon_site_maps (void);
 
 /* In unwind.c.  */
 
@@ -294,9 +294,10 @@ extern uint32_t mp_resolve_context (struct mp_thread *self,
                                     struct mp_cached_path *entry, uint64_t key,
                                     unsigned hint);
 
-/* Make the contexts so far the parent's, in a forked child.  If the tables are
-   DAMAGED, forget what those contexts were.  */
-extern void mp_inherit_contexts (bool damaged);
+/* Make the contexts so far the parent's, in a forked child.  If the fork
+   INTERRUPTED a change of the tables, the arrays are whole but the maps start
+   afresh.  */
+extern void mp_inherit_contexts (bool interrupted);
 
 /* In blocks.c.  */
 

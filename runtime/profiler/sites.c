@@ -283,10 +283,8 @@ mp_saw_operator_new (void)
 }
 
 void
-mp_abandon_sites (void)
+mp_abandon_site_maps (void)
 {
-  for (int table = 0; table < MP_RAW_TABLES; table++)
-    mp_raw_tables[table] = (struct mp_array){ 0 };
   sites = interned = (struct mp_table){ 0 };
   indexed_units = interned_units = NULL;
 }

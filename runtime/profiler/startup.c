@@ -102,9 +102,9 @@ owns_malloc (void)
 static void
 start_child (void)
 {
-  bool damaged = mp_forget_threads ();
+  bool interrupted = mp_forget_threads ();
   mp_clear_tallies ();
-  mp_inherit_contexts (damaged);
+  mp_inherit_contexts (interrupted);
   mp_distrust_libunwind ();
   mp_rename_for_child ();
   mp_forked = true;

@@ -1,30 +1,42 @@
 /* tables.c -- arrays and maps on memory from mmap.  */
 #include "runtime/profiler/profiler.h"
-#include <sys/mman.h>
 
 enum
 {
   FIRST_CAPACITY = 4096
 };
 
+/* Copy the SIZE bytes at FROM to TO.  Not memcpy, which the profiler
+   counts.  */
+
+static void
+copy (volatile char *to, const char *from, size_t size)
+{
+  for (size_t i = 0; i < size; i++)
+    to[i] = from[i];
+}
+
+/* Another thread may fork after any store here, so their order keeps ARRAY
+   whole throughout.  */
+
 bool
 mp_array_append (struct mp_array *array, const void *item, size_t size)
 {
-  if (size > array->capacity - array->length)
+  volatile struct mp_array *shared = array;
+  struct mp_array old = *array;
+  if (size > old.capacity - old.length)
     {
-      size_t capacity = 2 * (array->capacity + size) + FIRST_CAPACITY;
-      char *data = array->data ? mremap (array->data, array->capacity,
-                                         capacity, MREMAP_MAYMOVE)
-                               : mp_map_pages (capacity);
-      if (!data || data == MAP_FAILED)
+      size_t capacity = 2 * (old.capacity + size) + FIRST_CAPACITY;
+      char *data = mp_map_pages (capacity);
+      if (!data)
         return false;
-      array->data = data;
-      array->capacity = capacity;
+      copy (data, old.data, old.length);
+      shared->data = data;
+      shared->capacity = capacity;
+      mp_unmap_pages (old.data, old.capacity);
     }
-  /* Not memcpy, which the profiler counts.  */
-  for (size_t i = 0; i < size; i++)
-    ((volatile char *) array->data)[array->length++]
-        = ((const char *) item)[i];
+  copy (shared->data + old.length, item, size);
+  shared->length = old.length + size;
   return true;
 }
 

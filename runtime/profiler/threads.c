@@ -238,8 +238,8 @@ mp_clear_tallies (void)
 bool
 mp_forget_threads (void)
 {
-  bool damaged = atomic_exchange (&tables_locked, false);
-  damaged |= atomic_exchange (&mp_world_stopped, false);
+  bool interrupted = atomic_exchange (&tables_locked, false);
+  interrupted |= atomic_exchange (&mp_world_stopped, false);
   /* Left as they are, the others' pages stay shared with the parent.  */
   atomic_store (&mp_threads, mp_self);
   if (mp_self)
@@ -249,5 +249,5 @@ mp_forget_threads (void)
         if (mp_self->paths[i].key)
           mp_self->paths[i].key = 0;
     }
-  return damaged;
+  return interrupted;
 }

@@ -26,7 +26,7 @@ churn (void *unused)
 {
   for (size_t i = 0; !finished; i++)
     {
-      branch (i / 64 % 256);
+      branch (i % 64 ? i / 64 % 256 : 256 + i / 64 % 512);
       if (i % 64 == 0)
         fclose (fopen ("/dev/null", "r"));
       if (i % 4096 == 0)
