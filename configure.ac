@@ -28,6 +28,8 @@ MEMPROF_LIBRARY([GMP], [gmp], [gmp.h], [__gmpn_mul_1], [libgmp-dev])
 MEMPROF_LIBRARY([MD], [md], [md5.h], [MD5Init], [libmd-dev])
 MEMPROF_LIBRARY([IBERTY], [iberty], [libiberty/demangle.h],
   [cplus_demangle_v3], [libiberty-dev])
+MEMPROF_LIBRARY([YAML], [yaml], [yaml.h], [yaml_parser_parse], [libyaml-dev])
+MEMPROF_LIBRARY([ZLIB], [z], [zlib.h], [deflate], [zlib1g-dev])
 MEMPROF_LIBRARY([JEMALLOC], [jemalloc], [jemalloc/jemalloc.h], [mallocx],
   [libjemalloc-dev])
 MEMPROF_LIBRARY([UNWIND], [unwind], [libunwind.h], [unw_backtrace],

@@ -3,7 +3,7 @@
 #include "gimple/memprof.h"
 
 /* The spaces keep these attributes out of users' reach.  The first has the
-   function's name and flags, which an LTO link would blur.  */
+   function's name, flags and outline, which an LTO link would blur.  */
 static const char source_attribute[] = "memprof source";
 static const char no_allocation_attribute[] = "memprof no allocation";
 
@@ -32,14 +32,15 @@ static mp_source_function *
 add_function (tree origin, const char *name, unsigned flags)
 {
   expanded_location start = expand_location (DECL_SOURCE_LOCATION (origin));
-  mp_source_function *function = XNEW (mp_source_function);
-  *function = { name,
-                start.file ? start.file : "",
-                (uint32_t) start.line,
-                (uint32_t) start.column,
-                (flags & LOCAL) != 0,
-                (flags & LIBRARY) != 0,
-                MP_NONE };
+  mp_source_function *function = XCNEW (mp_source_function);
+  function->name = name;
+  function->file = start.file ? start.file : "";
+  function->outline = "";
+  function->line = start.line;
+  function->column = start.column;
+  function->local = flags & LOCAL;
+  function->library = flags & LIBRARY;
+  function->profiled = MP_NONE;
   mp_map_intern (&function_indices, DECL_UID (origin), functions.length ());
   functions.safe_push (function);
   return function;
@@ -51,17 +52,19 @@ describe_function (tree decl)
   if (mp_source_function *known = find_function (DECL_ORIGIN (decl)))
     return known;
   /* Not the origin's name: under -flto, that of a constructor is garbage.  */
-  char *name = mp_canonical_name (assembler_name (decl),
-                                  DECL_CXX_CONSTRUCTOR_P (decl)
-                                      || DECL_CXX_DESTRUCTOR_P (decl));
+  bool structor
+      = DECL_CXX_CONSTRUCTOR_P (decl) || DECL_CXX_DESTRUCTOR_P (decl);
+  char *name = mp_canonical_name (assembler_name (decl), structor);
   bool library
       = DECL_EXTERNAL (decl) || mp_belongs_to_library (name, lang_hooks.name);
   mp_source_function *function = add_function (
       DECL_ORIGIN (decl), name,
       (TREE_PUBLIC (decl) || DECL_COMDAT_GROUP (decl) ? 0 : LOCAL)
           | (library ? LIBRARY : 0));
-  if (matcher.profile && !library)
-    function->profiled = mp_match_function (&matcher, function);
+  function->structor = structor;
+  function->always_inlined = DECL_DISREGARD_INLINE_LIMITS (decl);
+  if (matcher.profile)
+    mp_match_function (&matcher, function);
   return function;
 }
 
@@ -71,9 +74,14 @@ mark_for_profiling (tree decl, bool allocates)
   const mp_source_function *function = describe_function (decl);
   int flags
       = (function->local ? LOCAL : 0) | (function->library ? LIBRARY : 0);
+  tree outline
+      = build_string (strlen (function->outline) + 1, function->outline);
+  TREE_TYPE (outline)
+      = build_array_type_nelts (char_type_node, TREE_STRING_LENGTH (outline));
   add_attribute (DECL_ORIGIN (decl), source_attribute,
-                 build_tree_list (get_identifier (function->name),
-                                  build_int_cst (integer_type_node, flags)));
+                 tree_cons (get_identifier (function->name),
+                            build_int_cst (integer_type_node, flags),
+                            build_tree_list (NULL_TREE, outline)));
   if (!allocates)
     mark_as_not_allocating (decl);
 }
@@ -107,9 +115,12 @@ source_function (tree decl)
   if (!attribute)
     return NULL;
   tree arguments = TREE_VALUE (attribute);
-  return add_function (origin,
-                       xstrdup (IDENTIFIER_POINTER (TREE_PURPOSE (arguments))),
-                       tree_to_uhwi (TREE_VALUE (arguments)));
+  mp_source_function *function = add_function (
+      origin, xstrdup (IDENTIFIER_POINTER (TREE_PURPOSE (arguments))),
+      tree_to_uhwi (TREE_VALUE (arguments)));
+  function->outline
+      = xstrdup (TREE_STRING_POINTER (TREE_VALUE (TREE_CHAIN (arguments))));
+  return function;
 }
 
 /* Add to STACK, outermost, the frame at LOCATION of the function DECL.  */
@@ -117,16 +128,15 @@ source_function (tree decl)
 static void
 add_frame (mp_inline_stack *stack, tree decl, location_t location)
 {
-  static const mp_source_function unknown
-      = { "", "", 0, 0, false, true, MP_NONE };
+
   const mp_source_function *function = source_function (decl);
   /* Thunks and GCC's own wrappers are in nobody's source.  */
   if (!function && is_made_up (decl))
     return;
   expanded_location place = expand_location (location);
-  mp_source_frame frame
-      = { function ? function : &unknown, place.file ? place.file : "",
-          (uint32_t) place.line, (uint32_t) place.column };
+  mp_source_frame frame = { function ? function : &mp_unknown_function,
+                            place.file ? place.file : "",
+                            (uint32_t) place.line, (uint32_t) place.column };
   mp_add_outer_frame (stack, &frame);
 }
 

@@ -116,7 +116,7 @@ read_arguments (const plugin_name_args *info)
         free (complaint);
         sound = false;
       }
-  if (const char *conflict = mp_rule_conflict (options.values))
+  if (const char *conflict = mp_rule_conflict (options.values, NULL))
     {
       error ("memprof: %s", conflict);
       sound = false;

@@ -30,16 +30,20 @@ open_profile ()
   matcher.profile = mp_profile_open (options.values[MP_OPT_USE].text, &fault);
   if (!matcher.profile)
     reject_profile (&fault);
+  if (const char *conflict
+      = mp_rule_conflict (options.values, mp_profile_totals (matcher.profile)))
+    fatal_error (UNKNOWN_LOCATION, "memprof: cannot use %qs: %s",
+                 options.values[MP_OPT_USE].text, conflict);
   mp_match_begin (&matcher, main_input_filename);
 }
 
-/* Return whether the function DECL is in the profile.  */
+/* Return whether contexts may pass through the function DECL.  */
 
 static bool
 is_profiled (tree decl)
 {
   const mp_source_function *source = source_function (decl);
-  return source && source->profiled != MP_NONE;
+  return source && mp_is_on_contexts (source);
 }
 
 /* Return the allocation function that EDGE calls in a library, or NULL.  */
@@ -199,11 +203,14 @@ match_pass::execute (function *)
     if (worth_matching (node))
       match_function (node, &stack);
   MP_RELEASE (stack.frames);
-  mp_match_finish (&matcher, stderr);
-
+  char *warning = mp_match_finish (&matcher, stderr);
   mp_error fault;
   if (!mp_profile_check (matcher.profile, &fault))
     reject_profile (&fault);
+  if (warning)
+    warning_at (UNKNOWN_LOCATION, OPT_Wmissing_profile, "memprof: %s",
+                warning);
+  free (warning);
   if (summary.sites.length)
     arm_link_warning ();
   mp_matcher_release (&matcher);

@@ -94,6 +94,15 @@ extern const mp_source_function *source_function (tree decl);
 extern void read_inline_stack (tree decl, location_t location,
                                mp_inline_stack *stack);
 
+/* In bodies.cc.  */
+
+/* Return whether NODE is a function whose statements are at hand.  */
+extern bool has_source_body (cgraph_node *node);
+
+/* Add the calls of NODE to its description SOURCE, and move those that share a
+   position apart.  */
+extern void describe_body (cgraph_node *node, mp_source_function *source);
+
 /* In prepare.cc.  */
 
 extern opt_pass *make_prepare_pass ();

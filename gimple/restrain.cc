@@ -61,6 +61,6 @@ hold_back_passes (void *gate, void *)
   const mp_source_function *source
       = symtab->state < EXPANSION ? source_function (current_function_decl)
                                   : NULL;
-  if (watched || (source && source->profiled != MP_NONE))
+  if (watched || (source && mp_is_on_contexts (source)))
     *static_cast<bool *> (gate) = false;
 }

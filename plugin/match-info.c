@@ -10,14 +10,18 @@ enum
 };
 
 void
-mp_note_allocation (struct mp_matcher *matcher, struct mp_span contexts)
+mp_note_allocation (struct mp_matcher *matcher)
 {
   if (!mp_setting (matcher->options, MP_OPT_PRINT_MATCHES))
     return;
-  for (uint32_t i = contexts.first; i < contexts.first + contexts.count; i++)
-    MP_PUSH (matcher->matches,
-             (struct mp_match){ mp_profile_context (matcher->profile, i).id,
-                                matcher->frames.length, i });
+  for (size_t i = 0; i < matcher->selection.length; i++)
+    {
+      uint32_t context = matcher->selection.at[i].context;
+      MP_PUSH (
+          matcher->matches,
+          (struct mp_match){ mp_profile_context (matcher->profile, context).id,
+                             matcher->frames.length, context });
+    }
 }
 
 void
@@ -71,7 +75,8 @@ print_match (struct mp_matcher *matcher, const struct mp_match *match,
            "MemProf %s context with id %" PRIu64
            " has total profiled size %" PRIu64 " is matched with %" PRIu32
            " frames",
-           mp_type_name (type), context.id, context.counters[MP_BYTES],
+           mp_type_name (type), context.id,
+           context.counters[MP_BYTES] - context.counters[MP_REPEATED_BYTES],
            match->depth);
   if (mp_setting (matcher->options, MP_OPT_PRINT_STACKS))
     {

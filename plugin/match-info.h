@@ -4,9 +4,8 @@
 
 #include "plugin/match.h"
 
-/* Note that the call in MATCHER's hand allocates for CONTEXTS.  */
-extern void mp_note_allocation (struct mp_matcher *matcher,
-                                struct mp_span contexts);
+/* Note that the call in MATCHER's hand allocates for its selection.  */
+extern void mp_note_allocation (struct mp_matcher *matcher);
 
 /* Note that contexts pass through the call in MATCHER's hand.  */
 extern void mp_note_callsite (struct mp_matcher *matcher);

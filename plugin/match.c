@@ -4,173 +4,191 @@
    whatever order things were inlined, and the out-of-line original keeps all
    of its own.  */
 #include "plugin/match.h"
+#include "plugin/bodies.h"
 #include "plugin/match-info.h"
+#include "plugin/misses.h"
 #include "plugin/trim.h"
-#include "profile/hash.h"
+
 #include "profile/lookup.h"
-#include <inttypes.h>
 
 void
 mp_match_begin (struct mp_matcher *matcher, const char *path)
 {
+  matcher->path = path;
+  matcher->from_llvm = mp_profile_totals (matcher->profile)->llvm_runs;
   matcher->name_known = mp_find_units (matcher->profile, path).count;
 }
 
-/* A checkout or a build folder may have moved, so a unit of the same base name
-   is this one also if they have a function in common.  */
+/* Return whether UNIT is the one at PATH with SAMPLES.  A checkout or a build
+   folder may have moved, so it is enough that they have a function in
+   common.  */
+
+static bool
+is_same_unit (const struct mp_unit *unit, const char *path,
+              const uint64_t *samples)
+{
+  if (!strcmp (unit->path, path) || (!unit->samples[0] && !samples[0]))
+    return true;
+  for (int ours = 0; ours < MP_UNIT_SAMPLES && samples[ours]; ours++)
+    for (int theirs = 0; theirs < MP_UNIT_SAMPLES; theirs++)
+      if (samples[ours] == unit->samples[theirs])
+        return true;
+  return false;
+}
 
 bool
 mp_match_unit (struct mp_matcher *matcher, const char *path,
                const uint64_t *samples)
 {
   struct mp_span units = mp_find_units (matcher->profile, path);
+  bool known = false;
+  bool unchanged = false;
   for (uint32_t i = 0; i < units.count; i++)
     {
       struct mp_unit unit
           = mp_profile_unit (matcher->profile, units.first + i);
-      if (!strcmp (unit.path, path) || (!unit.samples[0] && !samples[0]))
-        return true;
-      for (int ours = 0; ours < MP_UNIT_SAMPLES && samples[ours]; ours++)
-        for (int theirs = 0; theirs < MP_UNIT_SAMPLES; theirs++)
-          if (samples[ours] == unit.samples[theirs])
-            return true;
+      known |= is_same_unit (&unit, path, samples);
+      unchanged |= !memcmp (unit.samples, samples, sizeof unit.samples);
     }
-  return false;
+  matcher->functions_changed = known && !unchanged;
+  /* LLVM's profiles list no units.  */
+  return known || matcher->from_llvm;
 }
 
-uint32_t
-mp_match_function (struct mp_matcher *matcher,
-                   const struct mp_source_function *function)
+/* How much of an inline stack the profile knows.  */
+enum grasp
 {
-  uint64_t guid = mp_guid (function->name);
-  if (mp_setting (matcher->options, MP_OPT_PRINT_GUIDS))
-    fprintf (stderr, "MemProf: Function GUID %" PRIu64 " is %s\n", guid,
-             function->name);
+  NOTHING,
+  /* Its inner frames, but an outer one is in a function that has changed.  */
+  INNER_PART,
+  /* Its outer frames.  The profiling build saw nothing of an inner function,
+     and charged what that allocates to the call into it.  */
+  OUTER_PART,
+  WHOLE
+};
 
-  struct mp_span namesakes = mp_find_functions (matcher->profile, guid);
-  for (uint32_t i = namesakes.first; i < namesakes.first + namesakes.count;
-       i++)
-    {
-      struct mp_function candidate = mp_profile_function (matcher->profile, i);
-      bool local = candidate.flags & MP_FUNCTION_LOCAL;
-      if (local == function->local
-          && (!local
-              || !strcmp (lbasename (candidate.file),
-                          lbasename (function->file))))
-        return i;
-    }
-  /* The only one of its name will do if the file was renamed.  */
-  return namesakes.count == 1 && !matcher->name_known ? namesakes.first
-                                                      : MP_NONE;
-}
-
-void
-mp_match_body (struct mp_matcher *matcher,
-               const struct mp_source_function *function,
-               const struct mp_position *calls, size_t count)
-{
-  MP_PUSH (matcher->defined, function->profiled);
-  for (size_t i = 0; i < count; i++)
-    mp_map_intern (&matcher->present_frames,
-                   mp_find_frame (matcher->profile, function->profiled,
-                                  (int32_t) (calls[i].line - function->line),
-                                  calls[i].column),
-                   0);
-}
-
-/* Return how many inner frames of STACK to leave out, so that all the others
-   are in profiled functions.  If the profiling build saw nothing of a
-   function, it charged what that allocates to the call into it.  */
+/* Return how many inner frames of STACK are in a callee that MATCHER's profile
+   did not see into.  */
 
 static size_t
-unprofiled_frames (const struct mp_inline_stack *stack)
+unprofiled_frames (struct mp_matcher *matcher,
+                   const struct mp_inline_stack *stack)
 {
-  size_t count = stack->frames.length;
-  while (count && stack->frames.at[count - 1].function->profiled != MP_NONE)
-    count--;
+  size_t count = 0;
+  for (size_t i = 0; i < stack->frames.length; i++)
+    if (stack->frames.at[i].function->profiled == MP_NONE
+        && mp_frame_of (matcher, &stack->frames.at[i]) != MP_LOST_FRAME)
+      count = i + 1;
+    /* Further out, LLVM's profile may have the function by another name.  */
+    else if (matcher->from_llvm
+             && stack->frames.at[i].function->profiled != MP_NONE)
+      break;
   return count;
 }
 
-/* Take the profiled part of STACK into MATCHER's hand.  Return whether the
-   profile knows each of those frames.  */
+/* Take the profiled frames of STACK into MATCHER's hand, and return how much
+   of it they are.  If LOSSY, leave out those that a profiler may have lost. */
+
+static enum grasp
+take_frames (struct mp_matcher *matcher, const struct mp_inline_stack *stack,
+             bool lossy)
+{
+  size_t first = unprofiled_frames (matcher, stack);
+  matcher->frames.length = 0;
+  for (size_t i = first; i < stack->frames.length; i++)
+    {
+      const struct mp_source_function *function = stack->frames.at[i].function;
+      uint32_t frame = mp_frame_of (matcher, &stack->frames.at[i]);
+      if (frame == MP_NONE)
+        return matcher->frames.length
+                       && (function->drifted || function->profiled == MP_NONE)
+                   ? INNER_PART
+                   : NOTHING;
+      if (frame != MP_LOST_FRAME
+          && !(lossy && mp_may_be_lost (matcher, frame)))
+        MP_PUSH (matcher->frames, frame);
+    }
+  return first ? OUTER_PART : WHOLE;
+}
+
+/* Return whether the frames in MATCHER's hand lie on a context, as no frames
+   at all do.  */
 
 static bool
+hand_is_on_context (struct mp_matcher *matcher)
+{
+  return !matcher->frames.length
+         || mp_find_stacks (matcher->profile, matcher->frames.at,
+                            matcher->frames.length)
+                .count;
+}
+
+/* Take STACK into MATCHER's hand, and return how much of it that is.  */
+
+static enum grasp
 take_stack (struct mp_matcher *matcher, const struct mp_inline_stack *stack)
 {
-  matcher->frames.length = 0;
-  for (size_t i = unprofiled_frames (stack); i < stack->frames.length; i++)
-    {
-      const struct mp_source_frame *source = &stack->frames.at[i];
-      uint32_t frame
-          = mp_find_frame (matcher->profile, source->function->profiled,
-                           mp_line_offset (source), source->column);
-      if (frame == MP_NONE)
-        return false;
-      MP_PUSH (matcher->frames, frame);
-    }
-  return true;
+  enum grasp grasp = take_frames (matcher, stack, false);
+  /* Clang may not have inlined what GCC has.  */
+  if (grasp && matcher->from_llvm && !hand_is_on_context (matcher))
+    grasp = take_frames (matcher, stack, true);
+  return grasp;
 }
 
-/* Return the contexts that start with the frames in MATCHER's hand.  */
+/* Add to MATCHER's selection the adopted contexts that start with the frames
+   in its hand.  */
 
-static struct mp_span
-contexts_in_hand (struct mp_matcher *matcher)
+static void
+select_adopted (struct mp_matcher *matcher)
 {
-  if (!matcher->frames.length)
-    return (struct mp_span){ 0, 0 };
-  return mp_find_contexts (matcher->profile, matcher->frames.at,
-                           matcher->frames.length);
+  const mp_selection *adopted = &matcher->adopted;
+  struct mp_span stacks = mp_find_stacks (matcher->profile, matcher->frames.at,
+                                          matcher->frames.length);
+  size_t first = 0;
+  for (size_t end = adopted->length; first < end;)
+    {
+      size_t middle = first + (end - first) / 2;
+      if (adopted->at[middle].stack < stacks.first)
+        first = middle + 1;
+      else
+        end = middle;
+    }
+  for (; first < adopted->length
+         && adopted->at[first].stack - stacks.first < stacks.count;
+       first++)
+    MP_PUSH (matcher->selection, adopted->at[first]);
 }
 
-/* Return whether the context at INDEX of MATCHER's profile is cold, and set
- *CONTEXT to it.  */
+/* Select the contexts that start with the frames in MATCHER's hand, and return
+   whether there are any.  */
 
 static bool
-is_cold (struct mp_matcher *matcher, uint32_t index,
-         struct mp_context *context)
+select_contexts (struct mp_matcher *matcher)
 {
-  *context = mp_profile_context (matcher->profile, index);
-  return mp_classify (matcher->options->values,
-                      mp_profile_totals (matcher->profile), context)
-         == MP_COLD;
-}
-
-/* Give up on the cold ones among CONTEXTS of MATCHER for REASON, and say so
-   once for each.  Return MP_NONE, for the site that they do not get.  */
-
-static uint32_t
-give_up (struct mp_matcher *matcher, struct mp_span contexts,
-         enum mp_reason reason)
-{
-  struct mp_profile *profile = matcher->profile;
-  for (uint32_t i = contexts.first;
-       matcher->sink && i < contexts.first + contexts.count; i++)
-    {
-      struct mp_context context;
-      uint32_t fresh = matcher->reported.count;
-      if (!is_cold (matcher, i, &context)
-          || mp_map_intern (&matcher->reported, i, fresh) != fresh)
-        continue;
-      struct mp_frame leaf = mp_profile_frame (
-          profile, mp_profile_stack (profile, context.stack).frame);
-      mp_remark_missed (
-          matcher->sink,
-          (struct mp_location){ leaf.file, leaf.line, leaf.column },
-          context.id, context.counters[MP_BYTES], reason,
-          mp_profile_function (profile, leaf.function).name);
-    }
-  return MP_NONE;
+  matcher->selection.length = 0;
+  if (!matcher->frames.length)
+    return false;
+  struct mp_span contexts = mp_find_contexts (
+      matcher->profile, matcher->frames.at, matcher->frames.length);
+  for (uint32_t i = contexts.first; i < contexts.first + contexts.count; i++)
+    MP_PUSH (matcher->selection,
+             (struct mp_selected){
+                 i, mp_profile_context (matcher->profile, i).stack });
+  if (matcher->adopted.length)
+    select_adopted (matcher);
+  return matcher->selection.length;
 }
 
 /* Return the site of KIND for the frames in MATCHER's hand, which allocates
-   for CONTEXTS.  */
+   for its selection.  GRASP says how much of its stack they are.  */
 
 static uint32_t
 intern_site (struct mp_matcher *matcher, enum mp_site_kind kind,
-             struct mp_span contexts)
+             enum grasp grasp)
 {
   struct mp_summary *summary = matcher->summary;
-  uint64_t key = mp_mix (kind, matcher->frames.length);
+  bool detached = grasp == INNER_PART;
+  uint64_t key = mp_mix (mp_pair (kind, detached), matcher->frames.length);
   for (size_t i = 0; i < matcher->frames.length; i++)
     key = mp_mix (key, matcher->frames.at[i]);
   uint32_t fresh = summary->sites.length;
@@ -180,6 +198,7 @@ intern_site (struct mp_matcher *matcher, enum mp_site_kind kind,
 
   struct mp_site site
       = { .kind = kind,
+          .detached = detached,
           .frames = { summary->frames.length, matcher->frames.length } };
   for (size_t i = 0; i < matcher->frames.length; i++)
     MP_PUSH (summary->frames,
@@ -188,19 +207,19 @@ intern_site (struct mp_matcher *matcher, enum mp_site_kind kind,
     mp_note_callsite (matcher);
   else
     {
-      mp_note_allocation (matcher, contexts);
-      mp_trim (matcher, &site, contexts);
+      mp_note_allocation (matcher);
+      mp_trim (matcher, &site);
     }
   MP_PUSH (summary->sites, site);
   return index;
 }
 
-/* Return the site for CALL, which is in MATCHER's hand and calls an allocation
-   function for CONTEXTS.  */
+/* Return the site for CALL, which MATCHER's hand has with GRASP, and which
+   calls an allocation function for its selection.  */
 
 static uint32_t
 match_allocation (struct mp_matcher *matcher,
-                  const struct mp_source_call *call, struct mp_span contexts)
+                  const struct mp_source_call *call, enum grasp grasp)
 {
   const struct mp_options *options = matcher->options;
   bool is_new = call->allocator->family == MP_OPERATOR_NEW;
@@ -208,31 +227,37 @@ match_allocation (struct mp_matcher *matcher,
       && !mp_setting (options, MP_OPT_REPLACE_HINTS))
     {
       if (mp_setting (options, MP_OPT_MATCH_HINTED))
-        mp_note_allocation (matcher, contexts);
-      return give_up (matcher, contexts, MP_HINTED_BY_HAND);
+        mp_note_allocation (matcher);
+      return mp_give_up (matcher, MP_HINTED_BY_HAND);
     }
   if (is_new && !call->from_new && !mp_setting (options, MP_OPT_DIRECT_NEW))
-    return give_up (matcher, contexts, MP_DIRECT_NEW);
+    return mp_give_up (matcher, MP_DIRECT_NEW);
   if (!is_new && mp_setting (options, MP_OPT_ALLOCATOR) == MP_TCMALLOC)
-    return give_up (matcher, contexts, MP_NO_HINTED_MALLOC);
-  return intern_site (matcher, MP_SITE_ALLOCATION, contexts);
+    return mp_give_up (matcher, MP_NO_HINTED_MALLOC);
+  return intern_site (matcher, MP_SITE_ALLOCATION, grasp);
 }
 
 uint32_t
 mp_match_call (struct mp_matcher *matcher, const struct mp_source_call *call)
 {
-  if (!take_stack (matcher, call->stack))
+  enum grasp grasp = take_stack (matcher, call->stack);
+  if (!grasp)
     return MP_NONE;
-  struct mp_span contexts = contexts_in_hand (matcher);
-  if (call->allocator && contexts.count)
-    return match_allocation (matcher, call, contexts);
-  if (call->stack->in_library || unprofiled_frames (call->stack)
-      || (matcher->frames.length
-          && !mp_find_stacks (matcher->profile, matcher->frames.at,
-                              matcher->frames.length)
-                  .count))
+  /* LLVM's profile may have other frames between these, so that a copy
+     without contexts still stands for the function that it came from.  */
+  while (call->allocator && matcher->from_llvm && matcher->frames.length > 1
+         && !hand_is_on_context (matcher))
+    {
+      matcher->frames.length--;
+      grasp = INNER_PART;
+    }
+  if (call->allocator && select_contexts (matcher))
+    return match_allocation (matcher, call, grasp);
+  if (call->stack->in_library || grasp != WHOLE
+      || !hand_is_on_context (matcher)
+      || (call->allocator && !matcher->frames.length))
     return MP_NONE;
-  return intern_site (matcher, MP_SITE_CALL, (struct mp_span){ 0, 0 });
+  return intern_site (matcher, MP_SITE_CALL, grasp);
 }
 
 /* Return whether the profile's FRAME is where a cold context of MATCHER
@@ -248,7 +273,7 @@ opens_cold_scope (struct mp_matcher *matcher, uint32_t frame)
   struct mp_context context;
   bool cold = false;
   for (uint32_t i = 0; i < contexts.count && !cold; i++)
-    cold = is_cold (matcher, contexts.first + i, &context);
+    cold = mp_is_cold (matcher, contexts.first + i, &context);
   return mp_map_intern (&matcher->cold_leaves, frame, cold);
 }
 
@@ -269,20 +294,21 @@ may_inherit (struct mp_matcher *matcher, const struct mp_context *context)
 uint32_t
 mp_match_scope (struct mp_matcher *matcher, const struct mp_source_call *call)
 {
-  if (call->allocator || !take_stack (matcher, call->stack))
+  enum grasp grasp
+      = call->allocator ? NOTHING : take_stack (matcher, call->stack);
+  if (!grasp || !select_contexts (matcher))
     return MP_NONE;
-  struct mp_span contexts = contexts_in_hand (matcher);
   if (mp_setting (matcher->options, MP_OPT_ALLOCATOR) != MP_BUNDLED)
-    return give_up (matcher, contexts, MP_NO_SCOPES);
+    return mp_give_up (matcher, MP_NO_SCOPES);
   if (!call->wrappable)
-    return give_up (matcher, contexts, MP_CANNOT_WRAP);
+    return mp_give_up (matcher, MP_CANNOT_WRAP);
 
   bool cold = false;
   bool nested = false;
-  for (uint32_t i = 0; i < contexts.count && !nested; i++)
+  for (size_t i = 0; i < matcher->selection.length && !nested; i++)
     {
       struct mp_context context;
-      if (is_cold (matcher, contexts.first + i, &context))
+      if (mp_is_cold (matcher, matcher->selection.at[i].context, &context))
         cold = true;
       else
         nested = may_inherit (matcher, &context);
@@ -290,33 +316,40 @@ mp_match_scope (struct mp_matcher *matcher, const struct mp_source_call *call)
   if (!cold && !nested)
     return MP_NONE;
   return intern_site (matcher, nested ? MP_SITE_NESTED_SCOPE : MP_SITE_SCOPE,
-                      contexts);
+                      grasp);
 }
 
-void
+char *
 mp_match_finish (struct mp_matcher *matcher, FILE *stream)
 {
-  for (size_t i = 0; matcher->sink && i < matcher->defined.length; i++)
-    {
-      struct mp_span frames
-          = mp_find_frames (matcher->profile, matcher->defined.at[i]);
-      for (uint32_t frame = frames.first; frame < frames.first + frames.count;
-           frame++)
-        if (mp_map_find (&matcher->present_frames, frame) == MP_NONE)
-          give_up (matcher, mp_find_contexts (matcher->profile, &frame, 1),
-                   MP_NO_SUCH_CALL);
-    }
+  double percent = 100 * mp_report_strays (matcher);
   mp_print_matches (matcher, stream);
+  if (percent <= 0)
+    return NULL;
+  return xasprintf (
+      "%s%.1f%% of the cold bytes in '%s' no longer match the calls in '%s'; "
+      "profile again%s",
+      percent < 0.1 ? "under " : "", percent < 0.1 ? 0.1 : percent,
+      matcher->options->values[MP_OPT_USE].text, matcher->path,
+      matcher->from_llvm ? ", with GCC if the source is unchanged" : "");
 }
 
 void
 mp_matcher_release (struct mp_matcher *matcher)
 {
+  MP_RELEASE (matcher->functions);
+  mp_map_release (&matcher->claims);
+  MP_RELEASE (matcher->doubled);
+  mp_texts_release (&matcher->texts);
+  MP_RELEASE (matcher->homes);
+  mp_map_release (&matcher->home_of_frame);
+  MP_RELEASE (matcher->strays);
+  MP_RELEASE (matcher->adopted);
+  MP_RELEASE (matcher->selection);
   mp_map_release (&matcher->places);
-  mp_map_release (&matcher->present_frames);
   mp_map_release (&matcher->reported);
   mp_map_release (&matcher->cold_leaves);
-  MP_RELEASE (matcher->defined);
+
   MP_RELEASE (matcher->frames);
   MP_RELEASE (matcher->matches);
   for (size_t i = 0; i < matcher->callsite_lines.length; i++)

@@ -6,6 +6,7 @@
 #include "plugin/remark.h"
 #include "plugin/source.h"
 #include "plugin/summary.h"
+#include "plugin/tokens.h"
 
 #ifdef __cplusplus
 extern "C"
@@ -19,6 +20,30 @@ extern "C"
     uint32_t depth, context;
   };
 
+  /* The call in the source that has a frame of the profile.  */
+  struct mp_home
+  {
+    const struct mp_source_function *function;
+    uint32_t call;
+    /* What mp_may_be_lost says, or MP_NONE until it is asked.  */
+    uint32_t may_be_lost;
+  };
+
+  /* A frame of the profile for which the unit should have a call.  */
+  struct mp_stray
+  {
+    uint32_t frame;
+    enum mp_reason reason;
+  };
+
+  /* A context, and its STACK from the frames of some call on.  */
+  struct mp_selected
+  {
+    uint32_t context, stack;
+  };
+
+  typedef MP_VEC (struct mp_selected) mp_selection;
+
   /* Set the first four members, and the others to zero.  */
   struct mp_matcher
   {
@@ -26,18 +51,35 @@ extern "C"
     const struct mp_options *options;
     struct mp_summary *summary;
     mp_remark_sink *sink;
-    /* Whether the profile lists a unit with this one's base name.  */
-    bool name_known;
+    /* The unit's main file.  */
+    const char *path;
+    /* Whether the profile lists a unit with this one's base name, and whether
+       that had other functions.  */
+    bool name_known, functions_changed;
+    bool from_llvm;
+
+    /* The unit's functions, and which of them is each of the profile's.  */
+    MP_VEC (struct mp_source_function *) functions;
+    struct mp_map claims;
+    /* The profile's functions that are variants of one in the source.  */
+    mp_indices doubled;
+    struct mp_texts texts;
+    MP_VEC (struct mp_home) homes;
+    struct mp_map home_of_frame;
+    MP_VEC (struct mp_stray) strays;
+    /* The contexts that allocate in a library's inlined code, by stack.  */
+    mp_selection adopted;
+
     /* The summary's place for each of the profile's frames.  */
     struct mp_map places;
-    /* The profile's functions that the unit defines, the frames that they
-       still have, and the contexts that were reported as missed.  */
-    mp_indices defined;
-    struct mp_map present_frames, reported;
+    /* The contexts that were reported as missed.  */
+    struct mp_map reported;
     /* For a frame, whether a cold context allocates there.  */
     struct mp_map cold_leaves;
-    /* The profile's frames for the call in hand.  */
+    /* The profile's frames for the call in hand, and the contexts that it
+       allocates for.  */
     mp_indices frames;
+    mp_selection selection;
     MP_VEC (struct mp_match) matches;
     MP_VEC (char *) callsite_lines;
   };
@@ -61,16 +103,21 @@ extern "C"
   extern bool mp_match_unit (struct mp_matcher *matcher, const char *path,
                              const uint64_t *samples);
 
-  /* Return the index of FUNCTION in MATCHER's profile, or MP_NONE.  */
-  extern uint32_t
-  mp_match_function (struct mp_matcher *matcher,
-                     const struct mp_source_function *function);
+  /* Tell MATCHER that the unit defines FUNCTION, which must outlive it, and
+     look for that in the profile.  */
+  extern void mp_match_function (struct mp_matcher *matcher,
+                                 struct mp_source_function *function);
 
-  /* Tell MATCHER of the COUNT CALLS that the profiled FUNCTION has before any
-     optimization.  */
-  extern void mp_match_body (struct mp_matcher *matcher,
-                             const struct mp_source_function *function,
-                             const struct mp_position *calls, size_t count);
+  /* Return whether MATCHER needs to know the calls of FUNCTION.  */
+  static inline bool
+  mp_wants_body (const struct mp_matcher *matcher,
+                 const struct mp_source_function *function)
+  {
+    return matcher->from_llvm || function->profiled != MP_NONE;
+  }
+
+  /* Align the calls of MATCHER's functions with the frames of its profile.  */
+  extern void mp_match_bodies (struct mp_matcher *matcher);
 
   /* Return the site in MATCHER's summary for CALL, or MP_NONE if it lies on no
      context.  */
@@ -82,8 +129,9 @@ extern "C"
                                   const struct mp_source_call *call);
 
   /* Report the cold contexts whose call MATCHER's unit no longer has, and
-     print what the options ask for on STREAM.  */
-  extern void mp_match_finish (struct mp_matcher *matcher, FILE *stream);
+     print what the options ask for on STREAM.  Return NULL, or a warning that
+     the caller frees.  */
+  extern char *mp_match_finish (struct mp_matcher *matcher, FILE *stream);
 
   /* Free what MATCHER holds, but not its profile or summary.  */
   extern void mp_matcher_release (struct mp_matcher *matcher);

@@ -15,6 +15,10 @@ struct explanation
 static const struct explanation explanations[MP_REASONS] = {
   [MP_HINTED] = { "", NULL },
   [MP_NO_SUCH_CALL] = { "", " has no call here any more; profile again" },
+  [MP_NO_SUCH_FUNCTION] = { "", " is no longer defined here; profile again" },
+  [MP_AMBIGUOUS_CALL] = { "it is ambiguous which call in ",
+                          " was profiled; profile again with GCC" },
+
   [MP_HINTED_BY_HAND]
   = { "the call has a hint written by hand; "
       "-fplugin-arg-memprof-optimize-existing-hot-cold-new replaces it",
@@ -80,7 +84,7 @@ mp_remark (mp_remark_sink *sink, enum mp_remark_kind kind,
   char *text = xvasprintf (format, arguments);
   va_end (arguments);
   char *line
-      = where.file
+      = where.file && *where.file
             ? xasprintf ("%s:%" PRIu32 ":%" PRIu32 ": %s: memprof: %s\n",
                          where.file, where.line, where.column, labels[kind],
                          text)

@@ -32,6 +32,9 @@ extern "C"
     MP_HINTED,
     /* Known when compiling.  */
     MP_NO_SUCH_CALL,
+    MP_NO_SUCH_FUNCTION,
+    MP_AMBIGUOUS_CALL,
+
     MP_HINTED_BY_HAND,
     MP_DIRECT_NEW,
     MP_NO_HINTED_MALLOC,

@@ -296,7 +296,8 @@ follow_site (struct walker *walker, uint32_t site, mp_indices *frames)
   keep_levels (walker, 0);
   open_level (walker);
   MP_FOR_EACH_ITEM (call, &walker->calls_of_site, site)
-    MP_PUSH (walker->arrivals, (struct arrival){ call, MP_ARRIVED });
+    if (!summary->sites.at[site].detached)
+      MP_PUSH (walker->arrivals, (struct arrival){ call, MP_ARRIVED });
   settle_arrivals (walker);
 
   struct mp_span tails = summary->sites.at[site].tails;

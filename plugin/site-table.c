@@ -83,9 +83,11 @@ function_label (struct mp_site_table *table, FILE *out,
     return label;
   uint32_t name = string_label (table, out, function->name);
   uint32_t file = string_label (table, out, function->file);
+  uint32_t outline = string_label (table, out, function->outline);
   fprintf (out, "%s.Lmemprof_function%" PRIu32 ":\n", push_records, label);
   write_reference (out, "string", name);
   write_reference (out, "string", file);
+  write_reference (out, "string", outline);
   fprintf (out, "\t.long %d\n\t.popsection\n",
            function->local ? MP_FUNCTION_LOCAL : 0);
   return label;
@@ -146,7 +148,8 @@ mp_sample_function (uint64_t *samples, const char *name)
 {
   /* Many unrelated files define main.  */
   uint64_t guid = strcmp (name, "main") ? mp_guid (name) : 0;
-  for (int i = 0; i < MP_UNIT_SAMPLES && guid != samples[i]; i++)
+  samples[MP_UNIT_SAMPLES - 1] += guid;
+  for (int i = 0; i < MP_UNIT_SAMPLES - 1 && guid != samples[i]; i++)
     if (guid > samples[i])
       {
         uint64_t displaced = samples[i];

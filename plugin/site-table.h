@@ -32,8 +32,8 @@ extern "C"
                              const struct mp_inline_stack *stack,
                              uint32_t step, uint32_t flags, bool new_section);
 
-  /* Offer the function NAME to SAMPLES, which keep the MP_UNIT_SAMPLES
-     greatest GUIDs of a unit in falling order.  */
+  /* Offer the function NAME to SAMPLES, which keep the greatest GUIDs of a
+     unit in falling order, and then the sum of all.  */
   extern void mp_sample_function (uint64_t *samples, const char *name);
 
 #ifdef __cplusplus

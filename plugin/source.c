@@ -1,8 +1,12 @@
 /* source.c -- functions and calls as the source has them.  */
 #include "plugin/source.h"
-#include "profile/map.h"
+
 #include <libiberty/demangle.h>
 #include <string.h>
+
+const struct mp_source_function mp_unknown_function = {
+  .name = "", .file = "", .outline = "", .library = true, .profiled = MP_NONE
+};
 
 /* Return whether STRING starts with PREFIX.  */
 
@@ -39,20 +43,20 @@ structor_variant (const char *name)
   return variant ? variant : (int) is_gnu_v3_mangled_dtor (name);
 }
 
-/* Respell NAME, a constructor or destructor, as its unified variant.  Other
+/* Respell NAME, a constructor or destructor, as its variant WANTED.  Other
    parts of a name can look like C1, so the demangler judges each candidate. */
 
 static void
-unify_variant (char *name)
+respell_variant (char *name, char wanted)
 {
   int variant = 0;
   for (char *digit = name + 1; *digit; digit++)
-    if (strchr ("CDI", digit[-1]) && strchr ("01235", *digit))
+    if (strchr ("CDI", digit[-1]) && strchr ("012345", *digit))
       {
         if (!variant)
           variant = structor_variant (name);
         char was = *digit;
-        *digit = '4';
+        *digit = wanted;
         int changed = structor_variant (name);
         if (changed && changed != variant)
           return;
@@ -66,8 +70,17 @@ mp_canonical_name (const char *assembler_name, bool structor)
   char *name = xstrdup (assembler_name + (*assembler_name == '*'));
   strip_clone_suffix (name);
   if (structor && *name)
-    unify_variant (name);
+    respell_variant (name, '4');
   return name;
+}
+
+char *
+mp_structor_name (const char *name, char digit)
+{
+  char *variant = xstrdup (name);
+  if (*variant)
+    respell_variant (variant, digit);
+  return variant;
 }
 
 /* Before C++20, libstdc++ instantiates std::string, all but its member
@@ -107,35 +120,4 @@ mp_add_outer_frame (struct mp_inline_stack *stack,
            && (frame->line != function->line
                || frame->column != function->column))
     MP_PUSH (stack->frames, *frame);
-}
-
-void
-mp_spread_columns (const struct mp_source_function *function,
-                   struct mp_position *calls, size_t count)
-{
-  /* The first call at each position.  The function's own is taken too.  */
-  struct mp_map owners = { 0 };
-  mp_map_intern (&owners, mp_pair (function->line, function->column), count);
-  for (size_t i = 0; i < count; i++)
-    mp_map_intern (&owners, mp_pair (calls[i].line, calls[i].column), i);
-
-  /* For each owner, how far to its right no column is free.  */
-  uint32_t *full = XCNEWVEC (uint32_t, count + 1);
-  for (size_t i = 0; i < count; i++)
-    {
-      struct mp_position *call = &calls[i];
-      uint32_t owner
-          = mp_map_find (&owners, mp_pair (call->line, call->column));
-      while (owner != i && call->column + full[owner] < MP_MAX_COLUMN)
-        {
-          uint32_t column = call->column + ++full[owner];
-          if (mp_map_intern (&owners, mp_pair (call->line, column), i) == i)
-            {
-              call->column = column;
-              break;
-            }
-        }
-    }
-  free (full);
-  mp_map_release (&owners);
 }

@@ -50,6 +50,7 @@ write_site (const struct mp_summary *summary, const struct mp_site *site,
   write_frames (summary, site->frames, bytes);
   if (site->kind == MP_SITE_CALL)
     return;
+  mp_write_u32 (bytes, site->detached);
   mp_write_u32 (bytes, site->verdict);
   mp_write_u32 (bytes, site->type);
   mp_write_u64 (bytes, site->warm_bytes);
@@ -215,6 +216,7 @@ read_site (struct reader *reader)
   if (site.kind != MP_SITE_CALL)
     {
       cursor->failed |= !site.frames.count;
+      site.detached = hashed (reader, mp_read_index (cursor, 2));
       site.verdict = hashed (reader, mp_read_index (cursor, MP_VERDICTS));
       site.type = hashed (reader, mp_read_index (cursor, MP_TYPES));
       site.warm_bytes = hashed (reader, mp_read_u64 (cursor));

@@ -9,10 +9,13 @@ mp_summary_place (struct mp_summary *summary, uint64_t key,
   uint32_t fresh = summary->places.length;
   uint32_t index = mp_map_intern (&summary->known_places, key, fresh);
   if (index == fresh)
-    MP_PUSH (summary->places,
-             (struct mp_place){
-                 key, mp_pool_intern (&summary->strings, function),
-                 mp_pool_intern (&summary->strings, file), line, column });
+    MP_PUSH (summary->places, (struct mp_place){ 0 });
+  /* Of a frame in LLVM's profile, only the unit with its call knows these.  */
+  if (!summary->places.at[index].line)
+    summary->places.at[index]
+        = (struct mp_place){ key, mp_pool_intern (&summary->strings, function),
+                             mp_pool_intern (&summary->strings, file), line,
+                             column };
   return index;
 }
 

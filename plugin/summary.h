@@ -49,6 +49,9 @@ extern "C"
   struct mp_site
   {
     enum mp_site_kind kind;
+    /* Whether its calls have further frames, which the profile lacks, so that
+       no pattern can be followed from them.  */
+    bool detached;
     enum mp_verdict verdict;
     /* The type that the call has wherever no pattern makes it cold.  */
     enum mp_type type;

@@ -3,13 +3,17 @@
    depth are neighbours.  Splitting that range frame by frame, until a part has
    one type, finds the shortest tail that each cold context has to itself.  */
 #include "plugin/trim.h"
+#include "plugin/bodies.h"
 #include "profile/lookup.h"
 
 struct item
 {
   /* The part of the context's stack that is still to be looked at.  */
   uint32_t rest;
+  /* Its index in the matcher's selection.  */
+  uint32_t selected;
   enum mp_type type;
+  uint64_t bytes;
   /* Sums over the items before this one.  */
   uint32_t cold_before;
   uint64_t bytes_before, cold_bytes_before;
@@ -19,7 +23,7 @@ struct trimmer
 {
   struct mp_matcher *matcher;
   struct mp_site *site;
-  uint32_t first_context;
+
   /* One for each context, and one more for the sums.  */
   struct item *items;
   /* The frames beyond the site's that the current range agrees on, and how
@@ -41,8 +45,10 @@ mp_place_of_frame (struct mp_matcher *matcher, uint32_t frame)
       = mp_profile_function (matcher->profile, record.function);
   uint64_t key = mp_mix (mp_function_key (&function),
                          mp_pair (record.line_offset, record.column));
-  place = mp_summary_place (matcher->summary, key, function.name, record.file,
-                            record.line, record.column);
+  const char *name;
+  struct mp_location where = mp_locate_frame (matcher, frame, &name);
+  place = mp_summary_place (matcher->summary, key, name, where.file,
+                            where.line, where.column);
   return mp_map_intern (&matcher->places, frame, place);
 }
 
@@ -53,8 +59,10 @@ add_frames (struct trimmer *trimmer, const mp_indices *frames, size_t first)
 {
   mp_indices *all = &trimmer->matcher->summary->frames;
   struct mp_span span = { all->length, 0 };
-  for (size_t i = first; i < frames->length; i++, span.count++)
-    MP_PUSH (*all, mp_place_of_frame (trimmer->matcher, frames->at[i]));
+  for (size_t i = first; i < frames->length; i++)
+    if (!mp_is_ignored_frame (trimmer->matcher, frames->at[i]))
+      MP_PUSH (*all, mp_place_of_frame (trimmer->matcher, frames->at[i]));
+  span.count = all->length - span.first;
   return span;
 }
 
@@ -118,15 +126,17 @@ add_tail (struct trimmer *trimmer, enum mp_tail_kind kind, uint32_t low,
   for (uint32_t i = low; i < high; i++)
     if (whole || trimmer->items[i].type == MP_COLD)
       {
-        struct mp_context context = mp_profile_context (
-            matcher->profile, trimmer->first_context + i);
+        struct mp_selected selected
+            = matcher->selection.at[trimmer->items[i].selected];
+        struct mp_context context
+            = mp_profile_context (matcher->profile, selected.context);
         struct mp_entry entry = { context.id,
                                   context.counters[MP_BYTES],
                                   trimmer->items[i].type,
                                   { 0, 0 } };
         if (whole)
           {
-            mp_profile_frames (matcher->profile, context.stack,
+            mp_profile_frames (matcher->profile, selected.stack,
                                &trimmer->scratch);
             entry.frames = add_frames (trimmer, &trimmer->scratch,
                                        matcher->frames.length);
@@ -163,26 +173,116 @@ take_run (struct trimmer *trimmer, uint32_t low, uint32_t high,
   return low;
 }
 
+/* Set the sums of TRIMMER's items after LOW up to HIGH.  */
+
+static void
+add_up (struct trimmer *trimmer, uint32_t low, uint32_t high)
+{
+  for (struct item *item = trimmer->items + low; item < trimmer->items + high;
+       item++)
+    {
+      bool cold = item->type == MP_COLD;
+      item[1].cold_before = item->cold_before + cold;
+      item[1].bytes_before = item->bytes_before + item->bytes;
+      item[1].cold_bytes_before
+          = item->cold_bytes_before + (cold ? item->bytes : 0);
+    }
+}
+
+/* Order the items LEFT and RIGHT by their rests, an empty one first.  */
+
+static int
+compare_items (const void *left, const void *right)
+{
+  const struct item *a = left;
+  const struct item *b = right;
+  return MP_COMPARE (mp_pair (a->rest + 1, a->selected),
+                     mp_pair (b->rest + 1, b->selected));
+}
+
+/* Step TRIMMER's items from LOW up to HIGH over frames that are ignored. That,
+   or an adopted context, upsets the profile's order, so restore it.  */
+
+static void
+skip_ignored_frames (struct trimmer *trimmer, uint32_t low, uint32_t high)
+{
+  struct mp_matcher *matcher = trimmer->matcher;
+  struct item *items = trimmer->items;
+  bool sorted = true;
+  for (uint32_t i = low; i < high; i++)
+    {
+      for (size_t depth = 0; items[i].rest != MP_NONE && depth < MP_MAX_DEPTH;
+           depth++)
+        {
+          struct mp_stack top
+              = mp_profile_stack (matcher->profile, items[i].rest);
+          if (!mp_is_ignored_frame (matcher, top.frame))
+            break;
+          items[i].rest = top.caller;
+        }
+      sorted &= i == low || compare_items (&items[i - 1], &items[i]) < 0;
+    }
+  if (sorted)
+    return;
+  struct item first = items[low];
+  qsort (items + low, high - low, sizeof *items, compare_items);
+  items[low].cold_before = first.cold_before;
+  items[low].bytes_before = first.bytes_before;
+  items[low].cold_bytes_before = first.cold_bytes_before;
+  add_up (trimmer, low, high);
+}
+
+/* Return whether contexts that the profile shows elsewhere may pass through
+   the frames that TRIMMER has come to, so that a pattern must not end there.
+ */
+
+static bool
+may_be_shared_unseen (const struct trimmer *trimmer)
+{
+  const mp_indices *frames
+      = trimmer->path.length ? &trimmer->path : &trimmer->matcher->frames;
+  return mp_may_be_lost (trimmer->matcher, frames->at[frames->length - 1]);
+}
+
+/* Return whether a context of TRIMMER that ends at its path may have been cut
+   there.  LLVM's profiler keeps 30 calls, its own among them, and leaves no
+   mark.  */
+
+static bool
+may_be_cut_unmarked (const struct trimmer *trimmer)
+{
+  enum
+  {
+    FEWEST_KEPT = 24
+  };
+  return trimmer->matcher->from_llvm
+         && trimmer->matcher->frames.length + trimmer->path.length
+                >= FEWEST_KEPT;
+}
+
 /* Trim TRIMMER's items from LOW up to HIGH, which agree on its path.  */
 
 static void
 split (struct trimmer *trimmer, uint32_t low, uint32_t high)
 {
   uint32_t cold = cold_count (trimmer, low, high);
-  if (!cold || cold == high - low
+  if (!cold || (cold == high - low && !may_be_shared_unseen (trimmer))
       || mostly_cold (trimmer, MP_OPT_CALLSITE_THRESHOLD, low, high))
     {
       add_tail (trimmer, MP_TAIL_PATTERN, low, high);
       return;
     }
 
+  if (trimmer->matcher->from_llvm)
+    skip_ignored_frames (trimmer, low, high);
   for (uint32_t end; low < high; low = end)
     {
       uint32_t frame;
       end = take_run (trimmer, low, high, &frame);
       /* A context that was cut here may have gone on like any of the others,
          which all sort after it.  */
-      if (frame == MP_FRAME_CUT || trimmer->path.length >= MP_MAX_DEPTH)
+      if (frame == MP_FRAME_CUT || trimmer->path.length >= MP_MAX_DEPTH
+          || (frame == MP_NONE && may_be_cut_unmarked (trimmer)))
         end = high;
       if (frame == MP_FRAME_FOREIGN)
         add_tail (trimmer, MP_TAIL_FOREIGN, low, end);
@@ -217,46 +317,42 @@ cut_within_stack (struct mp_matcher *matcher)
   return found;
 }
 
-/* Fill in TRIMMER's items from its first COUNT contexts.  Return whether all
-   of them are hot.  */
+/* Fill in TRIMMER's items from the COUNT selected contexts.  Return whether
+   all of them are hot.  */
 
 static bool
 load_items (struct trimmer *trimmer, uint32_t count)
 {
   struct mp_matcher *matcher = trimmer->matcher;
-  struct item item = { 0 };
   bool all_hot = true;
   for (uint32_t i = 0; i < count; i++)
     {
+      struct mp_selected selected = matcher->selection.at[i];
       struct mp_context context
-          = mp_profile_context (matcher->profile, trimmer->first_context + i);
-      item.type = mp_classify (matcher->options->values,
-                               mp_profile_totals (matcher->profile), &context);
-      item.rest = context.stack;
+          = mp_profile_context (matcher->profile, selected.context);
+      struct item item = { .rest = selected.stack,
+                           .selected = i,
+                           .type = mp_classify (
+                               matcher->options->values,
+                               mp_profile_totals (matcher->profile), &context),
+                           .bytes = context.counters[MP_BYTES] };
       for (size_t depth = 0;
            depth < matcher->frames.length && item.rest != MP_NONE; depth++)
         item.rest = mp_profile_stack (matcher->profile, item.rest).caller;
       trimmer->items[i] = item;
-
       all_hot &= item.type == MP_HOT;
-      item.bytes_before += context.counters[MP_BYTES];
-      item.cold_before += item.type == MP_COLD;
-      item.cold_bytes_before
-          += item.type == MP_COLD ? context.counters[MP_BYTES] : 0;
     }
-  trimmer->items[count] = item;
+  add_up (trimmer, 0, count);
   return all_hot;
 }
 
 void
-mp_trim (struct mp_matcher *matcher, struct mp_site *site,
-         struct mp_span contexts)
+mp_trim (struct mp_matcher *matcher, struct mp_site *site)
 {
-  uint32_t count = contexts.count;
+  uint32_t count = matcher->selection.length;
   struct trimmer trimmer = { .matcher = matcher,
                              .site = site,
-                             .first_context = contexts.first,
-                             .items = XNEWVEC (struct item, count + 1) };
+                             .items = XCNEWVEC (struct item, count + 1) };
   site->type = load_items (&trimmer, count) ? MP_HOT : MP_NOTCOLD;
   site->verdict = MP_SINGLE;
   site->tails = (struct mp_span){ matcher->summary->tails.length, 0 };
@@ -269,7 +365,7 @@ mp_trim (struct mp_matcher *matcher, struct mp_site *site,
       site->verdict = MP_INDISTINGUISHABLE;
       add_tail (&trimmer, MP_TAIL_SHARED, 0, count);
     }
-  else if (cold == count
+  else if ((cold == count && !may_be_shared_unseen (&trimmer))
            || mostly_cold (&trimmer, MP_OPT_MATCHING_THRESHOLD, 0, count)
            || mostly_cold (&trimmer, MP_OPT_CALLSITE_THRESHOLD, 0, count))
     {

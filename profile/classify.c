@@ -55,20 +55,26 @@ has_threshold (const struct mp_value *rule)
 }
 
 bool
-mp_rule_is_threshold (const struct mp_value *rule)
+mp_rule_is_threshold (const struct mp_value *rule,
+                      const struct mp_totals *totals)
 {
   return rule[MP_RULE_CLASSIFY].given
              ? rule[MP_RULE_CLASSIFY].number == THRESHOLD_RULE
-             : has_threshold (rule);
+             : has_threshold (rule) || (totals && totals->llvm_runs);
 }
 
 const char *
-mp_rule_conflict (const struct mp_value *rule)
+mp_rule_conflict (const struct mp_value *rule, const struct mp_totals *totals)
 {
-  if (!mp_rule_is_threshold (rule) && has_threshold (rule))
+  bool threshold = mp_rule_is_threshold (rule, totals);
+  if (totals && totals->llvm_runs
+      && (!threshold || rule[MP_RULE_COLD_BUDGET].given))
+    return "LLVM's formats lack what the budget rule needs; give "
+           "ave-lifetime-cold-threshold instead, or profile with GCC";
+  if (!threshold && has_threshold (rule))
     return "a cold threshold does not apply to classify=budget; drop one of "
            "them";
-  if (mp_rule_is_threshold (rule) && rule[MP_RULE_COLD_BUDGET].given)
+  if (threshold && rule[MP_RULE_COLD_BUDGET].given)
     return "cold-budget does not apply to the threshold rule; drop one of "
            "them";
   return NULL;
@@ -81,7 +87,7 @@ is_cold (const struct mp_value *rule, const struct mp_totals *totals,
          const struct mp_context *context)
 {
   const uint64_t *counters = context->counters;
-  if (mp_rule_is_threshold (rule))
+  if (mp_rule_is_threshold (rule, totals))
     return compare (counters[MP_DENSITY], 1, &rule[MP_RULE_COLD_DENSITY],
                     counters[MP_COUNT], DENSITY_SCALE)
                < 0

@@ -30,11 +30,15 @@ extern "C"
 
   extern const struct mp_option mp_rule_options[MP_RULE_OPTIONS];
 
-  /* Return whether RULE is the threshold rule rather than the budget rule.  */
-  extern bool mp_rule_is_threshold (const struct mp_value *rule);
+  /* Return whether RULE is the threshold rule rather than the budget rule, for
+     a profile with TOTALS.  */
+  extern bool mp_rule_is_threshold (const struct mp_value *rule,
+                                    const struct mp_totals *totals);
 
-  /* Return NULL, or why the options of RULE contradict each other.  */
-  extern const char *mp_rule_conflict (const struct mp_value *rule);
+  /* Return NULL, or why the options of RULE contradict each other or a profile
+     with TOTALS, which may be NULL.  */
+  extern const char *mp_rule_conflict (const struct mp_value *rule,
+                                       const struct mp_totals *totals);
 
   /* Return the type that RULE gives to CONTEXT, in a profile with TOTALS.  A
      context with a partial stack stands for many, so it is never cold.  */

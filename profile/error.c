@@ -5,16 +5,23 @@
 #include <stdio.h>
 
 static const char write_again[]
-    = "run the profiling build and 'memprof merge' again, and check that the "
-      "disk has room";
+    = "make or copy the profile again, and check that the disk has room";
 static const char name_a_profile[]
     = "name a .memprofraw file that a profiling build wrote, or the output of "
       "'memprof merge'";
 static const char not_for_gcov[]
     = "give that file to -fprofile-use, and make a heap profile with 'memprof "
       "flags --generate'";
-static const char use_gcc[]
-    = "profile the program with GCC and 'memprof flags --generate'";
+static const char convert_raw[]
+    = "convert it with 'llvm-profdata merge FILE --profiled-binary PROGRAM -o "
+      "app.memprofdata'";
+static const char not_for_counters[]
+    = "profile with clang's -fmemory-profile, or with GCC and 'memprof flags "
+      "--generate'";
+static const char convert_to_yaml[]
+    = "convert it with 'llvm-profdata show --memory FILE > app.yaml'";
+static const char mend_yaml[]
+    = "correct that line; 'memprof show --yaml' prints the form";
 
 static const char *const cures[] = {
   [MP_OK] = "",
@@ -22,7 +29,10 @@ static const char *const cures[] = {
   [MP_EMPTY] = write_again,
   [MP_NOT_A_PROFILE] = name_a_profile,
   [MP_GCOV_PROFILE] = not_for_gcov,
-  [MP_LLVM_PROFILE] = use_gcc,
+  [MP_LLVM_RAW] = convert_raw,
+  [MP_LLVM_COUNTERS] = not_for_counters,
+  [MP_LLVM_VERSION] = convert_to_yaml,
+  [MP_BAD_YAML] = mend_yaml,
   [MP_BAD_VERSION] = "upgrade gcc-memprof, or profile again with this release",
   [MP_TRUNCATED] = write_again,
   [MP_DAMAGED] = write_again,

@@ -18,7 +18,10 @@ extern "C"
     MP_EMPTY,
     MP_NOT_A_PROFILE,
     MP_GCOV_PROFILE,
-    MP_LLVM_PROFILE,
+    MP_LLVM_RAW,
+    MP_LLVM_COUNTERS,
+    MP_LLVM_VERSION,
+    MP_BAD_YAML,
     MP_BAD_VERSION,
     MP_TRUNCATED,
     MP_DAMAGED,
@@ -29,7 +32,7 @@ extern "C"
   {
     enum mp_status status;
     /* What is wrong, as a phrase that can follow the file's name.  */
-    char fault[128];
+    char fault[256];
   };
 
   /* Set *ERROR to STATUS and return false.  The fault is FORMAT with the

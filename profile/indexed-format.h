@@ -28,8 +28,9 @@ mp_record_size (enum mp_table table)
     [MP_STRINGS] = 1,
     [MP_PROGRAMS] = 4,
     [MP_UNITS] = 4 + 8 * MP_UNIT_SAMPLES,
-    [MP_FUNCTIONS] = 20,
+    [MP_FUNCTIONS] = 24,
     [MP_FRAMES] = 20,
+    [MP_ARCS] = 8,
     [MP_STACKS] = 8,
     [MP_CONTEXTS] = 24 + 8 * MP_COUNTERS,
   };

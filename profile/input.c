@@ -8,12 +8,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Both formats start with magic, version, a word of their own and length.  */
 enum
 {
+  /* Enough to tell the formats apart.  */
   PREAMBLE_BYTES = 24,
-  PIPE_CHUNK = 1 << 16
+  PIPE_CHUNK = 1 << 16,
+  /* A pipe may never end.  */
+  LONGEST_STREAM = INT32_MAX
 };
+
+static const char llvm_magic[] = "\377lprofi\201";
 
 /* Return whether INPUT starts with MAGIC, or with as much of it as fits.  */
 
@@ -25,23 +29,45 @@ starts_like (const struct mp_input *input, const char *magic)
                   input->size < length ? input->size : length);
 }
 
-/* Say in *ERROR what INPUT is, given that it is none of our profiles.  */
+/* Return whether INPUT starts like text, in UTF-8 or with the mark of
+   UTF-16.  */
 
 static bool
-reject_other_kind (const struct mp_input *input, struct mp_error *error)
+starts_like_text (const struct mp_input *input)
 {
+  if (starts_like (input, "\377\376") || starts_like (input, "\376\377"))
+    return true;
+  for (size_t i = 0; i < input->size && i < PREAMBLE_BYTES; i++)
+    if (input->data[i] < '\t' || input->data[i] > 0xf4)
+      return false;
+  return true;
+}
+
+/* Set the format of INPUT, which is none of our own, or say in *ERROR what it
+   is instead.  */
+
+static bool
+identify_other_kind (struct mp_input *input, struct mp_error *error)
+{
+  input->format
+      = starts_like (input, llvm_magic) ? MP_FORMAT_LLVM : MP_FORMAT_YAML;
+  if (input->format == MP_FORMAT_LLVM)
+    return true;
   if (input->size >= MP_MAGIC_BYTES)
     {
       if (starts_like (input, "adcg") || starts_like (input, "oncg"))
         return mp_fail (error, MP_GCOV_PROFILE,
                         "it is a gcov file, not a heap profile");
-      if (starts_like (input, "\377lprofi\201")
-          || starts_like (input, "\201rforpm\377"))
+      if (starts_like (input, "\201rforpm\377"))
         return mp_fail (
-            error, MP_LLVM_PROFILE,
-            "it is an LLVM profile, which this release cannot read");
+            error, MP_LLVM_RAW,
+            "it is a raw profile of LLVM's, which has only addresses");
+      if (starts_like (input, "\201rforpl\377"))
+        return mp_fail (error, MP_LLVM_COUNTERS,
+                        "it has LLVM's edge counters, and no heap profile");
     }
-  return mp_fail (error, MP_NOT_A_PROFILE, "it is not a heap profile");
+  return starts_like_text (input)
+         || mp_fail (error, MP_NOT_A_PROFILE, "it is not a heap profile");
 }
 
 bool
@@ -51,7 +77,7 @@ mp_input_identify (struct mp_input *input, struct mp_error *error)
     return mp_fail (error, MP_EMPTY, "the file is empty");
   bool raw = starts_like (input, MP_RAW_MAGIC);
   if (!raw && !starts_like (input, MP_INDEXED_MAGIC))
-    return reject_other_kind (input, error);
+    return identify_other_kind (input, error);
   input->format = raw ? MP_FORMAT_RAW : MP_FORMAT_INDEXED;
 
   struct mp_cursor cursor = { .data = input->data, .size = input->size };
@@ -88,6 +114,11 @@ read_stream (struct mp_input *input, int fd)
   ssize_t got;
   do
     {
+      if (buffer.length > LONGEST_STREAM - PIPE_CHUNK)
+        {
+          errno = EFBIG;
+          return false;
+        }
       MP_RESERVE (buffer, buffer.length + PIPE_CHUNK);
       got = read (fd, buffer.at + buffer.length, PIPE_CHUNK);
       buffer.length += got > 0 ? got : 0;
@@ -95,7 +126,8 @@ read_stream (struct mp_input *input, int fd)
     }
   while (got > 0
          && (input->size < PREAMBLE_BYTES || starts_like (input, MP_RAW_MAGIC)
-             || starts_like (input, MP_INDEXED_MAGIC)));
+             || starts_like (input, MP_INDEXED_MAGIC)
+             || starts_like (input, llvm_magic) || starts_like_text (input)));
   return got >= 0;
 }
 

@@ -8,7 +8,10 @@
 enum mp_format
 {
   MP_FORMAT_RAW,
-  MP_FORMAT_INDEXED
+  MP_FORMAT_INDEXED,
+  /* LLVM's indexed format.  */
+  MP_FORMAT_LLVM,
+  MP_FORMAT_YAML
 };
 
 struct mp_input
@@ -25,8 +28,8 @@ struct mp_input
 extern bool mp_input_open (struct mp_input *input, const char *path,
                            struct mp_error *error);
 
-/* Set the format of INPUT after checking its magic number, version and
-   length.  On failure, fill in *ERROR and return false.  */
+/* Set the format of INPUT.  Of our own formats, check the version and the
+   length too.  On failure, fill in *ERROR and return false.  */
 extern bool mp_input_identify (struct mp_input *input, struct mp_error *error);
 
 /* Release the memory of INPUT.  */

@@ -106,6 +106,13 @@ order_frames (struct mp_profile *profile, uint32_t index, const void *key)
 }
 
 static int
+order_arcs (struct mp_profile *profile, uint32_t index, const void *key)
+{
+  uint32_t frame = mp_profile_arc (profile, index).frame;
+  return MP_COMPARE (frame, *(const uint32_t *) key);
+}
+
+static int
 order_stacks (struct mp_profile *profile, uint32_t index, const void *key)
 {
   const struct frame_list *wanted = key;
@@ -158,6 +165,12 @@ mp_find_frame (struct mp_profile *profile, uint32_t function,
 }
 
 struct mp_span
+mp_find_arcs (struct mp_profile *profile, uint32_t frame)
+{
+  return equal_range (profile, MP_ARCS, order_arcs, &frame);
+}
+
+struct mp_span
 mp_find_stacks (struct mp_profile *profile, const uint32_t *frames,
                 size_t count)
 {
@@ -173,4 +186,23 @@ mp_find_contexts (struct mp_profile *profile, const uint32_t *frames,
   return stacks.count
              ? equal_range (profile, MP_CONTEXTS, order_contexts, &stacks)
              : stacks;
+}
+
+void
+mp_find_callers (struct mp_profile *profile, uint32_t frame,
+                 mp_indices *callers)
+{
+  struct mp_span stacks = mp_find_stacks (profile, &frame, 1);
+  callers->length = 0;
+  for (uint32_t i = stacks.first; i < stacks.first + stacks.count; i++)
+    {
+      uint32_t caller = mp_profile_stack (profile, i).caller;
+      if (caller == MP_NONE)
+        continue;
+      uint32_t pair[] = { frame, mp_profile_stack (profile, caller).frame };
+      struct mp_span alike = mp_find_stacks (profile, pair, 2);
+      MP_PUSH (*callers, pair[1]);
+      if (alike.first + alike.count > i)
+        i = alike.first + alike.count - 1;
+    }
 }

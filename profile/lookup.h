@@ -38,12 +38,20 @@ extern "C"
   extern uint32_t mp_find_frame (struct mp_profile *profile, uint32_t function,
                                  int32_t line_offset, uint32_t column);
 
+  /* Return the arcs of PROFILE that leave FRAME.  */
+  extern struct mp_span mp_find_arcs (struct mp_profile *profile,
+                                      uint32_t frame);
+
   /* Return the stacks of PROFILE that start with the COUNT FRAMES, innermost
      first.  There are some exactly if those frames lie on a context.  */
   extern struct mp_span mp_find_stacks (struct mp_profile *profile,
                                         const uint32_t *frames, size_t count);
 
-  /* Likewise, but return the contexts that start so.  */
+  /* Set *CALLERS to the frames of PROFILE that come right outside FRAME.  */
+  extern void mp_find_callers (struct mp_profile *profile, uint32_t frame,
+                               mp_indices *callers);
+
+  /* Return the contexts of PROFILE that start with the COUNT FRAMES.  */
   extern struct mp_span mp_find_contexts (struct mp_profile *profile,
                                           const uint32_t *frames,
                                           size_t count);

@@ -9,11 +9,12 @@ mp_merger_init (struct mp_merger *merger)
   static const char *const names[MP_PSEUDO_FRAMES]
       = { [MP_FRAME_CUT] = "<cut>", [MP_FRAME_FOREIGN] = "<foreign code>" };
 
-  *merger = (struct mp_merger){ 0 };
+  *merger = (struct mp_merger){ .weight = 1, .changed_function = MP_NONE };
   for (uint32_t i = 0; i < MP_PSEUDO_FRAMES; i++)
     {
       /* Such small GUIDs keep them first in the sorted tables.  */
-      mp_merge_function (merger, &(struct mp_function){ i, names[i], "", 0 });
+      mp_merge_function (merger,
+                         &(struct mp_function){ i, names[i], "", 0, "" });
       mp_merge_frame (merger, &(struct mp_frame){ .function = i, .file = "" });
     }
 }
@@ -32,20 +33,43 @@ mp_merger_release (struct mp_merger *merger)
     mp_map_release (&merger->known[table]);
 }
 
-/* Make *OFFSET, a string of MERGER, refer to STRING if that sorts first.  */
+/* Return whether STRING says nothing: it is empty, or spells a GUID.  */
+
+static bool
+is_placeholder (const char *string)
+{
+  return !string[0] || (string[0] == '0' && string[1] == 'x');
+}
+
+/* Make *OFFSET, a string of MERGER, refer to STRING if that sorts first.
+   Placeholders sort last.  */
 
 static void
 keep_least (struct mp_merger *merger, uint32_t *offset, const char *string)
 {
-  if (strcmp (string, mp_pool_string (&merger->strings, *offset)) < 0)
+  const char *kept = mp_pool_string (&merger->strings, *offset);
+  int order = is_placeholder (string) - is_placeholder (kept);
+  if ((order ? order : strcmp (string, kept)) < 0)
     *offset = mp_pool_intern (&merger->strings, string);
 }
 
-void
-mp_merge_runs (struct mp_merger *merger, uint64_t runs, uint64_t run_ms)
+/* Add VALUE to *SUM, as many times as MERGER's input counts.  */
+
+static void
+add_weighted (const struct mp_merger *merger, uint64_t *sum, uint64_t value)
 {
-  merger->totals.runs = mp_saturating_add (merger->totals.runs, runs);
-  merger->totals.run_ms = mp_saturating_add (merger->totals.run_ms, run_ms);
+  *sum = __builtin_mul_overflow (value, merger->weight, &value)
+             ? UINT64_MAX
+             : mp_saturating_add (*sum, value);
+}
+
+void
+mp_merge_runs (struct mp_merger *merger, const struct mp_totals *totals)
+{
+  merger->inputs++;
+  add_weighted (merger, &merger->totals.runs, totals->runs);
+  add_weighted (merger, &merger->totals.run_ms, totals->run_ms);
+  add_weighted (merger, &merger->totals.llvm_runs, totals->llvm_runs);
 }
 
 void
@@ -83,8 +107,19 @@ mp_merge_function (struct mp_merger *merger,
                  function->guid,
                  mp_pool_intern (&merger->strings, function->name),
                  mp_pool_intern (&merger->strings, function->file),
-                 function->flags & MP_FUNCTION_LOCAL });
-  keep_least (merger, &merger->functions.at[index].file, function->file);
+                 mp_pool_intern (&merger->strings, function->outline),
+                 function->flags & MP_FUNCTION_LOCAL, merger->inputs });
+  struct mp_merged_function *merged = &merger->functions.at[index];
+  keep_least (merger, &merged->name, function->name);
+  keep_least (merger, &merged->file, function->file);
+  const char *outline = mp_pool_string (&merger->strings, merged->outline);
+  if (*outline && strcmp (outline, function->outline) != 0)
+    {
+      if (*function->outline && merged->input != merger->inputs
+          && merger->changed_function == MP_NONE)
+        merger->changed_function = index;
+      merged->outline = mp_pool_intern (&merger->strings, "");
+    }
   return index;
 }
 
@@ -103,7 +138,8 @@ mp_merge_frame (struct mp_merger *merger, const struct mp_frame *frame)
                  mp_pool_intern (&merger->strings, frame->file) });
   struct mp_merged_frame *merged = &merger->frames.at[index];
   keep_least (merger, &merged->file, frame->file);
-  if (frame->line < merged->line)
+  /* Line 0, which is unknown, wraps round and loses.  */
+  if (frame->line - 1 < merged->line - 1)
     merged->line = frame->line;
   return index;
 }
@@ -146,8 +182,7 @@ mp_merge_context (struct mp_merger *merger, const struct mp_context *context)
   struct mp_context *sum = &merger->contexts.at[stack->context];
   sum->flags |= context->flags & MP_CONTEXT_IN_CALLEE;
   for (int i = 0; i < MP_COUNTERS; i++)
-    sum->counters[i]
-        = mp_saturating_add (sum->counters[i], context->counters[i]);
+    add_weighted (merger, &sum->counters[i], context->counters[i]);
 }
 
 /* Add the functions and frames of PROFILE to MERGER.  Return the new index of
@@ -174,79 +209,92 @@ merge_frames (struct mp_merger *merger, struct mp_profile *profile)
   return frames;
 }
 
-/* Add the contexts of PROFILE to MERGER, where their frames have the indices
-   FRAMES.  */
+/* Add the stacks of PROFILE to MERGER, where their frames have the indices
+   FRAMES.  Return the new index of each plus one, in an array that the caller
+   frees.  */
 
-static void
-merge_contexts (struct mp_merger *merger, struct mp_profile *profile,
-                const uint32_t *frames)
+static uint32_t *
+merge_stacks (struct mp_merger *merger, struct mp_profile *profile,
+              const uint32_t *frames)
 {
-  /* Each stack's index in MERGER plus one, or 0 until it is there.  */
-  uint32_t *merged
-      = XCNEWVEC (uint32_t, mp_profile_count (profile, MP_STACKS) + 1);
+  uint32_t count = mp_profile_count (profile, MP_STACKS);
+  uint32_t *merged = XCNEWVEC (uint32_t, count + 1);
   mp_indices pending = { 0 };
-  for (uint32_t i = 0;
-       i < mp_profile_count (profile, MP_CONTEXTS) && !merger->too_deep; i++)
+  for (uint32_t i = 0; i < count && !merger->too_deep; i++)
     {
-      struct mp_context context = mp_profile_context (profile, i);
-      uint32_t stack = context.stack;
+      uint32_t stack = i;
       for (; stack != MP_NONE && !merged[stack]
              && pending.length <= MP_MAX_DEPTH;
            stack = mp_profile_stack (profile, stack).caller)
         MP_PUSH (pending, stack);
-      context.stack = stack == MP_NONE ? MP_NONE : merged[stack] - 1;
+      uint32_t caller = stack == MP_NONE ? MP_NONE : merged[stack] - 1;
       while (pending.length)
         {
           stack = pending.at[--pending.length];
           struct mp_stack top = mp_profile_stack (profile, stack);
-          context.stack = mp_merge_stack (merger, frames[top.frame],
-                                          context.stack, top.inlined);
-          merged[stack] = context.stack + 1;
+          caller = mp_merge_stack (merger, frames[top.frame], caller,
+                                   top.inlined);
+          merged[stack] = caller + 1;
         }
-      mp_merge_context (merger, &context);
     }
   MP_RELEASE (pending);
-  free (merged);
+  return merged;
 }
 
-/* Add the indexed profile INPUT to MERGER, or fill in *ERROR.  */
+/* Return whether MERGER took every stack whole, or fill in *ERROR.  */
 
 static bool
-merge_indexed (struct mp_merger *merger, struct mp_input *input,
-               struct mp_error *error)
+check_depth (const struct mp_merger *merger, struct mp_error *error)
 {
-  struct mp_profile *profile = mp_profile_from_input (input, error);
-  bool sound = profile && mp_profile_verify (profile, error);
-  if (sound)
+  return !merger->too_deep
+         || mp_fail (error, MP_TOO_DEEP, "a context has more than %d frames",
+                     MP_MAX_DEPTH);
+}
+
+bool
+mp_merge_profile (struct mp_merger *merger, struct mp_profile *profile,
+                  struct mp_error *error)
+{
+  if (!mp_profile_verify (profile, error))
+    return false;
+  mp_merge_runs (merger, mp_profile_totals (profile));
+  for (uint32_t i = 0; i < mp_profile_count (profile, MP_PROGRAMS); i++)
+    mp_merge_program (merger, mp_profile_program (profile, i));
+  for (uint32_t i = 0; i < mp_profile_count (profile, MP_UNITS); i++)
     {
-      const struct mp_totals *totals = mp_profile_totals (profile);
-      mp_merge_runs (merger, totals->runs, totals->run_ms);
-      for (uint32_t i = 0; i < mp_profile_count (profile, MP_PROGRAMS); i++)
-        mp_merge_program (merger, mp_profile_program (profile, i));
-      for (uint32_t i = 0; i < mp_profile_count (profile, MP_UNITS); i++)
-        {
-          struct mp_unit unit = mp_profile_unit (profile, i);
-          mp_merge_unit (merger, &unit);
-        }
-      uint32_t *frames = merge_frames (merger, profile);
-      merge_contexts (merger, profile, frames);
-      free (frames);
-      sound = mp_profile_check (profile, error);
+      struct mp_unit unit = mp_profile_unit (profile, i);
+      mp_merge_unit (merger, &unit);
     }
-  mp_profile_close (profile);
-  return sound;
+
+  uint32_t *frames = merge_frames (merger, profile);
+  uint32_t *stacks = merge_stacks (merger, profile, frames);
+  for (uint32_t i = 0; i < mp_profile_count (profile, MP_CONTEXTS); i++)
+    {
+      struct mp_context context = mp_profile_context (profile, i);
+      context.stack = stacks[context.stack] - 1;
+      if (context.stack != MP_NONE)
+        mp_merge_context (merger, &context);
+    }
+  free (stacks);
+  free (frames);
+  return mp_profile_check (profile, error) && check_depth (merger, error);
 }
 
 bool
 mp_merge_input (struct mp_merger *merger, struct mp_input *input,
                 struct mp_error *error)
 {
-  bool sound = input->format == MP_FORMAT_RAW
-                   ? mp_merge_raw (merger, input, error)
-                   : merge_indexed (merger, input, error);
+  if (input->format == MP_FORMAT_INDEXED)
+    {
+      struct mp_profile *profile = mp_profile_from_input (input, error);
+      bool sound = profile && mp_merge_profile (merger, profile, error);
+      mp_profile_close (profile);
+      return sound;
+    }
+  bool sound = (input->format == MP_FORMAT_RAW ? mp_merge_raw
+                : input->format == MP_FORMAT_LLVM
+                    ? mp_merge_llvm
+                    : mp_merge_yaml) (merger, input, error);
   mp_input_close (input);
-  if (sound && merger->too_deep)
-    return mp_fail (error, MP_TOO_DEEP, "a context has more than %d frames",
-                    MP_MAX_DEPTH);
-  return sound;
+  return sound && check_depth (merger, error);
 }

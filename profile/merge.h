@@ -1,6 +1,7 @@
 /* merge.h -- add profiles up, and write the sum as an indexed profile.
    The result depends neither on the order nor on the grouping of the inputs:
-   counters are summed, flags joined, and of two spellings the least wins.  */
+   counters are summed, flags joined, of two spellings the least wins, and
+   outlines that differ are dropped.  */
 #ifndef MEMPROF_MERGE_H
 #define MEMPROF_MERGE_H
 
@@ -19,7 +20,9 @@ struct mp_merged_unit
 struct mp_merged_function
 {
   uint64_t guid;
-  uint32_t name, file, flags;
+  uint32_t name, file, outline, flags;
+  /* The input that brought it.  */
+  uint64_t input;
 };
 
 struct mp_merged_frame
@@ -54,6 +57,12 @@ struct mp_merger
   struct mp_map known[MP_TABLES];
   /* Whether a stack was refused for having over MP_MAX_DEPTH frames.  */
   bool too_deep;
+  /* How many times the next input counts.  */
+  uint64_t weight;
+  /* How many inputs were begun.  */
+  uint64_t inputs;
+  /* The first function whose calls differed between inputs, or MP_NONE.  */
+  uint32_t changed_function;
 };
 
 /* Make MERGER empty, and free its memory.  */
@@ -65,10 +74,21 @@ extern void mp_merger_release (struct mp_merger *merger);
 extern bool mp_merge_input (struct mp_merger *merger, struct mp_input *input,
                             struct mp_error *error);
 
-/* Likewise for a raw INPUT, which stays open.  */
+/* Likewise for PROFILE, which stays open.  */
+extern bool mp_merge_profile (struct mp_merger *merger,
+                              struct mp_profile *profile,
+                              struct mp_error *error);
+
+/* Likewise for an INPUT of one format, which stays open.  */
 extern bool mp_merge_raw (struct mp_merger *merger,
                           const struct mp_input *input,
                           struct mp_error *error);
+extern bool mp_merge_llvm (struct mp_merger *merger,
+                           const struct mp_input *input,
+                           struct mp_error *error);
+extern bool mp_merge_yaml (struct mp_merger *merger,
+                           const struct mp_input *input,
+                           struct mp_error *error);
 
 /* Add one record to MERGER, and return its index there if others can refer to
    it.  A stack is FRAME called from the stack CALLER, which may be MP_NONE. */
@@ -84,9 +104,9 @@ extern uint32_t mp_merge_stack (struct mp_merger *merger, uint32_t frame,
 extern void mp_merge_context (struct mp_merger *merger,
                               const struct mp_context *context);
 
-/* Add RUNS runs of together RUN_MS milliseconds to MERGER.  */
-extern void mp_merge_runs (struct mp_merger *merger, uint64_t runs,
-                           uint64_t run_ms);
+/* Begin an input of MERGER that has the runs of TOTALS.  */
+extern void mp_merge_runs (struct mp_merger *merger,
+                           const struct mp_totals *totals);
 
 /* Fill the empty IMAGE with the indexed form of MERGER.  */
 extern void mp_merger_write (struct mp_merger *merger, mp_buffer *image);

@@ -24,6 +24,7 @@ read_header (struct mp_profile *profile)
   profile->totals.digest = mp_read_u64 (&cursor);
   profile->totals.runs = mp_read_u64 (&cursor);
   profile->totals.run_ms = mp_read_u64 (&cursor);
+  profile->totals.llvm_runs = mp_read_u64 (&cursor);
   profile->totals.charged_accesses = mp_read_u64 (&cursor);
   for (int table = 0; table < MP_TABLES; table++)
     profile->counts[table] = mp_read_index (&cursor, MP_STACK_INLINED);
@@ -132,6 +133,7 @@ mp_profile_function (struct mp_profile *profile, uint32_t index)
   function.guid = mp_read_u64 (&record);
   function.name = read_string (profile, &record);
   function.file = read_string (profile, &record);
+  function.outline = read_string (profile, &record);
   function.flags = mp_read_u32 (&record);
   close_record (profile, &record);
   return function;
@@ -149,6 +151,17 @@ mp_profile_frame (struct mp_profile *profile, uint32_t index)
   frame.file = read_string (profile, &record);
   close_record (profile, &record);
   return frame;
+}
+
+struct mp_profile_arc
+mp_profile_arc (struct mp_profile *profile, uint32_t index)
+{
+  struct mp_cursor record = open_record (profile, MP_ARCS, index);
+  struct mp_profile_arc arc;
+  arc.frame = mp_read_index (&record, profile->counts[MP_FRAMES]);
+  arc.callee = mp_read_index (&record, profile->counts[MP_FUNCTIONS]);
+  close_record (profile, &record);
+  return arc;
 }
 
 struct mp_stack

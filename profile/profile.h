@@ -44,6 +44,9 @@ extern "C"
     /* The bytes that got any hint, and a cold one.  */
     MP_HINTED_BYTES,
     MP_COLD_HINTED_BYTES,
+    /* The bytes that LLVM's reports leave out, as they take only the largest
+       record of a context.  */
+    MP_REPEATED_BYTES,
     MP_COUNTERS
   };
 
@@ -62,6 +65,7 @@ extern "C"
     MP_UNITS,
     MP_FUNCTIONS,
     MP_FRAMES,
+    MP_ARCS,
     MP_STACKS,
     MP_CONTEXTS,
     MP_TABLES
@@ -70,6 +74,9 @@ extern "C"
   struct mp_totals
   {
     uint64_t runs, run_ms;
+    /* How many of the runs came in LLVM's formats, which have no residencies,
+       outlines, files or lines.  */
+    uint64_t llvm_runs;
     /* The accesses of which the budget rule takes its share.  */
     uint64_t charged_accesses;
     /* A hash of the contents, for compiler caches.  */
@@ -87,6 +94,8 @@ extern "C"
     uint64_t guid;
     const char *name, *file;
     uint32_t flags;
+    /* All its calls, as plugin/outline.h spells them, or "" if unknown.  */
+    const char *outline;
   };
 
   struct mp_frame
@@ -95,6 +104,12 @@ extern "C"
     int32_t line_offset;
     uint32_t column, line;
     const char *file;
+  };
+
+  /* On some context, the call at FRAME enters the function CALLEE.  */
+  struct mp_profile_arc
+  {
+    uint32_t frame, callee;
   };
 
   /* A frame and, through CALLER, all the frames outside it.  Stacks are sorted
@@ -118,7 +133,7 @@ extern "C"
 
   struct mp_profile;
 
-  /* Open the profile at PATH, raw or indexed.  Return NULL after filling in
+  /* Open the profile at PATH, of any format.  Return NULL after filling in
    *ERROR if it is not usable.  */
   extern struct mp_profile *mp_profile_open (const char *path,
                                              struct mp_error *error);
@@ -154,6 +169,8 @@ extern "C"
                                                  uint32_t index);
   extern struct mp_frame mp_profile_frame (struct mp_profile *profile,
                                            uint32_t index);
+  extern struct mp_profile_arc mp_profile_arc (struct mp_profile *profile,
+                                               uint32_t index);
   extern struct mp_stack mp_profile_stack (struct mp_profile *profile,
                                            uint32_t index);
   extern struct mp_context mp_profile_context (struct mp_profile *profile,

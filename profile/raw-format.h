@@ -44,7 +44,7 @@ enum mp_call_flags
 
 struct mp_table_function
 {
-  int32_t name, file;
+  int32_t name, file, outline;
   uint32_t flags;
 };
 
@@ -64,7 +64,8 @@ struct mp_table_site
   uint32_t step, flags;
 };
 
-/* How many of its functions' GUIDs help to recognise a unit that moved.  */
+/* A unit that moved is recognised by the greatest GUIDs of its functions.  The
+   last sample is the sum of them all.  */
 #define MP_UNIT_SAMPLES 4
 
 /* The raw profile: a header, then the strings and each table in the header's
@@ -100,7 +101,7 @@ struct mp_raw_unit
 
 struct mp_raw_function
 {
-  uint32_t name, file, flags;
+  uint32_t name, file, outline, flags;
 };
 
 struct mp_raw_frame

@@ -60,6 +60,7 @@ read_function (struct reader *reader)
   struct mp_function function;
   function.name = read_string (reader);
   function.file = read_string (reader);
+  function.outline = read_string (reader);
   function.flags = mp_read_u32 (&reader->cursor);
   function.guid = mp_guid (function.name);
   MP_PUSH (reader->functions, mp_merge_function (reader->merger, &function));
@@ -180,7 +181,7 @@ mp_merge_raw (struct mp_merger *merger, const struct mp_input *input,
       || reader.strings[reader.string_bytes - 1])
     return mp_fail_damaged (error, cursor->offset);
 
-  mp_merge_runs (merger, 1, run_ms);
+  mp_merge_runs (merger, &(struct mp_totals){ .runs = 1, .run_ms = run_ms });
   mp_merge_program (merger, reader.strings + program);
   for (size_t table = 0; table < ARRAY_SIZE (counts); table++)
     for (uint32_t i = 0;

@@ -149,6 +149,7 @@ write_function (struct writer *writer, uint32_t index)
   mp_write_u64 (&writer->tables[MP_FUNCTIONS], function->guid);
   write_string (writer, MP_FUNCTIONS, function->name);
   write_string (writer, MP_FUNCTIONS, function->file);
+  write_string (writer, MP_FUNCTIONS, function->outline);
   mp_write_u32 (&writer->tables[MP_FUNCTIONS], function->flags);
 }
 
@@ -162,6 +163,43 @@ write_frame (struct writer *writer, uint32_t index)
   mp_write_u32 (table, frame->column);
   mp_write_u32 (table, frame->line);
   write_string (writer, MP_FRAMES, frame->file);
+}
+
+/* Order the numbers at LEFT and RIGHT.  */
+
+static int
+compare_numbers (const void *left, const void *right)
+{
+  return MP_COMPARE (*(const uint64_t *) left, *(const uint64_t *) right);
+}
+
+/* Fill WRITER's table of arcs.  */
+
+static void
+write_arcs (struct writer *writer)
+{
+  const struct mp_merger *merger = writer->merger;
+  struct mp_map seen = { 0 };
+  MP_VEC (uint64_t) arcs = { 0 };
+  for (size_t i = 0; i < merger->stacks.length; i++)
+    {
+      const struct mp_merged_stack *stack = &merger->stacks.at[i];
+      if (stack->caller == MP_NONE)
+        continue;
+      uint64_t arc = mp_pair (
+          writer->frame_ranks[merger->stacks.at[stack->caller].frame],
+          writer->function_ranks[merger->frames.at[stack->frame].function]);
+      if (mp_map_intern (&seen, arc, i) == i)
+        MP_PUSH (arcs, arc);
+    }
+  MP_SORT (arcs, compare_numbers);
+  for (size_t i = 0; i < arcs.length; i++)
+    {
+      mp_write_u32 (&writer->tables[MP_ARCS], arcs.at[i] >> 32);
+      mp_write_u32 (&writer->tables[MP_ARCS], arcs.at[i]);
+    }
+  MP_RELEASE (arcs);
+  mp_map_release (&seen);
 }
 
 /* Return LLVM's id for STACK of MERGER.  SCRATCH is a buffer to work in.  */
@@ -238,6 +276,7 @@ assemble (struct writer *writer, mp_buffer *image)
     mp_write_u32 (image, 0);
   mp_write_u64 (image, totals->runs);
   mp_write_u64 (image, totals->run_ms);
+  mp_write_u64 (image, totals->llvm_runs);
   mp_write_u64 (image, totals->charged_accesses);
   for (int table = 0; table < MP_TABLES; table++)
     mp_write_u32 (image,
@@ -268,6 +307,7 @@ mp_merger_write (struct mp_merger *merger, mp_buffer *image)
                                         compare_functions, write_function);
   writer.frame_ranks = write_sorted (&writer, merger->frames.length,
                                      compare_frames, write_frame);
+  write_arcs (&writer);
   write_contexts (&writer);
   mp_write_bytes (&writer.tables[MP_STRINGS], writer.strings.bytes.at,
                   writer.strings.bytes.length);

@@ -28,8 +28,8 @@ run (const struct mp_value *values, char **paths, size_t count)
 {
   if (count != 1)
     return misuse ("name one profile; 'memprof merge' makes one of several");
-  if (mp_rule_conflict (values))
-    return misuse ("%s", mp_rule_conflict (values));
+  if (mp_rule_conflict (values, NULL))
+    return misuse ("%s", mp_rule_conflict (values, NULL));
 
   struct mp_error error;
   struct view view = { paths[0], mp_profile_open (paths[0], &error), values,

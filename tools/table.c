@@ -71,7 +71,7 @@ print_summary (const struct view *view, const struct sums *all,
           " accesses (%.2f%%)\n",
           cold->contexts, cold->bytes, percent (cold->bytes, all->bytes),
           cold->accesses, percent (cold->accesses, all->accesses));
-  if (mp_rule_is_threshold (rule))
+  if (mp_rule_is_threshold (rule, totals))
     printf ("Rule:  threshold: under %s accesses per byte and second, for at "
             "least %s s\n",
             rule[MP_RULE_COLD_DENSITY].text, rule[MP_RULE_COLD_LIFETIME].text);

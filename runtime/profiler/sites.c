@@ -225,6 +225,7 @@ intern_function (const struct mp_table_function *function)
   struct mp_raw_function raw = { .flags = function->flags };
   raw.name = intern_string (follow (&function->name));
   raw.file = intern_string (follow (&function->file));
+  raw.outline = intern_string (follow (&function->outline));
   return add_record (MP_RAW_FUNCTIONS, function, &raw, sizeof raw, sizeof raw);
 }
 

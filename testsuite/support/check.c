@@ -23,7 +23,7 @@ static struct
   size_t size;
 } warm_blocks[MOST_BLOCKS];
 
-static atomic_size_t warm_count, warm_bytes, checked, wrong;
+static atomic_size_t warm_count, warm_bytes, checked, wrong, hinted, missed;
 
 size_t
 opaque (size_t value)
@@ -36,10 +36,13 @@ expect_block (const void *block, size_t size, enum expectation expected,
               int line)
 {
   int wanted = expected == COLD_BLOCK || expected == SWEPT_BLOCK;
+  const char *mode = getenv ("CHECK_HINTS");
+  int cold = block && memprof_is_cold && memprof_is_cold (block);
   checked++;
-  if (!block
-      || (getenv ("CHECK_HINTS")
-          && (memprof_is_cold && memprof_is_cold (block)) != wanted))
+  hinted += cold;
+  if (block && wanted && !cold && mode && !strcmp (mode, "lenient"))
+    missed++;
+  else if (!block || (mode && cold != wanted))
     {
       fprintf (stderr, "line %d: the block of %zu bytes is %s\n", line, size,
                !block   ? "missing"
@@ -75,15 +78,24 @@ heat (void)
                warm_blocks[i].size);
 }
 
+/* Begin the run.  LLVM's profiler would not wait for a destructor.  */
+
+static __attribute__ ((constructor)) void
+start (void)
+{
+  if (!getenv ("CHECK_HINTS"))
+    atexit (heat);
+}
+
 /* End the run.  */
 
 static __attribute__ ((destructor)) void
 finish (void)
 {
-  if (!getenv ("CHECK_HINTS"))
-    heat ();
   fflush (stdout);
   fprintf (stderr, "checked %zu blocks, %zu wrong\n", checked, wrong);
+  fprintf (stderr, "%zu blocks are cold, and %zu more should be\n", hinted,
+           missed);
   if (wrong)
     _exit (EXIT_FAILURE);
 }

@@ -2,7 +2,8 @@
    In a training run, these make the blocks so: at exit each warm one is
    written many times, and no cold one is touched.  With CHECK_HINTS in the
    environment they ask the allocator instead, and the program fails on a wrong
-   answer.  The blocks must stay allocated.  */
+   answer; CHECK_HINTS=lenient only counts a cold block without its hint.  The
+   blocks must stay allocated.  */
 #ifndef MEMPROF_CHECK_H
 #define MEMPROF_CHECK_H
 

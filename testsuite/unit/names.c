@@ -71,15 +71,15 @@ TEST (names_are_shortened_and_stay_text)
 
 TEST (calls_move_only_to_free_columns)
 {
-  const struct mp_source_function function = { .line = 1, .column = 5 };
-  struct mp_position calls[] = { { 2, 7 },
-                                 { 2, 7 },
-                                 { 2, 7 },
-                                 { 2, 8 },
-                                 { 3, 7 },
-                                 { 1, 5 },
-                                 { 4, MP_MAX_COLUMN },
-                                 { 4, MP_MAX_COLUMN } };
+  struct mp_source_function function = { .line = 1, .column = 5 };
+  const struct mp_position written[] = { { 2, 7 },
+                                         { 2, 7 },
+                                         { 2, 7 },
+                                         { 2, 8 },
+                                         { 3, 7 },
+                                         { 1, 5 },
+                                         { 4, MP_MAX_COLUMN },
+                                         { 4, MP_MAX_COLUMN } };
   const struct mp_position spread[] = { { 2, 7 },
                                         { 2, 9 },
                                         { 2, 10 },
@@ -88,6 +88,11 @@ TEST (calls_move_only_to_free_columns)
                                         { 1, 6 },
                                         { 4, MP_MAX_COLUMN },
                                         { 4, MP_MAX_COLUMN } };
-  mp_spread_columns (&function, calls, ARRAY_SIZE (calls));
-  assert_memory_equal (calls, spread, sizeof spread);
+  struct mp_body_call calls[ARRAY_SIZE (written)] = { 0 };
+  for (size_t i = 0; i < ARRAY_SIZE (calls); i++)
+    calls[i].position = written[i];
+  mp_add_body (&function, calls, ARRAY_SIZE (calls));
+  for (size_t i = 0; i < ARRAY_SIZE (calls); i++)
+    assert_memory_equal (&calls[i].position, &spread[i], sizeof *spread);
+  mp_release_body (&function);
 }

@@ -124,7 +124,7 @@ make_profile (struct world *world, const struct world_shape *shape)
     {
       const char *name = world->functions.at[world->owners.at[i]].source.name;
       uint32_t function = mp_merge_function (
-          &merger, &(struct mp_function){ mp_guid (name), name, "", 0 });
+          &merger, &(struct mp_function){ mp_guid (name), name, "", 0, "" });
       frames[i] = mp_merge_frame (
           &merger,
           &(struct mp_frame){ function, (int32_t) i + 1, 1, i + 1, "" });
@@ -201,8 +201,7 @@ world_match (struct world *world)
                                 .summary = &world->summary };
   struct mp_inline_stack stack = { 0 };
   for (size_t i = 0; i < world->functions.length; i++)
-    world->functions.at[i].source.profiled
-        = mp_match_function (&matcher, &world->functions.at[i].source);
+    mp_match_function (&matcher, &world->functions.at[i].source);
   for (size_t i = 0; i < world->functions.length; i++)
     {
       struct world_function *function = &world->functions.at[i];

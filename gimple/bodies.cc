@@ -1,0 +1,222 @@
+/* bodies.cc -- describe the calls of a function as the source has them, and
+   give each a line and column of its own, which is all that later identifies
+   it.  */
+#include "gimple/memprof.h"
+#include "profile/hash.h"
+
+/* How many statements may lie between a tail call and its return.  */
+static const unsigned longest_epilogue = 24;
+
+/* Return a location at COLUMN of the line of NEARBY, which is at PLACE.  */
+
+static location_t
+location_at_column (location_t nearby, expanded_location place,
+                    unsigned column)
+{
+  location_t start = get_pure_location (linemap_resolve_location (
+      line_table, LOCATION_LOCUS (nearby), LRK_MACRO_EXPANSION_POINT, NULL));
+  location_t shifted = linemap_position_for_loc_and_offset (
+      line_table, start, column - place.column);
+  expanded_location reached = expand_location (shifted);
+  if (reached.line == place.line && (unsigned) reached.column == column)
+    return shifted;
+
+  /* The line's map has no room for that column, so start another.  */
+  if (LINEMAPS_ORDINARY_USED (line_table) && !line_table->depth)
+    linemap_add (line_table, LC_ENTER, place.sysp, place.file, place.line);
+  else
+    linemap_add (line_table, LC_RENAME, place.sysp, place.file, place.line);
+  linemap_line_start (line_table, place.line, column + 1);
+  return linemap_position_for_column (line_table, column);
+}
+
+/* Move CALL to LOCATION, within the same block.  */
+
+static void
+move_call (gcall *call, location_t location)
+{
+  tree block = gimple_block (call);
+  gimple_set_location (call, location);
+  gimple_set_block (call, block);
+}
+
+/* Return the position of PLACE.  */
+
+static mp_position
+position_of (expanded_location place)
+{
+  return { (uint32_t) place.line, (uint32_t) place.column };
+}
+
+/* Return where LOCATION is written, if that is not before USE in its file, as
+   it is in the body of a macro.  Else return USE.  */
+
+static mp_position
+written_at (location_t location, expanded_location use)
+{
+  expanded_location place
+      = expand_location_to_spelling_point (get_pure_location (location));
+  bool follows = place.file && use.file && !strcmp (place.file, use.file)
+                 && mp_pair (place.line, place.column)
+                        >= mp_pair (use.line, use.column);
+  return position_of (follows ? place : use);
+}
+
+/* Set the extent of CALL from its LOCATION.  */
+
+static void
+set_extent (mp_body_call *call, location_t location)
+{
+  expanded_location use = expand_location (location);
+  call->file = use.file ? use.file : "";
+  call->position = position_of (use);
+  if (from_macro_expansion_at (get_pure_location (location)))
+    {
+      call->caret = written_at (location, use);
+      bool in_argument
+          = memcmp (&call->caret, &call->position, sizeof call->caret) != 0;
+      call->start
+          = in_argument ? written_at (get_start (location), use) : call->caret;
+      call->finish = in_argument ? written_at (get_finish (location), use)
+                                 : call->caret;
+    }
+  else
+    {
+      call->caret = call->position;
+      call->start = position_of (expand_location (get_start (location)));
+      call->finish = position_of (expand_location (get_finish (location)));
+    }
+}
+
+/* Return HASH with the name or the value of OPERAND, of a call on LINE.  */
+
+static uint64_t
+hash_operand (uint64_t hash, tree operand, uint32_t line)
+{
+  if (operand && TREE_CODE (operand) == ADDR_EXPR)
+    operand = TREE_OPERAND (operand, 0);
+  if (operand && TREE_CODE (operand) == COMPONENT_REF)
+    operand = TREE_OPERAND (operand, 1);
+  if (operand && TREE_CODE (operand) == INTEGER_CST)
+    return mp_hash_constant (hash, TREE_INT_CST_LOW (operand), line);
+  if (operand && DECL_P (operand) && DECL_NAME (operand)
+      && !DECL_ARTIFICIAL (operand))
+    return mp_mix (hash,
+                   mp_hash_string (IDENTIFIER_POINTER (DECL_NAME (operand))));
+  return mp_mix (hash, 0);
+}
+
+/* Return whether nothing but copies lies between the call at ITERATOR and a
+   return.  */
+
+static bool
+is_in_tail (gimple_stmt_iterator iterator)
+{
+  for (unsigned steps = 0; steps < longest_epilogue;)
+    {
+      if (!gsi_end_p (iterator))
+        gsi_next (&iterator);
+      for (; gsi_end_p (iterator) && steps < longest_epilogue; steps++)
+        {
+          basic_block block = gsi_bb (iterator);
+          edge onward = single_succ_p (block)
+                            ? single_succ_edge (block)
+                            : find_fallthru_edge (block->succs);
+          if (!onward || onward->dest->index == EXIT_BLOCK)
+            return false;
+          iterator = gsi_start_bb (onward->dest);
+        }
+      if (gsi_end_p (iterator))
+        return false;
+      gimple *next = gsi_stmt (iterator);
+      if (is_a<greturn *> (next))
+        return true;
+      bool copies = is_gimple_assign (next)
+                    && (gimple_clobber_p (next)
+                        || ((gimple_assign_cast_p (next)
+                             || gimple_assign_single_p (next))
+                            && is_gimple_reg (gimple_assign_lhs (next))
+                            && is_gimple_reg (gimple_assign_rhs1 (next))));
+      if (!copies && !is_gimple_debug (next)
+          && gimple_code (next) != GIMPLE_LABEL
+          && gimple_code (next) != GIMPLE_PREDICT
+          && gimple_code (next) != GIMPLE_NOP)
+        return false;
+      steps += !is_gimple_debug (next);
+    }
+  return false;
+}
+
+/* Return the description of the call at ITERATOR.  */
+
+static mp_body_call
+describe_call (gimple_stmt_iterator iterator)
+{
+  gcall *statement = as_a<gcall *> (gsi_stmt (iterator));
+  mp_body_call call = {};
+  set_extent (&call, gimple_location (statement));
+  if (tree callee = gimple_call_fndecl (statement))
+    {
+      cgraph_node *node = cgraph_node::get (callee);
+      node = node ? node->ultimate_alias_target () : NULL;
+      call.callee = assembler_name (callee);
+      call.target = node && has_source_body (node)
+                        ? describe_function (node->decl)
+                        : NULL;
+      call.allocator = allocation_function (callee);
+      call.from_new = gimple_call_from_new_or_delete (statement);
+      call.constructor = DECL_CXX_CONSTRUCTOR_P (callee);
+      call.destructor = DECL_CXX_DESTRUCTOR_P (callee);
+    }
+  call.detail
+      = hash_operand (0, gimple_call_lhs (statement), call.position.line);
+  for (unsigned i = 0; i < gimple_call_num_args (statement); i++)
+    call.detail = hash_operand (call.detail, gimple_call_arg (statement, i),
+                                call.position.line);
+  call.in_tail = matcher.from_llvm && is_in_tail (iterator);
+  return call;
+}
+
+bool
+has_source_body (cgraph_node *node)
+{
+  return node->has_gimple_body_p () && gimple_has_body_p (node->decl)
+         && DECL_STRUCT_FUNCTION (node->decl)->cfg;
+}
+
+void
+describe_body (cgraph_node *node, mp_source_function *source)
+{
+  function *fn = DECL_STRUCT_FUNCTION (node->decl);
+  auto_vec<gcall *, 32> statements;
+  auto_vec<mp_body_call, 32> calls;
+  basic_block block;
+  FOR_EACH_BB_FN (block, fn)
+    FOR_EACH_STATEMENT (iterator, block)
+      {
+        gcall *call = dyn_cast<gcall *> (gsi_stmt (iterator));
+        if (!call || !callee_may_allocate (call))
+          continue;
+        /* Once inlined, it would get the location of its callee.  */
+        if (!expand_location (gimple_location (call)).line)
+          move_call (call, expand_location (fn->function_end_locus).line
+                               ? LOCATION_LOCUS (fn->function_end_locus)
+                               : DECL_SOURCE_LOCATION (node->decl));
+        if (!expand_location (gimple_location (call)).line)
+          continue;
+        statements.safe_push (call);
+        calls.safe_push (describe_call (iterator));
+      }
+
+  source->address_taken |= node->address_taken;
+  mp_add_body (source, calls.address (), calls.length ());
+  for (unsigned i = 0; i < statements.length (); i++)
+    {
+      location_t location = gimple_location (statements[i]);
+      expanded_location place = expand_location (location);
+      if ((uint32_t) place.column != calls[i].position.column)
+        move_call (
+            statements[i],
+            location_at_column (location, place, calls[i].position.column));
+    }
+}

@@ -1,0 +1,32 @@
+/* bodies.h -- give each call in the source its frame in the profile.  */
+#ifndef MEMPROF_BODIES_H
+#define MEMPROF_BODIES_H
+
+#include "plugin/match.h"
+
+/* What a call has in place of a frame if it is a tail call that LLVM's
+   profiler may not have seen.  */
+#define MP_LOST_FRAME (MP_NONE - 1)
+
+/* Return the frame of MATCHER's profile for SOURCE, whose function is
+   profiled or not, or MP_NONE or MP_LOST_FRAME.  */
+extern uint32_t mp_frame_of (struct mp_matcher *matcher,
+                             const struct mp_source_frame *source);
+
+/* Return whether the profile's FRAME is of a tail call that was seen only
+   where it was inlined, so that other contexts may pass through it unseen.  */
+extern bool mp_may_be_lost (struct mp_matcher *matcher, uint32_t frame);
+
+/* Return whether the profile's FRAME looks like a thunk's.  Clang gives a
+   thunk one frame, without a line, and GCC gives it none.  So contexts are
+   taken as if they did not have it.  */
+extern bool mp_is_ignored_frame (struct mp_matcher *matcher, uint32_t frame);
+
+/* Return where the profile's FRAME is: today if MATCHER's unit has its call,
+   and else when it was profiled.  Set *FUNCTION to the name of its
+   function.  */
+extern struct mp_location mp_locate_frame (struct mp_matcher *matcher,
+                                           uint32_t frame,
+                                           const char **function);
+
+#endif

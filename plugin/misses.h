@@ -1,0 +1,20 @@
+/* misses.h -- report the cold contexts that a unit cannot match.  */
+#ifndef MEMPROF_MISSES_H
+#define MEMPROF_MISSES_H
+
+#include "plugin/match.h"
+
+/* Return whether the context at INDEX of MATCHER's profile is cold, and set
+ *CONTEXT to it.  */
+extern bool mp_is_cold (struct mp_matcher *matcher, uint32_t index,
+                        struct mp_context *context);
+
+/* Give up on the cold ones in MATCHER's selection for REASON, and say so
+   once for each.  Return MP_NONE, for the site that they do not get.  */
+extern uint32_t mp_give_up (struct mp_matcher *matcher, enum mp_reason reason);
+
+/* Report the frames for which MATCHER's unit has no call.  Return the share of
+   all cold bytes whose contexts have such a frame, from 0 to 1.  */
+extern double mp_report_strays (struct mp_matcher *matcher);
+
+#endif

@@ -1,0 +1,113 @@
+/* source-calls.c -- keep the calls of a function, each at its own position. */
+#include "plugin/outline.h"
+#include "profile/hash.h"
+
+uint64_t
+mp_hash_constant (uint64_t hash, uint64_t value, uint32_t line)
+{
+  /* __LINE__ would change with any edit above, and then suit a neighbour.  A
+     macro's arguments may span a few lines.  */
+  enum
+  {
+    NEARBY = 4
+  };
+  return mp_mix (
+      hash, value - line + NEARBY <= 2 * (uint64_t) NEARBY ? 0 : value + 1);
+}
+
+/* Give each of the COUNT CALLS of FUNCTION a position of its own.  */
+
+static void
+spread_columns (const struct mp_source_function *function,
+                struct mp_body_call *calls, size_t count)
+{
+  /* The first call at each position.  The function's own is taken too.  */
+  struct mp_map owners = { 0 };
+  mp_map_intern (&owners, mp_pair (function->line, function->column), count);
+  for (size_t i = 0; i < count; i++)
+    mp_map_intern (&owners,
+                   mp_pair (calls[i].position.line, calls[i].position.column),
+                   i);
+
+  /* For each owner, how far to its right no column is free.  */
+  uint32_t *full = XCNEWVEC (uint32_t, count + 1);
+  for (size_t i = 0; i < count; i++)
+    {
+      struct mp_position *call = &calls[i].position;
+      uint32_t owner
+          = mp_map_find (&owners, mp_pair (call->line, call->column));
+      while (owner != i && call->column + full[owner] < MP_MAX_COLUMN)
+        {
+          uint32_t column = call->column + ++full[owner];
+          if (mp_map_intern (&owners, mp_pair (call->line, column), i) == i)
+            {
+              call->column = column;
+              break;
+            }
+        }
+    }
+  free (full);
+  mp_map_release (&owners);
+}
+
+/* Find the nested ones among the calls of FUNCTION, and their twins.  GCC
+   gives an argument the caret of its call, and runs it first.  */
+
+static void
+relate_calls (struct mp_source_function *function)
+{
+  struct mp_map outermost = { 0 };
+  struct mp_map firsts = { 0 };
+  for (uint32_t i = function->calls.length; i-- > 0;)
+    {
+      struct mp_body_call *call = &function->calls.at[i];
+      uint64_t caret = mp_pair (call->caret.line, call->caret.column);
+      call->nested
+          = !call->destructor
+            && caret < mp_pair (call->finish.line, call->finish.column)
+            && mp_map_intern (&outermost, caret, i) != i;
+    }
+  for (uint32_t i = 0; i < function->calls.length; i++)
+    {
+      struct mp_body_call *call = &function->calls.at[i];
+      uint64_t key = mp_mix (mp_pair (call->caret.line, call->caret.column),
+                             (call->callee ? mp_hash_string (call->callee) : 0)
+                                 + call->nested);
+      call->twin = mp_map_intern (&firsts, key, i);
+    }
+  mp_map_release (&outermost);
+  mp_map_release (&firsts);
+}
+
+void
+mp_add_body (struct mp_source_function *function, struct mp_body_call *calls,
+             size_t count)
+{
+  if (!count)
+    return;
+  if (function->calls.length)
+    free ((char *) function->outline);
+  spread_columns (function, calls, count);
+  for (struct mp_body_call *call = calls; call < calls + count; call++)
+    {
+      uint32_t fresh = function->calls.length;
+      call->frame = MP_NONE;
+      if (mp_map_intern (&function->positions,
+                         mp_pair (call->position.line, call->position.column),
+                         fresh)
+          == fresh)
+        MP_PUSH (function->calls, *call);
+    }
+  relate_calls (function);
+  function->outline = mp_outline (function);
+}
+
+void
+mp_release_body (struct mp_source_function *function)
+{
+  if (function->calls.length)
+    free ((char *) function->outline);
+  function->outline = "";
+  MP_RELEASE (function->calls);
+  mp_map_release (&function->positions);
+}

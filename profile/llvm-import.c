@@ -1,0 +1,156 @@
+/* llvm-import.c -- add the records of an LLVM profile to a merger.
+
+   LLVM lists a context once for each frame of its innermost inline chain,
+   under that frame's function, and those copies must count once.  It also
+   lists a context again for each copy of a call that unrolling made, and those
+   must add up, even where their counters are equal.  */
+#include "profile/llvm-import.h"
+#include "profile/hash.h"
+#include <inttypes.h>
+
+#define UNUSED(name, bytes)                                                   \
+  {                                                                           \
+    name, bytes, MP_COUNTERS                                                  \
+  }
+
+const struct mp_llvm_field mp_llvm_fields[MP_LLVM_FIELDS] = {
+  UNUSED ("", 0),
+  { "AllocCount", 4, MP_COUNT },
+  { "TotalAccessCount", 8, MP_ACCESSES },
+  UNUSED ("MinAccessCount", 8),
+  UNUSED ("MaxAccessCount", 8),
+  { "TotalSize", 8, MP_BYTES },
+  UNUSED ("MinSize", 4),
+  UNUSED ("MaxSize", 4),
+  UNUSED ("AllocTimestamp", 4),
+  UNUSED ("DeallocTimestamp", 4),
+  { "TotalLifetime", 8, MP_LIFETIME_MS },
+  UNUSED ("MinLifetime", 4),
+  UNUSED ("MaxLifetime", 4),
+  UNUSED ("AllocCpuId", 4),
+  UNUSED ("DeallocCpuId", 4),
+  UNUSED ("NumMigratedCpu", 4),
+  UNUSED ("NumLifetimeOverlaps", 4),
+  UNUSED ("NumSameAllocCpu", 4),
+  UNUSED ("NumSameDeallocCpu", 4),
+  UNUSED ("DataTypeId", 8),
+  UNUSED ("TotalAccessDensity", 8),
+  UNUSED ("MinAccessDensity", 4),
+  UNUSED ("MaxAccessDensity", 4),
+  { "TotalLifetimeAccessDensity", 8, MP_DENSITY },
+  UNUSED ("MinLifetimeAccessDensity", 4),
+  UNUSED ("MaxLifetimeAccessDensity", 4),
+  UNUSED ("AccessHistogramSize", 4),
+  UNUSED ("AccessHistogram", 8),
+};
+
+struct mp_llvm_sighting
+{
+  /* The last record that listed it, and how often.  */
+  uint32_t record, listed;
+  /* How often it was added to the merger.  */
+  uint32_t added;
+};
+
+void
+mp_llvm_begin (struct mp_llvm_import *import, struct mp_merger *merger)
+{
+  *import = (struct mp_llvm_import){ .merger = merger };
+  mp_merge_runs (merger, &(struct mp_totals){ .runs = 1, .llvm_runs = 1 });
+}
+
+void
+mp_llvm_release (struct mp_llvm_import *import)
+{
+  MP_RELEASE (import->pending);
+  MP_RELEASE (import->sightings);
+  MP_RELEASE (import->largest);
+  mp_map_release (&import->known);
+}
+
+uint32_t
+mp_llvm_frame (struct mp_llvm_import *import, uint64_t guid, const char *name,
+               uint32_t line_offset, uint32_t column)
+{
+  /* Our own YAML spells the pseudo frames so.  */
+  if (guid < MP_PSEUDO_FRAMES)
+    return guid;
+  struct mp_merger *merger = import->merger;
+  uint32_t function = mp_map_find (&merger->known[MP_FUNCTIONS], guid);
+  if (name || function == MP_NONE
+      || *mp_pool_string (&merger->strings,
+                          merger->functions.at[function].outline))
+    {
+      char spelled[sizeof "0x" + 16];
+      if (!name)
+        snprintf (spelled, sizeof spelled, "0x%" PRIx64, guid);
+      function = mp_merge_function (
+          merger,
+          &(struct mp_function){ guid, name ? name : spelled, "", 0, "" });
+    }
+  return mp_merge_frame (
+      merger,
+      &(struct mp_frame){ function, (int32_t) line_offset, column, 0, "" });
+}
+
+/* Return how many frames of the function GUID are in the inline chain that
+   starts STACK of MERGER, but at least 1.  */
+
+static uint32_t
+count_in_chain (const struct mp_merger *merger, uint32_t stack, uint64_t guid)
+{
+  uint32_t count = 0;
+  while (stack != MP_NONE)
+    {
+      const struct mp_merged_stack *top = &merger->stacks.at[stack];
+      uint32_t function = merger->frames.at[top->frame].function;
+      count += merger->functions.at[function].guid == guid;
+      stack = top->inlined ? top->caller : MP_NONE;
+    }
+  return count ? count : 1;
+}
+
+/* Add CONTEXT to IMPORT's merger.  */
+
+static void
+add_context (struct mp_llvm_import *import, struct mp_context *context)
+{
+  while (import->largest.length <= context->stack)
+    MP_PUSH (import->largest, 0);
+  uint64_t *largest = &import->largest.at[context->stack];
+  uint64_t bytes = context->counters[MP_BYTES];
+  context->counters[MP_REPEATED_BYTES] = bytes < *largest ? bytes : *largest;
+  if (bytes > *largest)
+    *largest = bytes;
+  mp_merge_context (import->merger, context);
+}
+
+void
+mp_llvm_end_record (struct mp_llvm_import *import, uint64_t guid)
+{
+  for (size_t i = 0; i < import->pending.length; i++)
+    {
+      struct mp_context *context = &import->pending.at[i];
+      uint64_t key = mp_mix (
+          mp_hash_bytes (context->counters, sizeof context->counters),
+          context->stack);
+      uint32_t fresh = import->sightings.length;
+      uint32_t index = mp_map_intern (&import->known, key, fresh);
+      if (index == fresh)
+        MP_PUSH (import->sightings, (struct mp_llvm_sighting){ 0 });
+
+      struct mp_llvm_sighting *sighting = &import->sightings.at[index];
+      if (sighting->record != import->records)
+        *sighting
+            = (struct mp_llvm_sighting){ import->records, 0, sighting->added };
+      if (sighting->listed++
+              / count_in_chain (import->merger, context->stack, guid)
+          == sighting->added)
+        {
+          sighting->added++;
+          add_context (import, context);
+        }
+    }
+  import->pending.length = 0;
+  import->records++;
+}

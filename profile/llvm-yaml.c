@@ -1,0 +1,263 @@
+/* llvm-yaml.c -- read LLVM's YAML into a merger.  */
+#include "profile/hash.h"
+#include "profile/llvm-import.h"
+#include "profile/yaml-cursor.h"
+#include <strings.h>
+
+/* Declare VARIABLE as a mapping called NAME with the keys that follow.  */
+#define MAPPING(variable, name, ...)                                          \
+  static const char *const variable##_keys[] = { __VA_ARGS__ };               \
+  struct mp_yaml_mapping variable                                             \
+      = { name, variable##_keys, ARRAY_SIZE (variable##_keys), 0, 0 }
+
+struct frame
+{
+  uint32_t merged;
+  bool inlined;
+};
+
+struct reader
+{
+  struct mp_llvm_import import;
+  struct mp_yaml yaml;
+  /* The name of the last function that was read, or nothing for a GUID.  */
+  mp_buffer name;
+  MP_VEC (struct frame) frames;
+  /* Whether the last document was ended by its marker.  */
+  bool ended;
+  bool has_records;
+};
+
+/* Cut SUFFIX, and what follows it, off NAME unless that has another dot.  */
+
+static void
+strip_suffix (char *name, const char *suffix)
+{
+  const char *dot = strrchr (name, '.');
+  size_t length = strlen (suffix);
+  size_t end = dot ? (size_t) (dot + 1 - name) : 0;
+  if (end > length && !strncmp (name + end - length, suffix, length))
+    name[end - length] = '\0';
+}
+
+/* Read from READER the function that is the value of KEY; return its GUID.  */
+
+static uint64_t
+read_function (struct reader *reader, const char *key)
+{
+  struct mp_yaml *yaml = &reader->yaml;
+  const char *text = mp_yaml_peek (yaml, key);
+  reader->name.length = 0;
+  if (!strncasecmp (text, "0x", 2))
+    return mp_yaml_number (yaml, key, UINT64_MAX);
+  if (!text[strspn (text, "0123456789")])
+    mp_yaml_fail (yaml, mp_yaml_line (yaml),
+                  "%s takes a name or a hexadecimal GUID that starts with 0x, "
+                  "not '%.40s'",
+                  key, text);
+
+  mp_write_string (&reader->name, text);
+  char *name = (char *) reader->name.at;
+  strip_suffix (name, ".llvm.");
+  strip_suffix (name, ".part.");
+  mp_yaml_accept (yaml, YAML_SCALAR_EVENT);
+  return mp_guid (name);
+}
+
+/* Read a frame from READER.  */
+
+static void
+read_frame (struct reader *reader)
+{
+  enum
+  {
+    FUNCTION,
+    LINE_OFFSET,
+    COLUMN,
+    INLINED
+  };
+  MAPPING (frame, "a frame", "Function", "LineOffset", "Column",
+           "IsInlineFrame");
+  struct mp_yaml *yaml = &reader->yaml;
+  uint64_t values[ARRAY_SIZE (frame_keys)] = { 0 };
+  for (unsigned key; mp_yaml_next_key (yaml, &frame, &key);)
+    values[key] = key == FUNCTION ? read_function (reader, frame_keys[key])
+                  : key == INLINED
+                      ? mp_yaml_truth (yaml, frame_keys[key])
+                      : mp_yaml_number (yaml, frame_keys[key], UINT32_MAX);
+  for (unsigned key = 0; key < frame.key_count; key++)
+    mp_yaml_require (yaml, &frame, key);
+  if (reader->frames.length == MP_MAX_DEPTH)
+    mp_yaml_fail (yaml, frame.line, "a context has more than %d frames",
+                  MP_MAX_DEPTH);
+  if (yaml->failed)
+    return;
+  const char *name = reader->name.length ? (char *) reader->name.at : NULL;
+  MP_PUSH (
+      reader->frames,
+      (struct frame){ mp_llvm_frame (&reader->import, values[FUNCTION], name,
+                                     values[LINE_OFFSET], values[COLUMN]),
+                      values[INLINED] });
+}
+
+/* Read a MemInfoBlock from READER into CONTEXT.  */
+
+static void
+read_counters (struct reader *reader, struct mp_context *context)
+{
+  const struct mp_llvm_field *fields = mp_llvm_fields + 1;
+  const char *keys[MP_LLVM_FIELDS - 1];
+  for (size_t i = 0; i < ARRAY_SIZE (keys); i++)
+    keys[i] = fields[i].name;
+  struct mp_yaml_mapping block
+      = { "MemInfoBlock", keys, ARRAY_SIZE (keys), 0, 0 };
+  for (unsigned key; mp_yaml_next_key (&reader->yaml, &block, &key);)
+    {
+      uint64_t value = mp_yaml_number (&reader->yaml, keys[key], UINT64_MAX);
+      if (fields[key].counter != MP_COUNTERS)
+        context->counters[fields[key].counter] = value;
+    }
+  /* A missing counter is zero, but a missing density would pass for cold.  */
+  for (unsigned key = 0; key < block.key_count; key++)
+    if (fields[key].counter == MP_DENSITY && context->counters[MP_LIFETIME_MS])
+      mp_yaml_require (&reader->yaml, &block, key);
+}
+
+/* Read a context from READER.  */
+
+static void
+read_context (struct reader *reader)
+{
+  enum
+  {
+    STACK,
+    COUNTERS
+  };
+  MAPPING (site, "an item of AllocSites", "Callstack", "MemInfoBlock");
+  struct mp_yaml *yaml = &reader->yaml;
+  struct mp_context context = { .stack = MP_NONE };
+  reader->frames.length = 0;
+  for (unsigned key; mp_yaml_next_key (yaml, &site, &key);)
+    if (key == COUNTERS)
+      read_counters (reader, &context);
+    else if (mp_yaml_enter_list (yaml, site_keys[key]))
+      while (mp_yaml_next_item (yaml))
+        read_frame (reader);
+  mp_yaml_require (yaml, &site, STACK);
+  mp_yaml_require (yaml, &site, COUNTERS);
+  if (!reader->frames.length)
+    mp_yaml_fail (yaml, site.line, "Callstack has no frames");
+  if (yaml->failed)
+    return;
+
+  for (size_t i = reader->frames.length; i-- > 0;)
+    context.stack
+        = mp_merge_stack (reader->import.merger, reader->frames.at[i].merged,
+                          context.stack, reader->frames.at[i].inlined);
+  MP_PUSH (reader->import.pending, context);
+}
+
+/* Step READER over a call site, which says nothing that the contexts do not.
+   Its keys are checked, lest a context be indented into it and lost.  */
+
+static void
+skip_call_site (struct reader *reader)
+{
+  MAPPING (site, "an item of CallSites", "Frames", "CalleeGuids");
+  for (unsigned key; mp_yaml_next_key (&reader->yaml, &site, &key);)
+    mp_yaml_skip (&reader->yaml);
+}
+
+/* Read a function's record from READER.  */
+
+static void
+read_record (struct reader *reader)
+{
+  enum
+  {
+    GUID,
+    CONTEXTS
+  };
+  MAPPING (record, "a record", "GUID", "AllocSites", "CallSites");
+  struct mp_yaml *yaml = &reader->yaml;
+  uint64_t guid = 0;
+  for (unsigned key; mp_yaml_next_key (yaml, &record, &key);)
+    if (key == GUID)
+      guid = read_function (reader, record_keys[key]);
+    else if (mp_yaml_enter_list (yaml, record_keys[key]))
+      while (mp_yaml_next_item (yaml))
+        (key == CONTEXTS ? read_context : skip_call_site) (reader);
+  mp_yaml_require (yaml, &record, GUID);
+  mp_llvm_end_record (&reader->import, guid);
+}
+
+/* Read the contents of a document from READER.  */
+
+static void
+read_document (struct reader *reader)
+{
+  enum
+  {
+    RECORDS
+  };
+  MAPPING (profile, "a profile", "HeapProfileRecords", "DataAccessProfiles");
+  struct mp_yaml *yaml = &reader->yaml;
+  if (mp_yaml_accept_nothing (yaml))
+    return;
+  for (unsigned key; mp_yaml_next_key (yaml, &profile, &key);)
+    if (key != RECORDS)
+      mp_yaml_skip (yaml);
+    else if (mp_yaml_enter_list (yaml, profile_keys[key]))
+      while (mp_yaml_next_item (yaml))
+        read_record (reader);
+  reader->has_records |= (profile.seen & ((1U << profile.key_count) - 1)) != 0;
+}
+
+/* Return the count of contexts in the comment with which a tool starts INPUT,
+   or 0.  */
+
+static uint64_t
+announced_contexts (const struct mp_input *input)
+{
+  static const char label[] = "Total contexts:";
+  char start[128] = "";
+  memcpy (start, input->data,
+          input->size < sizeof start ? input->size : sizeof start - 1);
+  const char *found = strstr (start, label);
+  return found ? strtoull (found + strlen (label), NULL, 10) : 0;
+}
+
+bool
+mp_merge_yaml (struct mp_merger *merger, const struct mp_input *input,
+               struct mp_error *error)
+{
+  struct reader reader = { 0 };
+  struct mp_yaml *yaml = &reader.yaml;
+  mp_llvm_begin (&reader.import, merger);
+  mp_yaml_open (yaml, input, error);
+  mp_yaml_accept (yaml, YAML_STREAM_START_EVENT);
+  while (mp_yaml_accept (yaml, YAML_DOCUMENT_START_EVENT))
+    {
+      read_document (&reader);
+      reader.ended = yaml->event.type == YAML_DOCUMENT_END_EVENT
+                     && !yaml->event.data.document_end.implicit;
+      mp_yaml_accept (yaml, YAML_DOCUMENT_END_EVENT);
+    }
+
+  uint64_t found = reader.import.sightings.length;
+  bool sound = !yaml->failed;
+  if (!reader.has_records
+      && (sound || !memmem (input->data, input->size, "GUID", 4)))
+    sound = mp_fail (
+        error, MP_NOT_A_PROFILE,
+        "it is not a heap profile: it is text without HeapProfileRecords");
+  else if (sound && !reader.ended && found < announced_contexts (input))
+    sound = mp_fail (error, MP_TRUNCATED,
+                     "the profile is truncated: it lacks the final '...', and "
+                     "has fewer contexts than its first comment says");
+  mp_yaml_close (yaml);
+  mp_llvm_release (&reader.import);
+  MP_RELEASE (reader.name);
+  MP_RELEASE (reader.frames);
+  return sound;
+}

@@ -1,0 +1,234 @@
+/* yaml-cursor.c -- walk a YAML text whose structure the caller knows.  */
+#include "profile/yaml-cursor.h"
+#include "profile/option.h"
+#include <errno.h>
+#include <inttypes.h>
+#include <strings.h>
+
+/* How deep a value that is skipped may nest.  */
+enum
+{
+  DEEPEST = 32
+};
+
+void
+mp_yaml_fail (struct mp_yaml *yaml, size_t line, const char *format, ...)
+{
+  if (yaml->failed)
+    return;
+  char cause[sizeof yaml->error->fault];
+  va_list arguments;
+  va_start (arguments, format);
+  vsnprintf (cause, sizeof cause, format, arguments);
+  va_end (arguments);
+  yaml->failed
+      = !mp_fail (yaml->error, MP_BAD_YAML, "line %zu: %s", line, cause);
+}
+
+/* Return the line of the fault that YAML's parser has met.  */
+
+static size_t
+problem_line (const struct mp_yaml *yaml)
+{
+  if (yaml->parser.error != YAML_READER_ERROR)
+    return yaml->parser.problem_mark.line + 1;
+  /* A bad encoding is known only by its offset.  */
+  size_t line = 1;
+  for (size_t i = 0; i < yaml->parser.problem_offset && i < yaml->input->size;
+       i++)
+    line += yaml->input->data[i] == '\n';
+  return line;
+}
+
+/* Step YAML over its next event.  */
+
+static void
+advance (struct mp_yaml *yaml)
+{
+  yaml_event_delete (&yaml->event);
+  if (yaml->failed)
+    return;
+  const yaml_parser_t *parser = &yaml->parser;
+  if (!yaml_parser_parse (&yaml->parser, &yaml->event))
+    mp_yaml_fail (yaml, problem_line (yaml), "%s%s%s",
+                  parser->problem ? parser->problem : "out of memory",
+                  parser->context ? " " : "",
+                  parser->context ? parser->context : "");
+  else if (yaml->event.type == YAML_ALIAS_EVENT)
+    mp_yaml_fail (yaml, mp_yaml_line (yaml), "an alias must be spelled out");
+}
+
+void
+mp_yaml_open (struct mp_yaml *yaml, const struct mp_input *input,
+              struct mp_error *error)
+{
+  *yaml = (struct mp_yaml){ .input = input, .error = error };
+  if (!yaml_parser_initialize (&yaml->parser))
+    xmalloc_failed (sizeof yaml->parser);
+  yaml_parser_set_input_string (&yaml->parser, input->data, input->size);
+  advance (yaml);
+}
+
+void
+mp_yaml_close (struct mp_yaml *yaml)
+{
+  yaml_event_delete (&yaml->event);
+  yaml_parser_delete (&yaml->parser);
+}
+
+bool
+mp_yaml_accept (struct mp_yaml *yaml, yaml_event_type_t type)
+{
+  if (yaml->failed || yaml->event.type != type)
+    return false;
+  advance (yaml);
+  return true;
+}
+
+bool
+mp_yaml_accept_nothing (struct mp_yaml *yaml)
+{
+  if (yaml->event.type != YAML_SCALAR_EVENT)
+    return false;
+  const char *text = (const char *) yaml->event.data.scalar.value;
+  return (!*text || !strcmp (text, "~") || !strcasecmp (text, "null"))
+         && mp_yaml_accept (yaml, YAML_SCALAR_EVENT);
+}
+
+void
+mp_yaml_skip (struct mp_yaml *yaml)
+{
+  int depth = 0;
+  do
+    {
+      yaml_event_type_t type = yaml->event.type;
+      depth += type == YAML_MAPPING_START_EVENT
+               || type == YAML_SEQUENCE_START_EVENT;
+      depth
+          -= type == YAML_MAPPING_END_EVENT || type == YAML_SEQUENCE_END_EVENT;
+      if (depth > DEEPEST)
+        mp_yaml_fail (yaml, mp_yaml_line (yaml),
+                      "values nest more than %d deep", DEEPEST);
+      advance (yaml);
+    }
+  while (depth > 0 && !yaml->failed);
+}
+
+const char *
+mp_yaml_peek (struct mp_yaml *yaml, const char *key)
+{
+  if (!yaml->failed && yaml->event.type == YAML_SCALAR_EVENT
+      && *yaml->event.data.scalar.value)
+    return (const char *) yaml->event.data.scalar.value;
+  mp_yaml_fail (yaml, mp_yaml_line (yaml), "%s needs one plain value", key);
+  return "";
+}
+
+uint64_t
+mp_yaml_number (struct mp_yaml *yaml, const char *key, uint64_t most)
+{
+  const char *text = mp_yaml_peek (yaml, key);
+  bool hexadecimal = !strncasecmp (text, "0x", 2);
+  char *end;
+  errno = 0;
+  uint64_t value = strtoull (text, &end, hexadecimal ? 16 : 10);
+  if (*text < '0' || *text > '9' || *end || errno || value > most)
+    mp_yaml_fail (yaml, mp_yaml_line (yaml),
+                  "%s takes a whole number from 0 to %" PRIu64 ", not '%.40s'",
+                  key, most, text);
+  else if (*text == '0' && value >= 8 && !hexadecimal)
+    mp_yaml_fail (
+        yaml, mp_yaml_line (yaml),
+        "%s has a leading zero in '%.40s', which LLVM takes for octal", key,
+        text);
+  advance (yaml);
+  return value;
+}
+
+bool
+mp_yaml_truth (struct mp_yaml *yaml, const char *key)
+{
+  static const char *const words[]
+      = { "false", "true", "no", "yes", "off", "on", "0", "1" };
+  const char *text = mp_yaml_peek (yaml, key);
+  size_t index = 0;
+  while (index < ARRAY_SIZE (words) && strcasecmp (text, words[index]) != 0)
+    index++;
+  if (index == ARRAY_SIZE (words))
+    mp_yaml_fail (yaml, mp_yaml_line (yaml),
+                  "%s takes true or false, not '%.40s'", key, text);
+  advance (yaml);
+  return index % 2;
+}
+
+bool
+mp_yaml_enter_list (struct mp_yaml *yaml, const char *key)
+{
+  if (mp_yaml_accept (yaml, YAML_SEQUENCE_START_EVENT))
+    return true;
+  if (!mp_yaml_accept_nothing (yaml))
+    mp_yaml_fail (yaml, mp_yaml_line (yaml),
+                  "%s takes a list, with '-' before each item", key);
+  return false;
+}
+
+bool
+mp_yaml_next_item (struct mp_yaml *yaml)
+{
+  return !mp_yaml_accept (yaml, YAML_SEQUENCE_END_EVENT) && !yaml->failed;
+}
+
+/* Make YAML fail because MAPPING has no key TEXT.  */
+
+static void
+reject_key (struct mp_yaml *yaml, const struct mp_yaml_mapping *mapping,
+            const char *text)
+{
+  char shown[48];
+  snprintf (shown, sizeof shown, "%s", text);
+  const char *nearest = mapping->keys[0];
+  for (unsigned i = 1; i < mapping->key_count; i++)
+    if (mp_edit_distance (mapping->keys[i], shown)
+        < mp_edit_distance (nearest, shown))
+      nearest = mapping->keys[i];
+  mp_yaml_fail (yaml, mp_yaml_line (yaml),
+                "%s has no key '%s' (the nearest is '%s')", mapping->name,
+                shown, nearest);
+}
+
+bool
+mp_yaml_next_key (struct mp_yaml *yaml, struct mp_yaml_mapping *mapping,
+                  unsigned *key)
+{
+  if (!mapping->line)
+    {
+      mapping->line = mp_yaml_line (yaml);
+      if (!mp_yaml_accept (yaml, YAML_MAPPING_START_EVENT))
+        mp_yaml_fail (yaml, mapping->line, "%s needs keys such as '%s:'",
+                      mapping->name, mapping->keys[0]);
+    }
+  if (mp_yaml_accept (yaml, YAML_MAPPING_END_EVENT) || yaml->failed)
+    return false;
+
+  const char *text = mp_yaml_peek (yaml, "a key");
+  for (*key = 0;
+       *key < mapping->key_count && strcmp (text, mapping->keys[*key]) != 0;)
+    ++*key;
+  if (*key == mapping->key_count)
+    reject_key (yaml, mapping, text);
+  else if (mapping->seen >> *key & 1)
+    mp_yaml_fail (yaml, mp_yaml_line (yaml), "%s has %s twice", mapping->name,
+                  text);
+  mapping->seen |= 1U << *key;
+  advance (yaml);
+  return !yaml->failed;
+}
+
+void
+mp_yaml_require (struct mp_yaml *yaml, const struct mp_yaml_mapping *mapping,
+                 unsigned key)
+{
+  if (!(mapping->seen >> key & 1))
+    mp_yaml_fail (yaml, mapping->line, "%s lacks %s", mapping->name,
+                  mapping->keys[key]);
+}
