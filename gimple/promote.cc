@@ -32,17 +32,41 @@ add_entry (cgraph_node *node, void *entries)
   return false;
 }
 
+/* Move EDGE to just after PREVIOUS among their caller's direct calls.  */
+
+static void
+move_after (cgraph_edge *edge, cgraph_edge *previous)
+{
+  edge->prev_callee->next_callee = edge->next_callee;
+  if (edge->next_callee)
+    edge->next_callee->prev_callee = edge->prev_callee;
+  edge->prev_callee = previous;
+  edge->next_callee = previous->next_callee;
+  if (edge->next_callee)
+    edge->next_callee->prev_callee = edge;
+  previous->next_callee = edge;
+}
+
 /* Return a new guess that the indirect EDGE goes to ENTRY.  */
 
 static cgraph_edge *
 speculate (cgraph_edge *edge, cgraph_node *entry)
 {
+  auto_vec<cgraph_edge *> others;
   unsigned id = 0;
-  if (edge->speculative)
-    for (cgraph_edge *guess = edge->first_speculative_call_target (); guess;
-         guess = guess->next_speculative_call_target ())
+  for (cgraph_edge *guess
+       = edge->speculative ? edge->first_speculative_call_target () : NULL;
+       guess; guess = guess->next_speculative_call_target ())
+    {
+      others.safe_push (guess);
       id = MAX (id, guess->speculative_id + 1U);
-  return edge->make_speculative (entry, edge->count.apply_scale (1, 2), id);
+    }
+  cgraph_edge *guess
+      = edge->make_speculative (entry, edge->count.apply_scale (1, 2), id);
+  /* It comes first in the list, and the guesses of a call must be adjacent. */
+  while (!others.is_empty ())
+    move_after (others.pop (), guess);
+  return guess;
 }
 
 /* Bring the size of the function that holds EDGE up to date.  */

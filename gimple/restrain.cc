@@ -12,7 +12,8 @@ is_watched (tree decl)
 }
 
 /* Keep the IPA inliner from two kinds of call.  What is inlined into a thunk
-   loses its BLOCKs.  A body that another of the user's files defines would
+   loses its BLOCKs, and a function that a link makes up to run constructors is
+   not instrumented.  A body that another of the user's files defines would
    count as foreign code, while the hinted build may call the definition.  */
 
 static void
@@ -26,12 +27,37 @@ restrain_inliner ()
         bool users_external = DECL_EXTERNAL (callee)
                               && !DECL_IN_SYSTEM_HEADER (callee)
                               && !DECL_DISREGARD_INLINE_LIMITS (callee);
-        if (edge->inline_failed && (node->thunk || users_external)
+        if (edge->inline_failed
+            && (node->thunk || users_external
+                || !marked_for_profiling (node->decl))
             && is_watched (callee))
           {
             edge->call_stmt_cannot_inline_p = true;
             edge->inline_failed = CIF_FUNCTION_NOT_INLINABLE;
           }
+      }
+}
+
+/* Give each call of FN without a location that of FN, which makes no frame.
+   GCC 13 can lose the BLOCK of such a call, to a function's split part, and
+   with it the inline stack of all that the part calls.  */
+
+static void
+anchor_calls (function *fn)
+{
+  basic_block block;
+  FOR_EACH_BB_FN (block, fn)
+    FOR_EACH_STATEMENT (iterator, block)
+      {
+        gcall *call = dyn_cast<gcall *> (gsi_stmt (iterator));
+        if (call && !gimple_has_location (call)
+            && gimple_block (call) == DECL_INITIAL (fn->decl)
+            && gimple_call_fndecl (call)
+            && DECL_ORIGIN (gimple_call_fndecl (call))
+                   == DECL_ORIGIN (fn->decl))
+          gimple_set_location (call,
+                               set_block (DECL_SOURCE_LOCATION (fn->decl),
+                                          gimple_block (call)));
       }
 }
 
@@ -50,6 +76,8 @@ hold_back_passes (void *gate, void *)
   bool watched = is_watched (current_function_decl);
   if (watched)
     flag_tree_tail_merge = flag_crossjumping = 0;
+  if (watched && !strcmp (current_pass->name, "release_ssa"))
+    anchor_calls (cfun);
 
   /* Both tailr and tailc turn calls into loops, which have no frames.  A
      hinted build lets them run after cloning.  */

@@ -24,8 +24,7 @@ settle_frame (struct mp_matcher *matcher, struct mp_source_function *function,
       function->calls.at[partner].frame = ignored ? MP_LOST_FRAME : frame;
       uint32_t fresh = matcher->homes.length;
       if (mp_map_intern (&matcher->home_of_frame, frame, fresh) == fresh)
-        MP_PUSH (matcher->homes,
-                 (struct mp_home){ function, partner, MP_NONE });
+        MP_PUSH (matcher->homes, (struct mp_home){ function, partner });
     }
   else if (partner != MP_NAMESAKE && !mp_is_ignored_frame (matcher, frame))
     {
@@ -230,21 +229,16 @@ mp_frame_of (struct mp_matcher *matcher, const struct mp_source_frame *source)
 bool
 mp_may_be_lost (struct mp_matcher *matcher, uint32_t frame)
 {
-  uint32_t index = matcher->from_llvm
-                       ? mp_map_find (&matcher->home_of_frame, frame)
-                       : MP_NONE;
-  if (index == MP_NONE)
-    return false;
-  struct mp_home *home = &matcher->homes.at[index];
-  if (home->may_be_lost == MP_NONE)
-    {
-      struct mp_span stacks = mp_find_stacks (matcher->profile, &frame, 1);
-      home->may_be_lost = home->function->calls.at[home->call].in_tail;
-      for (uint32_t i = 0; i < stacks.count && home->may_be_lost; i++)
-        home->may_be_lost
-            = mp_profile_stack (matcher->profile, stacks.first + i).inlined;
-    }
-  return home->may_be_lost;
+  uint32_t known
+      = matcher->from_llvm ? mp_map_find (&matcher->losable, frame) : false;
+  if (known != MP_NONE)
+    return known;
+  /* Only clang knew which calls it could end their functions with.  */
+  bool losable = true;
+  struct mp_span stacks = mp_find_stacks (matcher->profile, &frame, 1);
+  for (uint32_t i = 0; i < stacks.count && losable; i++)
+    losable = mp_profile_stack (matcher->profile, stacks.first + i).inlined;
+  return mp_map_intern (&matcher->losable, frame, losable);
 }
 
 bool

@@ -13,8 +13,8 @@
 extern uint32_t mp_frame_of (struct mp_matcher *matcher,
                              const struct mp_source_frame *source);
 
-/* Return whether the profile's FRAME is of a tail call that was seen only
-   where it was inlined, so that other contexts may pass through it unseen.  */
+/* Return whether the profile's FRAME was seen only where it was inlined.  It
+   may then be a tail call elsewhere, through which contexts pass unseen.  */
 extern bool mp_may_be_lost (struct mp_matcher *matcher, uint32_t frame);
 
 /* Return whether the profile's FRAME looks like a thunk's.  Clang gives a

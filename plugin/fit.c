@@ -256,12 +256,14 @@ consider (const struct fitter *fitter, uint32_t frame, uint32_t call,
     closeness_at (fitter->matcher, at, source),
     rank (at) < rank (source->caret) ? rank (source->caret) - rank (at) : 0
   };
-  /* GCC may put an argument anywhere on its line.  */
+  /* GCC may put an argument anywhere on its line.  And it does no harm to take
+     the wrong call of a library for one that calls back.  */
+  bool loose = source->callee ? candidate->kinship == PLAUSIBLE
+                                    && !fitter->frames.at[frame].leaf
+                              : source->nested;
   if (candidate->kinship != SAME_CALLEE)
     return candidate->kinship
-           && candidate->closeness >= (source->nested && !source->callee
-                                           ? MP_SAME_LINE
-                                           : MP_WITHIN_CALL);
+           && candidate->closeness >= (loose ? MP_SAME_LINE : MP_WITHIN_CALL);
   return candidate->closeness
          > (may_have_namesakes (fitter->function) && !source->nested
                 ? MP_SAME_LINE
@@ -496,10 +498,19 @@ find_merged_calls (const struct fitter *fitter, const struct frame *frame,
         || (indirect && !function->calls.at[i].callee
             && may_stand_for (fitter, frame, i, PLAUSIBLE)))
       MP_PUSH (*calls, i);
-  if (!calls->length)
-    for (uint32_t i = 0; i < function->calls.length; i++)
-      if (may_stand_for (fitter, frame, i, PLAUSIBLE))
+  if (calls->length >= 2 || !frame->leaf)
+    return;
+  /* Then it may be calls of one library function, which allocates.  */
+  for (uint32_t i = 0; i < function->calls.length; i++)
+    {
+      const char *callee = function->calls.at[i].callee;
+      size_t alike = 0;
+      for (uint32_t j = 0; callee && j < function->calls.length; j++)
+        alike += function->calls.at[j].callee
+                 && !strcmp (function->calls.at[j].callee, callee);
+      if (alike >= 2 && may_stand_for (fitter, frame, i, PLAUSIBLE))
         MP_PUSH (*calls, i);
+    }
 }
 
 /* Give the merged frame INDEX of FITTER to those of its calls in FUNCTION that

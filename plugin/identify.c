@@ -16,7 +16,8 @@
 /* That FUNCTION, an index among the matcher's, is the profile's PROFILED.  */
 struct guess
 {
-  uint32_t function, profiled, likeness;
+  uint32_t function, profiled;
+  uint64_t merit;
 };
 
 typedef MP_VEC (struct guess) guesses;
@@ -140,50 +141,67 @@ is_sought (const struct mp_source_function *function)
          && function->calls.length && mp_name_may_differ (function->name);
 }
 
-/* Add to FOUND that FUNCTION of MATCHER is PROFILED, if that is free and
-   fits.  */
+/* Return whether FUNCTION of MATCHER has a call that names PROFILED.  */
+
+static bool
+calls_by_name (struct mp_matcher *matcher,
+               const struct mp_source_function *function, uint32_t profiled)
+{
+  for (size_t i = 0; i < function->calls.length; i++)
+    if (mp_profiled_callee (matcher, &function->calls.at[i]) == profiled)
+      return true;
+  return false;
+}
+
+/* Add to FOUND that FUNCTION of MATCHER is PROFILED, if that is free and fits.
+   The call that suggests it has CLOSENESS, which counts first.  */
 
 static void
 offer (struct mp_matcher *matcher, const struct mp_source_function *function,
-       uint32_t profiled, guesses *found)
+       uint32_t profiled, enum mp_closeness closeness, guesses *found)
 {
+  /* A callee takes its caller's place on a context if it is a tail call.  */
   if (profiled == MP_NONE || profiled < MP_PSEUDO_FRAMES
-      || mp_claimant (matcher, profiled))
+      || mp_claimant (matcher, profiled)
+      || calls_by_name (matcher, function, profiled))
     return;
-  /* Its callee takes its place on a context if it is a tail call.  */
-  for (size_t i = 0; i < function->calls.length; i++)
-    if (mp_profiled_callee (matcher, &function->calls.at[i]) == profiled)
-      return;
   uint32_t likeness = mp_likeness (matcher, function, profiled);
   if (likeness)
-    MP_PUSH (*found, (struct guess){ function->index, profiled, likeness });
+    MP_PUSH (*found, (struct guess){ function->index, profiled,
+                                     mp_pair (closeness, likeness) });
 }
 
-/* A guesser: a sought callee is one that the frame at its call enters.  */
+/* A guesser: a sought callee is one that a frame of its caller enters.  */
 
 static void
 guess_from_caller (struct mp_matcher *matcher,
                    struct mp_source_function *function, guesses *found)
 {
-  for (size_t i = 0;
-       function->profiled != MP_NONE && i < function->calls.length; i++)
-    {
-      const struct mp_body_call *call = &function->calls.at[i];
-      if (!is_sought (call->target))
-        continue;
-      struct mp_span frames
-          = mp_find_frames (matcher->profile, function->profiled);
-      for (uint32_t frame = frames.first; frame < frames.first + frames.count;
-           frame++)
-        if (mp_closeness (matcher, function, frame, call) >= MP_BEFORE_CALL)
+  if (function->profiled == MP_NONE)
+    return;
+  struct mp_span frames
+      = mp_find_frames (matcher->profile, function->profiled);
+  for (const struct mp_body_call *call = function->calls.at;
+       call < function->calls.at + function->calls.length; call++)
+    for (uint32_t i = 0; is_sought (call->target) && i < frames.count; i++)
+      {
+        enum mp_closeness closeness
+            = mp_closeness (matcher, function, frames.first + i, call);
+        /* GCC puts the making of a temporary at the end of its arguments, and
+           a lambda among them may be many lines long.  */
+        if (closeness < MP_BEFORE_CALL
+            && !(call->constructor && mp_has_lambda (call->target->name)))
+          continue;
+        struct mp_span arcs
+            = mp_find_arcs (matcher->profile, frames.first + i);
+        for (uint32_t arc = arcs.first; arc < arcs.first + arcs.count; arc++)
           {
-            struct mp_span arcs = mp_find_arcs (matcher->profile, frame);
-            for (uint32_t arc = arcs.first; arc < arcs.first + arcs.count;
-                 arc++)
-              offer (matcher, call->target,
-                     mp_profile_arc (matcher->profile, arc).callee, found);
+            uint32_t callee = mp_profile_arc (matcher->profile, arc).callee;
+            if (!mp_claimant (matcher, callee)
+                && !calls_by_name (matcher, function, callee))
+              offer (matcher, call->target, callee, closeness, found);
           }
-    }
+      }
 }
 
 /* A guesser: a sought function has one of clang's spellings.  */
@@ -198,7 +216,7 @@ guess_from_name (struct mp_matcher *matcher,
   for (size_t i = 0; i < names.length; i++)
     {
       offer (matcher, function, find_by_name (matcher, names.at[i], false, ""),
-             found);
+             MP_AT_CALL, found);
       free (names.at[i]);
     }
   MP_RELEASE (names);
@@ -232,7 +250,7 @@ guess_from_callee (struct mp_matcher *matcher,
               offer (
                   matcher, function,
                   mp_profile_frame (matcher->profile, callers.at[j]).function,
-                  found);
+                  MP_AT_CALL, found);
         }
     }
   MP_RELEASE (callers);
@@ -247,7 +265,7 @@ has_rival (const guesses *found, const struct guess *guess)
        other < found->at + found->length; other++)
     if ((other->function == guess->function)
             != (other->profiled == guess->profiled)
-        && other->likeness >= guess->likeness)
+        && other->merit >= guess->merit)
       return true;
   return false;
 }

@@ -5,6 +5,7 @@
    of its own.  */
 #include "plugin/match.h"
 #include "plugin/bodies.h"
+#include "plugin/identify.h"
 #include "plugin/match-info.h"
 #include "plugin/misses.h"
 #include "plugin/trim.h"
@@ -291,6 +292,23 @@ may_inherit (struct mp_matcher *matcher, const struct mp_context *context)
   return nested;
 }
 
+/* Return whether contexts go on from the call in MATCHER's hand into code that
+   is not a library's.  */
+
+static bool
+enters_profiled_code (struct mp_matcher *matcher)
+{
+  struct mp_span arcs = mp_find_arcs (matcher->profile, matcher->frames.at[0]);
+  for (uint32_t i = arcs.first; i < arcs.first + arcs.count; i++)
+    {
+      const struct mp_source_function *callee
+          = mp_claimant (matcher, mp_profile_arc (matcher->profile, i).callee);
+      if (!callee || !callee->library)
+        return true;
+    }
+  return false;
+}
+
 uint32_t
 mp_match_scope (struct mp_matcher *matcher, const struct mp_source_call *call)
 {
@@ -302,6 +320,9 @@ mp_match_scope (struct mp_matcher *matcher, const struct mp_source_call *call)
     return mp_give_up (matcher, MP_NO_SCOPES);
   if (!call->wrappable)
     return mp_give_up (matcher, MP_CANNOT_WRAP);
+  /* What cannot be matched in there would inherit the hint.  */
+  if (matcher->from_llvm && enters_profiled_code (matcher))
+    return mp_give_up (matcher, MP_FRAMES_LOST);
 
   bool cold = false;
   bool nested = false;
@@ -343,6 +364,7 @@ mp_matcher_release (struct mp_matcher *matcher)
   mp_texts_release (&matcher->texts);
   MP_RELEASE (matcher->homes);
   mp_map_release (&matcher->home_of_frame);
+  mp_map_release (&matcher->losable);
   MP_RELEASE (matcher->strays);
   MP_RELEASE (matcher->adopted);
   MP_RELEASE (matcher->selection);

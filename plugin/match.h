@@ -25,8 +25,6 @@ extern "C"
   {
     const struct mp_source_function *function;
     uint32_t call;
-    /* What mp_may_be_lost says, or MP_NONE until it is asked.  */
-    uint32_t may_be_lost;
   };
 
   /* A frame of the profile for which the unit should have a call.  */
@@ -66,6 +64,8 @@ extern "C"
     struct mp_texts texts;
     MP_VEC (struct mp_home) homes;
     struct mp_map home_of_frame;
+    /* For a frame, what mp_may_be_lost says.  */
+    struct mp_map losable;
     MP_VEC (struct mp_stray) strays;
     /* The contexts that allocate in a library's inlined code, by stack.  */
     mp_selection adopted;

@@ -19,6 +19,9 @@ static const struct explanation explanations[MP_REASONS] = {
   [MP_AMBIGUOUS_CALL] = { "it is ambiguous which call in ",
                           " was profiled; profile again with GCC" },
 
+  [MP_FRAMES_LOST]
+  = { "the profile lacks its frames inside the call in ",
+      "; profile with clang's -fno-optimize-sibling-calls, or with GCC" },
   [MP_HINTED_BY_HAND]
   = { "the call has a hint written by hand; "
       "-fplugin-arg-memprof-optimize-existing-hot-cold-new replaces it",

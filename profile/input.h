@@ -40,4 +40,8 @@ extern void mp_input_close (struct mp_input *input);
 extern struct mp_profile *mp_profile_from_input (struct mp_input *input,
                                                  struct mp_error *error);
 
+/* Likewise for an INPUT of any format.  */
+extern struct mp_profile *mp_profile_convert (struct mp_input *input,
+                                              struct mp_error *error);
+
 #endif

@@ -220,11 +220,10 @@ merge_stacks (struct mp_merger *merger, struct mp_profile *profile,
   uint32_t count = mp_profile_count (profile, MP_STACKS);
   uint32_t *merged = XCNEWVEC (uint32_t, count + 1);
   mp_indices pending = { 0 };
-  for (uint32_t i = 0; i < count && !merger->too_deep; i++)
+  for (uint32_t i = 0; i < count; i++)
     {
       uint32_t stack = i;
-      for (; stack != MP_NONE && !merged[stack]
-             && pending.length <= MP_MAX_DEPTH;
+      for (; stack != MP_NONE && !merged[stack];
            stack = mp_profile_stack (profile, stack).caller)
         MP_PUSH (pending, stack);
       uint32_t caller = stack == MP_NONE ? MP_NONE : merged[stack] - 1;
@@ -239,16 +238,6 @@ merge_stacks (struct mp_merger *merger, struct mp_profile *profile,
     }
   MP_RELEASE (pending);
   return merged;
-}
-
-/* Return whether MERGER took every stack whole, or fill in *ERROR.  */
-
-static bool
-check_depth (const struct mp_merger *merger, struct mp_error *error)
-{
-  return !merger->too_deep
-         || mp_fail (error, MP_TOO_DEEP, "a context has more than %d frames",
-                     MP_MAX_DEPTH);
 }
 
 bool
@@ -272,12 +261,11 @@ mp_merge_profile (struct mp_merger *merger, struct mp_profile *profile,
     {
       struct mp_context context = mp_profile_context (profile, i);
       context.stack = stacks[context.stack] - 1;
-      if (context.stack != MP_NONE)
-        mp_merge_context (merger, &context);
+      mp_merge_context (merger, &context);
     }
   free (stacks);
   free (frames);
-  return mp_profile_check (profile, error) && check_depth (merger, error);
+  return true;
 }
 
 bool
@@ -296,5 +284,8 @@ mp_merge_input (struct mp_merger *merger, struct mp_input *input,
                     ? mp_merge_llvm
                     : mp_merge_yaml) (merger, input, error);
   mp_input_close (input);
-  return sound && check_depth (merger, error);
+  if (sound && merger->too_deep)
+    return mp_fail (error, MP_TOO_DEEP, "a context has more than %d frames",
+                    MP_MAX_DEPTH);
+  return sound;
 }

@@ -74,7 +74,7 @@ extern void mp_merger_release (struct mp_merger *merger);
 extern bool mp_merge_input (struct mp_merger *merger, struct mp_input *input,
                             struct mp_error *error);
 
-/* Likewise for PROFILE, which stays open.  */
+/* Likewise for PROFILE, which stays open.  A failure adds nothing.  */
 extern bool mp_merge_profile (struct mp_merger *merger,
                               struct mp_profile *profile,
                               struct mp_error *error);

@@ -14,20 +14,26 @@ mp_profile_adopt (mp_buffer *image, struct mp_error *error)
 }
 
 struct mp_profile *
-mp_profile_open (const char *path, struct mp_error *error)
+mp_profile_convert (struct mp_input *input, struct mp_error *error)
 {
-  struct mp_input input;
-  if (!mp_input_open (&input, path, error))
-    return NULL;
-  if (input.format == MP_FORMAT_INDEXED)
-    return mp_profile_from_input (&input, error);
+  if (input->format == MP_FORMAT_INDEXED)
+    return mp_profile_from_input (input, error);
 
   struct mp_merger merger;
   mp_buffer image = { 0 };
   mp_merger_init (&merger);
-  bool sound = mp_merge_input (&merger, &input, error);
+  bool sound = mp_merge_input (&merger, input, error);
   if (sound)
     mp_merger_write (&merger, &image);
   mp_merger_release (&merger);
   return sound ? mp_profile_adopt (&image, error) : NULL;
+}
+
+struct mp_profile *
+mp_profile_open (const char *path, struct mp_error *error)
+{
+  struct mp_input input;
+  return mp_input_open (&input, path, error)
+             ? mp_profile_convert (&input, error)
+             : NULL;
 }

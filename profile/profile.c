@@ -216,6 +216,30 @@ mp_profile_check (const struct mp_profile *profile, struct mp_error *error)
   return !profile->damage || mp_fail_damaged (error, profile->damage);
 }
 
+/* Mark PROFILE as damaged if one of its stacks is too deep, as a cycle is.  */
+
+static void
+check_depths (struct mp_profile *profile)
+{
+  uint32_t count = profile->counts[MP_STACKS];
+  uint16_t *depths = XCNEWVEC (uint16_t, count);
+  mp_indices path = { 0 };
+  for (uint32_t i = 0; i < count && !profile->damage; i++)
+    {
+      uint32_t stack = i;
+      for (; stack != MP_NONE && !depths[stack] && path.length <= MP_MAX_DEPTH;
+           stack = mp_profile_stack (profile, stack).caller)
+        MP_PUSH (path, stack);
+      size_t depth = stack == MP_NONE ? 0 : depths[stack];
+      if (depth + path.length > MP_MAX_DEPTH)
+        profile->damage = profile->offsets[MP_STACKS];
+      while (path.length)
+        depths[path.at[--path.length]] = ++depth;
+    }
+  MP_RELEASE (path);
+  free (depths);
+}
+
 bool
 mp_profile_verify (struct mp_profile *profile, struct mp_error *error)
 {
@@ -225,5 +249,19 @@ mp_profile_verify (struct mp_profile *profile, struct mp_error *error)
       != profile->totals.digest)
     return mp_fail (error, MP_DAMAGED,
                     "the profile is damaged: its digest does not match");
+
+  for (uint32_t i = 0; i < profile->counts[MP_PROGRAMS]; i++)
+    mp_profile_program (profile, i);
+  for (uint32_t i = 0; i < profile->counts[MP_UNITS]; i++)
+    mp_profile_unit (profile, i);
+  for (uint32_t i = 0; i < profile->counts[MP_FUNCTIONS]; i++)
+    mp_profile_function (profile, i);
+  for (uint32_t i = 0; i < profile->counts[MP_FRAMES]; i++)
+    mp_profile_frame (profile, i);
+  for (uint32_t i = 0; i < profile->counts[MP_ARCS]; i++)
+    mp_profile_arc (profile, i);
+  for (uint32_t i = 0; i < profile->counts[MP_CONTEXTS]; i++)
+    mp_profile_context (profile, i);
+  check_depths (profile);
   return mp_profile_check (profile, error);
 }

@@ -150,7 +150,7 @@ extern "C"
   extern bool mp_profile_check (const struct mp_profile *profile,
                                 struct mp_error *error);
 
-  /* Likewise, but for every byte of it.  */
+  /* Likewise, but for every byte of it.  No accessor can fail after that.  */
   extern bool mp_profile_verify (struct mp_profile *profile,
                                  struct mp_error *error);
 

@@ -21,8 +21,15 @@ struct command
 
 extern const struct command flags_command, merge_command, show_command;
 
+/* The one that was named, or NULL.  */
+extern const struct command *running;
+
 /* Print FORMAT and what follows on standard error, and return EXIT_FAILURE. */
 extern int fail (const char *format, ...)
+    __attribute__ ((format (printf, 1, 2)));
+
+/* Likewise for what the user should know, though nothing failed.  */
+extern void note (const char *format, ...)
     __attribute__ ((format (printf, 1, 2)));
 
 /* Likewise for wrong usage of the running command, and return EXIT_USAGE.  */
@@ -31,5 +38,9 @@ extern int misuse (const char *format, ...)
 
 /* Say that the profile at PATH has ERROR, and return EXIT_FAILURE.  */
 extern int reject_profile (const char *path, const struct mp_error *error);
+
+/* Make the SIZE bytes at DATA the file at PATH, whole or not at all.  Return
+   the exit status.  */
+extern int write_file (const char *path, const void *data, size_t size);
 
 #endif

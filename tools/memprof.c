@@ -1,50 +1,9 @@
 /* memprof.c -- parse the command line, and run a subcommand.  */
-#include "profile/demangle.h"
 #include "tools/command.h"
 #include <errno.h>
 
 static const struct command *const commands[]
     = { &flags_command, &merge_command, &show_command };
-
-static const struct command *running;
-
-/* Print FORMAT with ARGUMENTS as a line on standard error.  */
-
-static __attribute__ ((format (printf, 1, 0))) void
-complain (const char *format, va_list arguments)
-{
-  char *text = xvasprintf (format, arguments);
-  fprintf (stderr, "memprof: %s\n", mp_printable (text));
-  free (text);
-}
-
-int
-fail (const char *format, ...)
-{
-  va_list arguments;
-  va_start (arguments, format);
-  complain (format, arguments);
-  va_end (arguments);
-  return EXIT_FAILURE;
-}
-
-int
-misuse (const char *format, ...)
-{
-  va_list arguments;
-  va_start (arguments, format);
-  complain (format, arguments);
-  va_end (arguments);
-  fprintf (stderr, "Try 'memprof %s%s--help'.\n", running ? running->name : "",
-           running ? " " : "");
-  return EXIT_USAGE;
-}
-
-int
-reject_profile (const char *path, const struct mp_error *error)
-{
-  return fail ("%s: %s; %s", path, error->fault, mp_error_cure (error));
-}
 
 /* Print the help of the whole program.  */
 

@@ -1,18 +1,22 @@
 /* merge.c -- memprof merge: add profiles up.  */
 #include "profile/merge.h"
-#include "profile/output.h"
+#include "profile/demangle.h"
 #include "tools/command.h"
-#include <errno.h>
+#include "tools/inputs.h"
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum
 {
-  OUTPUT
+  OUTPUT,
+  SKIP_BAD
 };
 
 static const struct mp_option options[] = {
   [OUTPUT] = { "output", MP_TEXT, "FILE", NULL, 0,
                "write the sum to FILE; also -o FILE" },
+  [SKIP_BAD] = { "skip-bad", MP_SWITCH, NULL, NULL, 0,
+                 "leave out the inputs that cannot be read, and list them" },
 };
 
 /* Return whether the file at PATH is a raw profile.  */
@@ -37,25 +41,123 @@ static int
 write_sum (struct mp_merger *merger, const char *path)
 {
   mp_buffer image = { 0 };
-  struct mp_output output;
   mp_merger_write (merger, &image);
-  bool written = mp_output_open (&output, path);
-  if (written)
-    {
-      fwrite (image.at, 1, image.length, output.stream);
-      written = mp_output_commit (&output);
-    }
-  int cause = errno;
+  int status = write_file (path, image.at, image.length);
   MP_RELEASE (image);
-  return written ? EXIT_SUCCESS
-                 : fail ("%s: %s; choose another place with -o", path,
-                         strerror (cause));
+  return status;
 }
 
-/* Run the command with VALUES and the COUNT PATHS.  */
+/* Add the file at PATH to MERGER, or fill in *ERROR.  If CAREFUL, a bad one
+   leaves MERGER as it was.  */
+
+static bool
+add_file (struct mp_merger *merger, const char *path, bool careful,
+          struct mp_error *error)
+{
+  struct mp_input input;
+  if (!mp_input_open (&input, path, error))
+    return false;
+  if (!careful)
+    return mp_merge_input (merger, &input, error);
+
+  struct mp_profile *profile = mp_profile_convert (&input, error);
+  bool sound = profile && mp_merge_profile (merger, profile, error);
+  mp_profile_close (profile);
+  return sound;
+}
+
+/* Show on a terminal that DONE of TOTAL inputs are merged.  The cursor stays
+   at the start of the line, so that a message overwrites it.  */
+
+static void
+show_progress (size_t done, size_t total)
+{
+  if (total < 2 || !isatty (STDERR_FILENO))
+    return;
+  if (done == total)
+    fputs ("\033[K", stderr);
+  else if (!done || done * 100 / total != (done - 1) * 100 / total)
+    fprintf (stderr, "\033[Kmerged %zu of %zu\r", done, total);
+}
+
+/* Add the files of LIST to MERGER.  If SKIP_BAD, go on after a bad one. Return
+   the exit status.  */
 
 static int
-run (const struct mp_value *values, char **paths, size_t count)
+add_files (struct mp_merger *merger, const inputs *list, bool skip_bad)
+{
+  size_t skipped = 0;
+  for (size_t i = 0; i < list->length; i++)
+    {
+      struct mp_error error;
+      show_progress (i, list->length);
+      merger->weight = list->at[i].weight;
+      if (add_file (merger, list->at[i].path, skip_bad, &error))
+        continue;
+      if (!skip_bad)
+        return reject_profile (list->at[i].path, &error);
+      note ("skipped %s: %s", list->at[i].path, error.fault);
+      skipped++;
+    }
+  show_progress (list->length, list->length);
+  if (skipped == list->length)
+    return fail ("no input could be read; name profiles that are whole");
+  if (skipped)
+    note ("skipped %zu of %zu inputs", skipped, list->length);
+  return EXIT_SUCCESS;
+}
+
+/* Return the path of a unit that MERGER has in two versions, or NULL.  */
+
+static const char *
+find_changed_unit (const struct mp_merger *merger)
+{
+  struct mp_map paths = { 0 };
+  const char *changed = NULL;
+  for (size_t i = 0; i < merger->units.length && !changed; i++)
+    if (mp_map_intern (&paths, merger->units.at[i].path, i) != i)
+      changed = mp_pool_string (&merger->strings, merger->units.at[i].path);
+  mp_map_release (&paths);
+  return changed;
+}
+
+/* Say so if the inputs of MERGER do not come from one build of one program. */
+
+static void
+note_differences (const struct mp_merger *merger)
+{
+  const struct mp_pool *strings = &merger->strings;
+  const mp_indices *programs = &merger->programs;
+  if (programs->length > 1)
+    note ("the inputs come from %zu different programs, such as '%s' and "
+          "'%s'; code that they share gets the sum",
+          programs->length, mp_pool_string (strings, programs->at[0]),
+          mp_pool_string (strings, programs->at[1]));
+  if (merger->totals.llvm_runs
+      && merger->totals.llvm_runs < merger->totals.runs)
+    note ("the inputs come from different builds, by GCC and by clang, whose "
+          "frames do not add up; merge them apart");
+  if (merger->changed_function != MP_NONE)
+    {
+      char *name = mp_demangle (
+          mp_pool_string (strings,
+                          merger->functions.at[merger->changed_function].name),
+          true);
+      note ("the inputs come from different builds: the calls of '%s' differ, "
+            "and may lose their hints; merge only the runs of one build",
+            name);
+      free (name);
+    }
+  else if (merger->inputs > 1 && find_changed_unit (merger))
+    note ("the inputs may come from different builds: the functions of %s "
+          "differ",
+          find_changed_unit (merger));
+}
+
+/* Run the command with VALUES and the COUNT OPERANDS.  */
+
+static int
+run (const struct mp_value *values, char **operands, size_t count)
 {
   if (!values[OUTPUT].given)
     return misuse ("no output given; add -o FILE");
@@ -68,27 +170,33 @@ run (const struct mp_value *values, char **paths, size_t count)
                    "give -o another name",
                    values[OUTPUT].text);
 
-  struct mp_merger merger;
+  inputs list = { 0 };
   int status = EXIT_SUCCESS;
-  mp_merger_init (&merger);
   for (size_t i = 0; i < count && !status; i++)
-    {
-      struct mp_input input;
-      struct mp_error error;
-      if (!mp_input_open (&input, paths[i], &error)
-          || !mp_merge_input (&merger, &input, &error))
-        status = reject_profile (paths[i], &error);
-    }
+    if (!add_inputs (&list, operands[i], values[OUTPUT].text))
+      status = EXIT_FAILURE;
+  if (!status && !list.length)
+    status = fail ("%s: the list is empty; put one profile on each line",
+                   operands[0]);
+
+  struct mp_merger merger;
+  mp_merger_init (&merger);
   if (!status)
-    status = write_sum (&merger, values[OUTPUT].text);
+    status = add_files (&merger, &list, values[SKIP_BAD].number);
+  if (!status)
+    {
+      note_differences (&merger);
+      status = write_sum (&merger, values[OUTPUT].text);
+    }
   mp_merger_release (&merger);
+  release_inputs (&list);
   return status;
 }
 
 const struct command merge_command
     = { "merge",
-        " -o FILE PROFILE...",
-        "Add up raw and merged profiles",
+        " -o FILE [WEIGHT,]{PROFILE|FOLDER|@LIST}...",
+        "Add up profiles of any format",
         "memprof merge -o app.memprof *.memprofraw",
         options,
         ARRAY_SIZE (options),

@@ -46,7 +46,7 @@ main ()
   operator delete (aligned (operator new (128, std::align_val_t (128)), 128), std::align_val_t (128));
 
   size_t absurd = opaque (SIZE_MAX - 8);
-  assert (!malloc (absurd) && errno == ENOMEM && !calloc (absurd, 2) && !memalign (64, absurd));
+  assert (!opaque ((size_t) malloc (absurd)) && errno == ENOMEM && !opaque ((size_t) calloc (absurd, 2)) && !memalign (64, absurd));
   block = malloc (70000);
   assert (!realloc (block, absurd) && malloc_usable_size (block) >= 70000);
 

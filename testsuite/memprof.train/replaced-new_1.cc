@@ -4,7 +4,7 @@ void *
 operator new[] (size_t size)
 {
   long *header = static_cast<long *> (malloc (size + 16));
-  *header = 12345;
+  *static_cast<volatile long *> (header) = 12345;
   return header + 2;
 }
 

@@ -1,0 +1,190 @@
+/* inputs.c -- turn the operands of memprof merge into a list of files.  */
+#include "tools/inputs.h"
+#include "tools/command.h"
+#include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <sys/stat.h>
+
+/* How deep lists and folders may nest, which also ends a cycle.  */
+enum
+{
+  DEEPEST = 32
+};
+
+struct collector
+{
+  inputs *list;
+  /* The output, if it exists.  */
+  struct stat output;
+  /* How many files in folders were not named like profiles, and the first.  */
+  size_t others;
+  char *first_other;
+};
+
+static bool add_operand (struct collector *collector, const char *operand,
+                         uint64_t weight, int depth);
+
+/* Return whether a file called NAME is taken from a folder.  */
+
+static bool
+is_named_like_profile (const char *name)
+{
+  static const char *const patterns[]
+      = { "*.memprofraw", "*.memprofraw.[0-9]*",
+          "*.memprof",    "*.memprofdata",
+          "*.yaml",       "*.yml" };
+  for (size_t i = 0; i < ARRAY_SIZE (patterns); i++)
+    if (!fnmatch (patterns[i], name, 0))
+      return fnmatch ("*.tmp", name, 0);
+  return false;
+}
+
+/* Add to COLLECTOR the profiles under the folder PATH, which is at DEPTH, with
+   WEIGHT.  */
+
+static bool
+add_folder (struct collector *collector, const char *path, uint64_t weight,
+            int depth)
+{
+  if (depth > DEEPEST)
+    return !fail (
+        "%s: folders nest more than %d deep; remove the link that leads back",
+        path, DEEPEST);
+  struct dirent **entries;
+  int count = scandir (path, &entries, NULL, alphasort);
+  if (count < 0)
+    return !fail ("%s: %s; make the folder readable", path, strerror (errno));
+  bool sound = true;
+  for (int i = 0; i < count; free (entries[i++]))
+    {
+      const char *name = entries[i]->d_name;
+      if (!sound || !strcmp (name, ".") || !strcmp (name, ".."))
+        continue;
+      char *inner = concat (path, path[strlen (path) - 1] == '/' ? "" : "/",
+                            name, NULL);
+      struct stat status = { 0 };
+      stat (inner, &status);
+      if (S_ISDIR (status.st_mode))
+        sound = add_folder (collector, inner, weight, depth + 1);
+      else if (!is_named_like_profile (name))
+        {
+          if (!collector->others++)
+            collector->first_other = xstrdup (inner);
+        }
+      else if (status.st_ino && status.st_ino == collector->output.st_ino
+               && status.st_dev == collector->output.st_dev)
+        note (
+            "%s is the output, and is left out; name it to add it to the sum",
+            inner);
+      else
+        MP_PUSH (*collector->list, (struct input){ xstrdup (inner), weight });
+      free (inner);
+    }
+  free (entries);
+  return sound;
+}
+
+/* Add to COLLECTOR the operands on the lines of the file PATH, which is at
+   DEPTH, with WEIGHT.  */
+
+static bool
+add_list (struct collector *collector, const char *path, uint64_t weight,
+          int depth)
+{
+  static const char byte_order_mark[] = "\357\273\277";
+  if (depth > DEEPEST)
+    return !fail (
+        "%s: lists nest more than %d deep; remove the line that leads back",
+        path, DEEPEST);
+  FILE *stream = strcmp (path, "-") ? fopen (path, "re") : stdin;
+  if (!stream)
+    return !fail (
+        "%s: %s; after '@', name a file with one profile on each line", path,
+        strerror (errno));
+  char *line = NULL;
+  size_t capacity = 0;
+  bool sound = true;
+  for (ssize_t length;
+       sound && (length = getline (&line, &capacity, stream)) > 0;)
+    {
+      if (memchr (line, '\0', length))
+        {
+          sound = !fail ("%s: it is not text in UTF-8; after '@', name a file "
+                         "with one profile on each line",
+                         path);
+          break;
+        }
+      while (length && strchr (" \t\r\n", line[length - 1]))
+        line[--length] = '\0';
+      const char *operand
+          = line + (strncmp (line, byte_order_mark, 3) ? 0 : 3);
+      operand += strspn (operand, " \t");
+      if (*operand && *operand != '#')
+        sound = add_operand (collector, operand, weight, depth + 1);
+    }
+  if (sound && ferror (stream))
+    sound = !fail (
+        "%s: %s; after '@', name a file with one profile on each line", path,
+        strerror (errno));
+  free (line);
+  if (stream != stdin)
+    fclose (stream);
+  return sound;
+}
+
+/* Add to COLLECTOR what OPERAND names, which is at DEPTH, with WEIGHT.  A file
+   that has just that name wins over any other reading.  */
+
+static bool
+add_operand (struct collector *collector, const char *operand, uint64_t weight,
+             int depth)
+{
+  struct stat status;
+  bool exists = !stat (operand, &status);
+  size_t digits = strspn (operand, "0123456789");
+  if (!exists && digits && operand[digits] == ',')
+    {
+      uint64_t factor = strtoull (operand, NULL, 10);
+      if (!factor || factor > UINT32_MAX || weight * factor > UINT32_MAX)
+        return !fail ("%s: the weight is out of range; give one from 1 to %u",
+                      operand, UINT32_MAX);
+      operand += digits + 1;
+      return add_operand (collector, operand + strspn (operand, " \t"),
+                          weight * factor, depth);
+    }
+  if (!exists && *operand == '@')
+    return add_list (collector, operand + 1, weight, depth);
+  if (!exists || !S_ISDIR (status.st_mode))
+    {
+      MP_PUSH (*collector->list, (struct input){ xstrdup (operand), weight });
+      return true;
+    }
+  size_t before = collector->list->length;
+  return add_folder (collector, operand, weight, depth)
+         && (collector->list->length > before
+             || !fail ("%s: the folder has no file named like a profile, such "
+                       "as *.memprofraw; name the files themselves",
+                       operand));
+}
+
+bool
+add_inputs (inputs *list, const char *operand, const char *output)
+{
+  struct collector collector = { .list = list };
+  stat (output, &collector.output);
+  bool sound = add_operand (&collector, operand, 1, 0);
+  if (sound && collector.others)
+    note ("%s: files not named like profiles are left out: %zu, such as %s",
+          operand, collector.others, collector.first_other);
+  free (collector.first_other);
+  return sound;
+}
+
+void
+release_inputs (inputs *list)
+{
+  for (size_t i = 0; i < list->length; i++)
+    free (list->at[i].path);
+  MP_RELEASE (*list);
+}
