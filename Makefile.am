@@ -28,7 +28,7 @@ stage: all
 CLEANFILES += stage.log
 
 clean-local:
-	rm -rf '$(stage)' demo.work check.work bench.work
+	rm -rf '$(stage)' demo.work check.work bench.work fuzz.work
 
 # Libtool's archives would only mislead, and a plugin has no use for one.
 install-data-hook:

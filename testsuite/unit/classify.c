@@ -71,11 +71,11 @@ TEST (hot_is_opt_in)
 TEST (a_threshold_selects_its_rule)
 {
   start_rule ("ave-lifetime-cold-threshold", "0.5");
-  assert_null (mp_rule_conflict (rule));
+  assert_null (mp_rule_conflict (rule, NULL));
   assert_int_equal (type_of (1, 0, 500), MP_COLD);
   assert_int_equal (type_of (1, 0, 499), MP_NOTCOLD);
   assert_true (set ("classify", "budget"));
-  assert_non_null (mp_rule_conflict (rule));
+  assert_non_null (mp_rule_conflict (rule, NULL));
 }
 
 TEST (numbers_are_parsed_strictly)

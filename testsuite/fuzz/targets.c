@@ -1,0 +1,184 @@
+/* targets.c -- put untrusted bytes through the readers.  */
+#include "testsuite/fuzz/targets.h"
+#include "plugin/match.h"
+#include "plugin/report.h"
+#include "profile/hash.h"
+#include "profile/indexed-format.h"
+#include "profile/lookup.h"
+#include "profile/merge.h"
+
+enum
+{
+  /* How much of a profile is matched, and of a program made up.  */
+  MOST_FUNCTIONS = 8,
+  MOST_CALLS = 8
+};
+
+/* An mp_remark_sink that keeps nothing, not LINE and not its KIND.  */
+
+static void
+ignore_remark (enum mp_remark_kind kind, const char *line)
+{
+  (void) kind;
+  (void) line;
+}
+
+/* Make FUNCTION the source of the function INDEX in MATCHER's profile, with a
+   call near each of its first frames.  */
+
+static void
+make_up_function (struct mp_matcher *matcher, uint32_t index,
+                  struct mp_source_function *function)
+{
+  struct mp_function record = mp_profile_function (matcher->profile, index);
+  struct mp_span frames = mp_find_frames (matcher->profile, index);
+  struct mp_body_call calls[MOST_CALLS] = { 0 };
+  size_t count = frames.count < MOST_CALLS ? frames.count : MOST_CALLS;
+  *function = (struct mp_source_function){ .name = record.name,
+                                           .file = record.file,
+                                           .outline = "",
+                                           .line = 10,
+                                           .local = record.flags
+                                                    & MP_FUNCTION_LOCAL };
+  for (size_t i = 0; i < count; i++)
+    {
+      struct mp_frame frame
+          = mp_profile_frame (matcher->profile, frames.first + i);
+      struct mp_position at = { function->line + frame.line_offset + index % 2,
+                                frame.column % MP_MAX_COLUMN };
+      calls[i] = (struct mp_body_call){
+        "", at, at, at, at, "malloc", .allocator = true, .in_tail = i % 2
+      };
+    }
+  mp_match_function (matcher, function);
+  mp_add_body (function, calls, count);
+}
+
+/* Match a unit that is made up from PROFILE against it.  */
+
+static void
+match (struct mp_profile *profile)
+{
+  struct mp_options options;
+  struct mp_summary summary = { 0 };
+  struct mp_matcher matcher = { .profile = profile,
+                                .options = &options,
+                                .summary = &summary,
+                                .sink = ignore_remark };
+  struct mp_source_function functions[MOST_FUNCTIONS];
+  struct mp_inline_stack stack = { 0 };
+  uint32_t count = 0;
+  mp_options_init (&options);
+  free (mp_options_set (&options, "use", "fuzzed"));
+  free (mp_options_set (&options, "ave-lifetime-cold-threshold", "0"));
+  free (mp_options_set (&options, "keep-all-not-cold-contexts", NULL));
+  mp_match_begin (&matcher, "app_leaf.cc");
+  for (;
+       count < MOST_FUNCTIONS
+       && count + MP_PSEUDO_FRAMES < mp_profile_count (profile, MP_FUNCTIONS);
+       count++)
+    make_up_function (&matcher, count + MP_PSEUDO_FRAMES, &functions[count]);
+  mp_match_unit (&matcher, "app_leaf.cc", (uint64_t[MP_UNIT_SAMPLES]){ 0 });
+  mp_match_bodies (&matcher);
+
+  for (struct mp_source_function *function = functions;
+       function < functions + count; function++)
+    for (size_t i = 0; i < function->calls.length; i++)
+      {
+        struct mp_position at = function->calls.at[i].position;
+        stack.frames.length = 0;
+        mp_add_outer_frame (&stack, &(struct mp_source_frame){
+                                        function, "", at.line, at.column });
+        mp_match_call (
+            &matcher,
+            &(struct mp_source_call){
+                &stack, mp_find_allocation_function ("malloc"), false, true });
+        mp_match_scope (&matcher,
+                        &(struct mp_source_call){ &stack, NULL, false, true });
+      }
+  free (mp_match_finish (&matcher, stderr));
+  mp_matcher_release (&matcher);
+  mp_summary_release (&summary);
+  MP_RELEASE (stack.frames);
+  while (count)
+    mp_release_body (&functions[--count]);
+}
+
+enum mp_status
+fuzz_profile (const unsigned char *data, size_t size)
+{
+  /* In memory of just its size, so that a sanitizer sees any overrun.  */
+  struct mp_input input = { .data = xmemdup (data, size, size), .size = size };
+  struct mp_error error = { MP_OK, "" };
+  if (!mp_input_identify (&input, &error))
+    {
+      mp_input_close (&input);
+      return error.status;
+    }
+  if (input.format == MP_FORMAT_INDEXED && size >= MP_DIGESTED_OFFSET)
+    {
+      uint64_t digest = htole64 (mp_hash_bytes (data + MP_DIGESTED_OFFSET,
+                                                size - MP_DIGESTED_OFFSET));
+      memcpy (input.data + MP_DIGEST_OFFSET, &digest, sizeof digest);
+    }
+  struct mp_profile *profile = mp_profile_convert (&input, &error);
+  if (!profile)
+    return error.status;
+
+  /* A compilation does not verify the profile first.  */
+  match (profile);
+  struct mp_merger merger;
+  mp_buffer image = { 0 };
+  mp_merger_init (&merger);
+  if (mp_merge_profile (&merger, profile, &error))
+    mp_merger_write (&merger, &image);
+  mp_merger_release (&merger);
+  MP_RELEASE (image);
+  mp_profile_close (profile);
+  return error.status;
+}
+
+/* Plan with SUMMARY and OPTIONS, for a program that has a call for each of its
+   sites.  */
+
+static void
+plan (const struct mp_summary *summary, const struct mp_options *options)
+{
+  struct mp_program program = { .linked = true };
+  for (uint32_t i = 0; i < summary->sites.length; i++)
+    {
+      MP_PUSH (program.calls, (struct mp_program_call){
+                                  i, i, i ? i - 1 : MP_INDIRECT, false });
+      MP_PUSH (program.functions,
+               (struct mp_program_function){ .name = "f",
+                                             .size = 1,
+                                             .addressable = true,
+                                             .calls = { i, 1 } });
+    }
+  struct mp_plan result;
+  mp_make_plan (&result, summary, &program, options);
+  mp_report_plan (&result, ignore_remark);
+  mp_plan_release (&result);
+  MP_RELEASE (program.calls);
+  MP_RELEASE (program.functions);
+}
+
+enum mp_status
+fuzz_summary (const unsigned char *data, size_t size)
+{
+  struct mp_options options;
+  struct mp_summary summary = { 0 };
+  struct mp_error error = { MP_OK, "" };
+  mp_bindings bindings = { 0 };
+  void *copy = xmemdup (data, size, size);
+  mp_options_init (&options);
+  if (mp_summary_read (&summary, &options, &bindings, copy, size, &error))
+    plan (&summary, &options);
+  for (int name = 0; name < MP_OPTIONS; name++)
+    if (options.values[name].given)
+      free ((char *) options.values[name].text);
+  mp_summary_release (&summary);
+  MP_RELEASE (bindings);
+  free (copy);
+  return error.status;
+}

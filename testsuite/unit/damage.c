@@ -1,0 +1,166 @@
+/* damage.c -- every reader, on truncated and on randomly damaged files.  */
+#include "profile/input.h"
+#include "testsuite/fuzz/targets.h"
+#include "testsuite/unit/unit.h"
+#include "testsuite/unit/world.h"
+
+enum
+{
+  ROUNDS = 1500
+};
+
+static const char *const binary_profiles[] = {
+  "data/v1.memprofraw", "data/v1.memprof", "memprof.llvm/basic.v2.memprofdata",
+  "memprof.llvm/basic.v3.full.memprofdata", "memprof.llvm/basic.v4.memprofdata"
+};
+
+/* Return the bytes of the file NAME in the test suite.  */
+
+static mp_buffer
+stored (const char *name)
+{
+  mp_buffer bytes = { 0 };
+  char *path = concat (TESTSUITE "/", name, NULL);
+  FILE *stream = fopen (path, "re");
+  assert_non_null (stream);
+  for (int byte; (byte = getc (stream)) != EOF;)
+    MP_PUSH (bytes, byte);
+  fclose (stream);
+  free (path);
+  return bytes;
+}
+
+/* Change a few places of the nonempty BYTES, as WORLD's random numbers say. */
+
+static void
+damage (struct world *world, mp_buffer *bytes)
+{
+  static const uint32_t numbers[]
+      = { 0, 1, 0xffff, INT32_MAX, 0x80000000, UINT32_MAX - 1, UINT32_MAX };
+  for (uint32_t left = 1 + world_random (world, 3); left; left--)
+    {
+      uint32_t at = world_random (world, bytes->length);
+      uint32_t from = world_random (world, bytes->length);
+      size_t room = bytes->length - (at > from ? at : from);
+      switch (world_random (world, 4))
+        {
+        case 0:
+          bytes->at[at] ^= 1 << world_random (world, 8);
+          break;
+        case 1:
+          bytes->at[at] += world_random (world, 5) - 2;
+          break;
+        case 2:
+          memcpy (bytes->at + at, &numbers[from % ARRAY_SIZE (numbers)],
+                  room < 4 ? room : 4);
+          break;
+        default:
+          memmove (bytes->at + at, bytes->at + from, room < 24 ? room : 24);
+        }
+    }
+}
+
+/* Give READ many damaged copies of SOUND.  It must take the original, and
+   refuse some of those.  */
+
+static void
+try_damage (const mp_buffer *sound,
+            enum mp_status (*read) (const unsigned char *, size_t))
+{
+  struct world world = { .random = sound->length };
+  mp_buffer bytes = { 0 };
+  size_t refused = 0;
+  assert_int_equal (read (sound->at, sound->length), MP_OK);
+  for (int round = 0; round < ROUNDS; round++)
+    {
+      bytes.length = 0;
+      mp_write_bytes (&bytes, sound->at, sound->length);
+      damage (&world, &bytes);
+      refused += read (bytes.at, bytes.length) != MP_OK;
+    }
+  assert_in_range (refused, ROUNDS / 10, ROUNDS - 1);
+  MP_RELEASE (bytes);
+}
+
+TEST (truncation_at_every_length_is_an_error)
+{
+  for (size_t i = 0; i < ARRAY_SIZE (binary_profiles); i++)
+    {
+      mp_buffer bytes = stored (binary_profiles[i]);
+      assert_int_equal (fuzz_profile (bytes.at, 0), MP_EMPTY);
+      for (size_t size = 1; size < bytes.length; size++)
+        assert_int_equal (fuzz_profile (bytes.at, size), MP_TRUNCATED);
+      MP_RELEASE (bytes);
+    }
+}
+
+TEST (truncated_yaml_is_an_error_while_it_lacks_a_context)
+{
+  mp_buffer bytes = stored ("memprof.llvm/basic.yaml");
+  size_t whole = 0;
+  for (size_t size = 1; size < bytes.length && !whole; size += 7)
+    if (fuzz_profile (bytes.at, size) == MP_OK)
+      whole = size;
+  struct mp_input input = { .data = xmemdup (bytes.at, whole, whole),
+                            .size = whole,
+                            .format = MP_FORMAT_YAML };
+  struct mp_error error;
+  struct mp_profile *profile = mp_profile_convert (&input, &error);
+  assert_int_equal (mp_profile_count (profile, MP_CONTEXTS), 14);
+  mp_profile_close (profile);
+  MP_RELEASE (bytes);
+}
+
+TEST (damaged_profiles_are_refused_or_harmless)
+{
+  for (size_t i = 0; i <= ARRAY_SIZE (binary_profiles); i++)
+    {
+      mp_buffer bytes = stored (i < ARRAY_SIZE (binary_profiles)
+                                    ? binary_profiles[i]
+                                    : "memprof.llvm/typed.yaml");
+      try_damage (&bytes, fuzz_profile);
+      MP_RELEASE (bytes);
+    }
+}
+
+TEST (any_change_to_a_merged_profile_is_found)
+{
+  mp_buffer bytes = stored ("data/v1.memprof");
+  for (size_t i = 0; i < bytes.length; i++)
+    {
+      mp_buffer image = { 0 };
+      struct mp_error error;
+      mp_write_bytes (&image, bytes.at, bytes.length);
+      image.at[i] ^= 1;
+      struct mp_profile *profile = mp_profile_adopt (&image, &error);
+      /* The word after the version is unused.  */
+      assert_int_equal (profile && mp_profile_verify (profile, &error),
+                        i / 4 == 3);
+      mp_profile_close (profile);
+    }
+  MP_RELEASE (bytes);
+}
+
+TEST (damaged_summaries_are_refused_or_harmless)
+{
+  struct world world;
+  mp_buffer bytes = { 0 };
+  world_init (&world, 1, &(struct world_shape){ 6, 4, 30, 8, 3, true });
+  world_match (&world);
+  mp_summary_write (&world.summary, &world.options, &(mp_bindings){ 0 },
+                    &bytes);
+  for (size_t size = 0; size < bytes.length; size++)
+    assert_int_not_equal (fuzz_summary (bytes.at, size), MP_OK);
+  try_damage (&bytes, fuzz_summary);
+
+  /* "make fuzz" starts from it.  */
+  const char *path = getenv ("SUMMARY_SEED");
+  FILE *seed = path ? fopen (path, "we") : NULL;
+  if (seed)
+    {
+      fwrite (bytes.at, 1, bytes.length, seed);
+      fclose (seed);
+    }
+  MP_RELEASE (bytes);
+  world_release (&world);
+}
