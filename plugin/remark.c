@@ -1,6 +1,7 @@
 /* remark.c -- tell the user each decision, through -fopt-info.  */
 #include "plugin/remark.h"
 #include "plugin/callee.h"
+#include "profile/bytes.h"
 #include "profile/demangle.h"
 #include "profile/raw-format.h"
 #include <inttypes.h>
@@ -84,7 +85,7 @@ mp_remark (mp_remark_sink *sink, enum mp_remark_kind kind,
     return;
   va_list arguments;
   va_start (arguments, format);
-  char *text = xvasprintf (format, arguments);
+  char *text = mp_vformat (format, arguments);
   va_end (arguments);
   char *line
       = where.file && *where.file

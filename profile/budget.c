@@ -6,9 +6,7 @@
 
 enum
 {
-  /* A candidate's bytes live for at least this part of the run...  */
-  LEAST_LIFETIME_DIVISOR = 4,
-  /* ...and are this many times less busy than the heap at large, lest the
+  /* A candidate is this many times less busy than the heap at large, lest the
      budget be spent on a heap that is equally hot throughout.  */
   LEAST_CONTRAST = 4,
   /* Filling a block takes one access for each word.  */
@@ -30,7 +28,7 @@ struct candidate
 static bool
 long_lived (const struct candidate *candidate)
 {
-  return (wide) candidate->residency * LEAST_LIFETIME_DIVISOR
+  return (wide) candidate->residency * (unsigned) (1 / MP_LEAST_SHARE_OF_RUN)
          >= (wide) candidate->context->counters[MP_BYTES] * MP_RESIDENCY_SCALE;
 }
 
@@ -56,6 +54,25 @@ assess (struct mp_context *context)
       && !long_lived (&candidate))
     candidate.residency = counters[MP_WALL_RESIDENCY];
   return candidate;
+}
+
+double
+mp_share_of_run (const struct mp_context *context)
+{
+  struct mp_context copy = *context;
+  double bytes = (double) context->counters[MP_BYTES];
+  return bytes > 0
+             ? (double) assess (&copy).residency / MP_RESIDENCY_SCALE / bytes
+             : 0;
+}
+
+double
+mp_budget_density (const struct mp_context *context)
+{
+  struct mp_context copy = *context;
+  struct candidate candidate = assess (&copy);
+  return (double) candidate.accesses * MP_RESIDENCY_SCALE
+         / (double) (candidate.residency ? candidate.residency : 1);
 }
 
 /* Compare the access densities of the candidates LEFT and RIGHT.  */

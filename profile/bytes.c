@@ -63,3 +63,12 @@ mp_write_string (mp_buffer *buffer, const char *string)
 {
   mp_write_bytes (buffer, string, strlen (string) + 1);
 }
+
+char *
+mp_vformat (const char *format, va_list arguments)
+{
+  char *text;
+  if (vasprintf (&text, format, arguments) < 0)
+    xmalloc_failed (strlen (format));
+  return text;
+}

@@ -4,6 +4,7 @@
 
 #include "profile/vec.h"
 #include <endian.h>
+#include <stdarg.h>
 #include <string.h>
 
 #ifdef __cplusplus
@@ -77,6 +78,11 @@ extern "C"
   extern void mp_write_u32 (mp_buffer *buffer, uint32_t value);
   extern void mp_write_u64 (mp_buffer *buffer, uint64_t value);
   extern void mp_write_string (mp_buffer *buffer, const char *string);
+
+  /* Return FORMAT with ARGUMENTS, in memory that the caller frees. libiberty's
+       xvasprintf loses its place among them at a "%zu".  */
+  extern char *mp_vformat (const char *format, va_list arguments)
+      __attribute__ ((format (printf, 1, 0)));
 
 #ifdef __cplusplus
 }

@@ -46,6 +46,13 @@ compare (uint64_t a, uint64_t a_scale, const struct mp_value *limit,
   return mpn_cmp (left, right, 3);
 }
 
+bool
+mp_exceeds_percentage (uint64_t part, uint64_t whole,
+                       const struct mp_value *limit)
+{
+  return compare (part, PERCENT, limit, whole, 1) > 0;
+}
+
 /* Return whether the user gave RULE a cold threshold.  */
 
 static bool
@@ -96,9 +103,9 @@ is_cold (const struct mp_value *rule, const struct mp_totals *totals,
                        MS_PER_SECOND)
                   >= 0;
   return context->budget_needed != UINT64_MAX
-         && compare (context->budget_needed, PERCENT,
-                     &rule[MP_RULE_COLD_BUDGET], totals->charged_accesses, 1)
-                <= 0;
+         && !mp_exceeds_percentage (context->budget_needed,
+                                    totals->charged_accesses,
+                                    &rule[MP_RULE_COLD_BUDGET]);
 }
 
 enum mp_type

@@ -46,6 +46,10 @@ extern "C"
                                    const struct mp_totals *totals,
                                    const struct mp_context *context);
 
+  /* Return whether PART is more than LIMIT percent of WHOLE.  */
+  extern bool mp_exceeds_percentage (uint64_t part, uint64_t whole,
+                                     const struct mp_value *limit);
+
   /* Return LLVM's name for TYPE.  */
   extern const char *mp_type_name (enum mp_type type);
 

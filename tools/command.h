@@ -3,6 +3,7 @@
 #define MEMPROF_COMMAND_H
 
 #include "profile/classify.h"
+#include "profile/input.h"
 
 enum
 {
@@ -19,7 +20,8 @@ struct command
   int (*run) (const struct mp_value *values, char **operands, size_t count);
 };
 
-extern const struct command flags_command, merge_command, show_command;
+extern const struct command flags_command, merge_command, show_command,
+    audit_command, report_command, diff_command;
 
 /* The one that was named, or NULL.  */
 extern const struct command *running;
@@ -38,6 +40,9 @@ extern int misuse (const char *format, ...)
 
 /* Say that the profile at PATH has ERROR, and return EXIT_FAILURE.  */
 extern int reject_profile (const char *path, const struct mp_error *error);
+
+/* Return whether the file at PATH is a profile, and set *FORMAT.  */
+extern bool holds_profile (const char *path, enum mp_format *format);
 
 /* Make the SIZE bytes at DATA the file at PATH, whole or not at all.  Return
    the exit status.  */

@@ -3,7 +3,8 @@
 #include <errno.h>
 
 static const struct command *const commands[]
-    = { &flags_command, &merge_command, &show_command };
+    = { &flags_command, &merge_command,  &show_command,
+        &audit_command, &report_command, &diff_command };
 
 /* Print the help of the whole program.  */
 

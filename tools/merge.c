@@ -3,7 +3,7 @@
 #include "profile/demangle.h"
 #include "tools/command.h"
 #include "tools/inputs.h"
-#include <sys/stat.h>
+
 #include <unistd.h>
 
 enum
@@ -18,22 +18,6 @@ static const struct mp_option options[] = {
   [SKIP_BAD] = { "skip-bad", MP_SWITCH, NULL, NULL, 0,
                  "leave out the inputs that cannot be read, and list them" },
 };
-
-/* Return whether the file at PATH is a raw profile.  */
-
-static bool
-is_raw_profile (const char *path)
-{
-  struct stat status;
-  struct mp_input input;
-  struct mp_error error;
-  if (stat (path, &status) || !S_ISREG (status.st_mode)
-      || !mp_input_open (&input, path, &error))
-    return false;
-  bool raw = input.format == MP_FORMAT_RAW;
-  mp_input_close (&input);
-  return raw;
-}
 
 /* Write MERGER to PATH, and return the exit status.  */
 
@@ -165,7 +149,8 @@ run (const struct mp_value *values, char **operands, size_t count)
     return misuse ("no profiles given; run the profiling build, and name its "
                    ".memprofraw files");
   /* "-o *.memprofraw" would destroy the first run.  */
-  if (is_raw_profile (values[OUTPUT].text))
+  enum mp_format format;
+  if (holds_profile (values[OUTPUT].text, &format) && format == MP_FORMAT_RAW)
     return misuse ("%s: the output is a raw profile, which would be lost; "
                    "give -o another name",
                    values[OUTPUT].text);

@@ -1,8 +1,6 @@
 /* messages.c -- tell the user what went wrong.  */
 #include "profile/demangle.h"
-#include "profile/output.h"
 #include "tools/command.h"
-#include <errno.h>
 
 const struct command *running;
 
@@ -11,7 +9,7 @@ const struct command *running;
 static __attribute__ ((format (printf, 1, 0))) void
 complain (const char *format, va_list arguments)
 {
-  char *text = xvasprintf (format, arguments);
+  char *text = mp_vformat (format, arguments);
   fprintf (stderr, "memprof: %s\n", mp_printable (text));
   free (text);
 }
@@ -51,17 +49,4 @@ int
 reject_profile (const char *path, const struct mp_error *error)
 {
   return fail ("%s: %s; %s", path, error->fault, mp_error_cure (error));
-}
-
-int
-write_file (const char *path, const void *data, size_t size)
-{
-  struct mp_output output;
-  if (mp_output_open (&output, path))
-    {
-      fwrite (data, 1, size, output.stream);
-      if (mp_output_commit (&output))
-        return EXIT_SUCCESS;
-    }
-  return fail ("%s: %s; choose another place with -o", path, strerror (errno));
 }

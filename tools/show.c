@@ -1,25 +1,142 @@
 /* show.c -- memprof show: print a profile.  */
+#include "profile/demangle.h"
 #include "tools/command.h"
-#include "tools/views.h"
+#include "tools/formats.h"
+#include <unistd.h>
 
 enum
 {
-  YAML = MP_RULE_OPTIONS,
-  TOP,
-  ALL_FRAMES
+  TOP = MP_RULE_OPTIONS,
+  SORT,
+  TYPE,
+  FUNCTION,
+  ALL_FRAMES,
+  YAML,
+  JSON,
+  FOLDED,
+  PPROF
+};
+
+/* The choices of --sort.  */
+enum
+{
+  BY_BYTES,
+  BY_BLOCKS,
+  BY_ACCESSES,
+  BY_LIFETIME,
+  BY_DENSITY
 };
 
 static const struct mp_option options[] = {
 #define MP_OPTION(name, ...) { __VA_ARGS__ },
 #include "profile/rule-options.def"
 #undef MP_OPTION
-  [YAML]
-  = { "yaml", MP_SWITCH, NULL, NULL, 0, "print every context as LLVM's YAML" },
   [TOP] = { "top", MP_NUMBER, "N", "30", UINT32_MAX,
-            "list the N largest contexts, or all for 0" },
+            "list N contexts, or all for 0, as all forms but the table do" },
+  [SORT] = { "sort", MP_CHOICE, "bytes|blocks|accesses|lifetime|density",
+             "bytes", 0, "what ranks the contexts, the greatest first" },
+  [TYPE] = { "type", MP_CHOICE, "notcold|cold|hot", NULL, 0,
+             "list only the contexts of this type" },
+  [FUNCTION] = { "function", MP_TEXT, "TEXT", NULL, 0,
+                 "list only those with a function whose name has TEXT" },
   [ALL_FRAMES] = { "all-frames", MP_SWITCH, NULL, NULL, 0,
                    "print whole stacks with whole names" },
+  [YAML] = { "yaml", MP_SWITCH, NULL, NULL, 0, "print LLVM's YAML" },
+  [JSON] = { "json", MP_SWITCH, NULL, NULL, 0, "print JSON" },
+  [FOLDED] = { "folded", MP_SWITCH, NULL, NULL, 0,
+               "print folded stacks with their bytes, for a flame graph" },
+  [PPROF] = { "pprof", MP_SWITCH, NULL, NULL, 0, "print a profile for pprof" },
 };
+
+/* Return for each function of PROFILE whether its name, as people or as the
+   linker read it, has TEXT.  The caller frees the array.  */
+
+static bool *
+find_functions (struct mp_profile *profile, const char *text)
+{
+  bool *found = XNEWVEC (bool, mp_profile_count (profile, MP_FUNCTIONS));
+  for (uint32_t i = 0; i < mp_profile_count (profile, MP_FUNCTIONS); i++)
+    {
+      const char *symbol = mp_profile_function (profile, i).name;
+      char *whole = mp_demangle (symbol, false);
+      char *brief = mp_demangle (symbol, true);
+      found[i] = strstr (symbol, text) || strstr (whole, text)
+                 || strstr (brief, text);
+      free (whole);
+      free (brief);
+    }
+  return found;
+}
+
+/* Return whether STACK of PROFILE has one of the FUNCTIONS.  */
+
+static bool
+passes_through (struct mp_profile *profile, uint32_t stack,
+                const bool *functions)
+{
+  for (; stack != MP_NONE; stack = mp_profile_stack (profile, stack).caller)
+    if (functions[mp_profile_frame (profile,
+                                    mp_profile_stack (profile, stack).frame)
+                      .function])
+      return true;
+  return false;
+}
+
+/* Return what CONTEXT is ranked by under the choice SORT.  */
+
+static double
+sort_key (const struct mp_context *context, uint64_t sort)
+{
+  static const enum mp_counter counters[] = {
+    [BY_BYTES] = MP_BYTES, [BY_BLOCKS] = MP_COUNT, [BY_ACCESSES] = MP_ACCESSES
+  };
+  return sort == BY_LIFETIME  ? mean_lifetime (context)
+         : sort == BY_DENSITY ? mean_density (context)
+                              : (double) context->counters[counters[sort]];
+}
+
+/* Filter and sort the rows of VIEW as VALUES say.  */
+
+static void
+choose_rows (struct view *view, const struct mp_value *values)
+{
+  bool *functions = values[FUNCTION].given
+                        ? find_functions (view->profile, values[FUNCTION].text)
+                        : NULL;
+  size_t kept = 0;
+  for (size_t i = 0; i < view->rows.length; i++)
+    {
+      struct row row = view->rows.at[i];
+      struct mp_context context
+          = mp_profile_context (view->profile, row.context);
+      row.key = sort_key (&context, values[SORT].number);
+      if ((!values[TYPE].given || row.type == values[TYPE].number)
+          && (!functions
+              || passes_through (view->profile, context.stack, functions)))
+        view->rows.at[kept++] = row;
+    }
+  view->rows.length = kept;
+  rank_rows (&view->rows);
+  free (functions);
+}
+
+/* Print VIEW as VALUES say.  FORM is the option that names a form, or 0.  */
+
+static void
+print (struct view *view, const struct mp_value *values, int form)
+{
+  static void (*const printers[]) (struct view *)
+      = { print_yaml, print_json, print_folded, print_pprof };
+  size_t all = view->rows.length;
+  if (values[TOP].number && values[TOP].number < all
+      && (!form || values[TOP].given))
+    view->rows.length = values[TOP].number;
+  view->all_frames = values[ALL_FRAMES].number || form == JSON;
+  if (form)
+    printers[form - YAML](view);
+  else
+    print_table (view, all - view->rows.length);
+}
 
 /* Run the command with VALUES and the COUNT PATHS.  */
 
@@ -28,27 +145,36 @@ run (const struct mp_value *values, char **paths, size_t count)
 {
   if (count != 1)
     return misuse ("name one profile; 'memprof merge' makes one of several");
-  if (mp_rule_conflict (values, NULL))
-    return misuse ("%s", mp_rule_conflict (values, NULL));
+  int form = 0;
+  for (int option = YAML; option <= PPROF; option++)
+    if (values[option].number && form)
+      return misuse ("--%s and --%s are two forms; drop one",
+                     options[form].key, options[option].key);
+    else if (values[option].number)
+      form = option;
+  if (form == PPROF && isatty (STDOUT_FILENO))
+    return misuse ("pprof's format is not text; add '> FILE.pb.gz'");
+  if (values[TYPE].given && values[TYPE].number == MP_HOT
+      && !values[MP_RULE_USE_HOT].number)
+    return misuse ("no context is hot without --use-hot-hints; add that, or "
+                   "give --type=notcold");
 
-  struct mp_error error;
-  struct view view = { paths[0], mp_profile_open (paths[0], &error), values,
-                       values[TOP].number, values[ALL_FRAMES].number };
-  bool sound = view.profile && mp_profile_verify (view.profile, &error);
-  if (sound)
+  struct view view;
+  int status = open_view (&view, paths[0], values);
+  if (!status)
     {
-      (values[YAML].number ? print_yaml : print_table) (&view);
-      sound = mp_profile_check (view.profile, &error);
+      choose_rows (&view, values);
+      print (&view, values, form);
     }
-  mp_profile_close (view.profile);
-  return sound ? EXIT_SUCCESS : reject_profile (paths[0], &error);
+  close_view (&view);
+  return status;
 }
 
 const struct command show_command
     = { "show",
         " PROFILE",
         "List a profile's contexts, and which are cold",
-        "memprof show --top=10 app.memprof",
+        "memprof show --type=cold --top=10 app.memprof",
         options,
         ARRAY_SIZE (options),
         run };

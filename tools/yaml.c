@@ -2,7 +2,7 @@
    LLVM files a context under its innermost function and under each one that
    this was inlined into, and likewise each chain of inlined calls.  */
 #include "profile/map.h"
-#include "tools/views.h"
+#include "tools/formats.h"
 #include <inttypes.h>
 
 /* Puts a context, or else the chain that starts a stack, under FUNCTION.  */
@@ -132,6 +132,12 @@ static void
 print_context (struct mp_profile *profile, uint32_t index)
 {
   struct mp_context context = mp_profile_context (profile, index);
+  /* LLVM's count has 32 bits.  Keep the means, by which it classifies.  */
+  uint64_t divisor
+      = context.counters[MP_COUNT] / ((uint64_t) UINT32_MAX + 1) + 1;
+  context.counters[MP_COUNT] /= divisor;
+  context.counters[MP_LIFETIME_MS] /= divisor;
+  context.counters[MP_DENSITY] /= divisor;
   puts ("      - Callstack:");
   print_frames (profile, context.stack, true);
   printf ("        MemInfoBlock:\n"
@@ -148,39 +154,37 @@ print_context (struct mp_profile *profile, uint32_t index)
 /* Print the comment with which LLVM sums up VIEW.  */
 
 static void
-print_summary (const struct view *view)
+print_comment (const struct view *view)
 {
   uint64_t counts[MP_TYPES] = { 0 };
   uint64_t largest[MP_TYPES] = { 0 };
-  uint32_t total = mp_profile_count (view->profile, MP_CONTEXTS);
-  for (uint32_t i = 0; i < total; i++)
+  for (size_t i = 0; i < view->rows.length; i++)
     {
-      struct mp_context context = mp_profile_context (view->profile, i);
-      enum mp_type type = mp_classify (
-          view->rule, mp_profile_totals (view->profile), &context);
+      struct mp_context context
+          = mp_profile_context (view->profile, view->rows.at[i].context);
+      enum mp_type type = view->rows.at[i].type;
       counts[type]++;
       if (context.counters[MP_BYTES] > largest[type])
         largest[type] = context.counters[MP_BYTES];
     }
-  printf ("---\n# MemProfSummary:\n#   Total contexts: %" PRIu32
-          "\n#   Total cold contexts: %" PRIu64
-          "\n#   Total hot contexts: %" PRIu64
+  printf ("---\n# MemProfSummary:\n#   Total contexts: %zu\n#   Total cold "
+          "contexts: %" PRIu64 "\n#   Total hot contexts: %" PRIu64
           "\n#   Maximum cold context total size: %" PRIu64
           "\n#   Maximum warm context total size: %" PRIu64
           "\n#   Maximum hot context total size: %" PRIu64 "\n",
-          total, counts[MP_COLD], counts[MP_HOT], largest[MP_COLD],
+          view->rows.length, counts[MP_COLD], counts[MP_HOT], largest[MP_COLD],
           largest[MP_NOTCOLD], largest[MP_HOT]);
 }
 
 void
-print_yaml (const struct view *view)
+print_yaml (struct view *view)
 {
   struct filer filer = { .profile = view->profile };
-  for (uint32_t i = 0; i < mp_profile_count (view->profile, MP_CONTEXTS); i++)
-    file_context (&filer, i);
+  for (size_t i = 0; i < view->rows.length; i++)
+    file_context (&filer, view->rows.at[i].context);
   MP_SORT (filer.filings, compare_filings);
 
-  print_summary (view);
+  print_comment (view);
   puts (filer.filings.length ? "---\nHeapProfileRecords:"
                              : "---\nHeapProfileRecords: []");
   for (size_t i = 0; i < filer.filings.length; i++)

@@ -1,0 +1,35 @@
+/* files.c -- write the output of a command, and lose nothing by it.  */
+#include "profile/output.h"
+#include "tools/command.h"
+#include <errno.h>
+#include <sys/stat.h>
+
+bool
+holds_profile (const char *path, enum mp_format *format)
+{
+  struct stat status;
+  struct mp_input input;
+  struct mp_error error;
+  if (stat (path, &status) || !S_ISREG (status.st_mode)
+      || !mp_input_open (&input, path, &error))
+    return false;
+  *format = input.format;
+  /* Any text may be YAML.  */
+  bool holds = input.format != MP_FORMAT_YAML
+               || memmem (input.data, input.size, "HeapProfileRecords:", 19);
+  mp_input_close (&input);
+  return holds;
+}
+
+int
+write_file (const char *path, const void *data, size_t size)
+{
+  struct mp_output output;
+  if (mp_output_open (&output, path))
+    {
+      fwrite (data, 1, size, output.stream);
+      if (mp_output_commit (&output))
+        return EXIT_SUCCESS;
+    }
+  return fail ("%s: %s; choose another place with -o", path, strerror (errno));
+}

@@ -1,0 +1,58 @@
+/* folded.c -- print a profile as the lines from which flame graphs are made:
+   the functions of a stack, outermost first, and its bytes.  */
+#include "profile/pool.h"
+#include "tools/formats.h"
+#include <inttypes.h>
+
+struct line
+{
+  uint32_t text;
+  uint64_t bytes;
+};
+
+/* Set TEXT to the functions of VIEW's frames.  */
+
+static void
+spell_stack (struct view *view, mp_buffer *text)
+{
+  text->length = 0;
+  for (size_t i = view->frames.length; i-- > 0;)
+    {
+      uint32_t function
+          = mp_profile_frame (view->profile, view->frames.at[i]).function;
+      for (const char *c = function_name (view, function); *c; c++)
+        MP_PUSH (*text, *c == ';' ? ',' : *c);
+      MP_PUSH (*text, i ? ';' : '\0');
+    }
+}
+
+void
+print_folded (struct view *view)
+{
+  /* Contexts that differ only in their lines add up.  */
+  struct mp_pool texts = { 0 };
+  struct mp_map known = { 0 };
+  MP_VEC (struct line) lines = { 0 };
+  mp_buffer text = { 0 };
+  for (size_t i = 0; i < view->rows.length; i++)
+    {
+      struct mp_context context
+          = mp_profile_context (view->profile, view->rows.at[i].context);
+      fold_stack (view, context.stack);
+      spell_stack (view, &text);
+      uint32_t offset = mp_pool_intern (&texts, (const char *) text.at);
+      uint32_t fresh = lines.length;
+      uint32_t index = mp_map_intern (&known, offset, fresh);
+      if (index == fresh)
+        MP_PUSH (lines, (struct line){ offset, 0 });
+      lines.at[index].bytes = mp_saturating_add (lines.at[index].bytes,
+                                                 context.counters[MP_BYTES]);
+    }
+  for (size_t i = 0; i < lines.length; i++)
+    printf ("%s %" PRIu64 "\n", mp_pool_string (&texts, lines.at[i].text),
+            lines.at[i].bytes);
+  mp_pool_release (&texts);
+  mp_map_release (&known);
+  MP_RELEASE (lines);
+  MP_RELEASE (text);
+}

@@ -1,0 +1,118 @@
+/* json.c -- print a profile as JSON, which docs/formats.md describes.  */
+#include "tools/formats.h"
+#include <inttypes.h>
+
+enum
+{
+  JSON_VERSION = 1
+};
+
+/* Return the length of the character of UTF-8 that starts TEXT, or 0 if that
+   is none.  */
+
+static size_t
+character_length (const unsigned char *text)
+{
+  size_t length = *text < 0x80   ? 1
+                  : *text < 0xc2 ? 0
+                  : *text < 0xe0 ? 2
+                  : *text < 0xf0 ? 3
+                  : *text < 0xf5 ? 4
+                                 : 0;
+  /* These exclude long forms, surrogates and what is beyond Unicode.  */
+  unsigned char low = *text == 0xe0 ? 0xa0 : *text == 0xf0 ? 0x90 : 0x80;
+  unsigned char high = *text == 0xed ? 0x9f : *text == 0xf4 ? 0x8f : 0xbf;
+  for (size_t i = 1; i < length; i++, low = 0x80, high = 0xbf)
+    if (text[i] < low || text[i] > high)
+      return 0;
+  return length;
+}
+
+void
+write_json_string (FILE *stream, const char *text)
+{
+  putc ('"', stream);
+  for (const unsigned char *c = (const unsigned char *) text; *c;)
+    {
+      size_t length = character_length (c);
+      if (!length || *c < ' ' || strchr ("\"\\<", *c))
+        fprintf (stream, "\\u%04x", length ? *c : 0xfffd);
+      else
+        fwrite (c, 1, length, stream);
+      c += length ? length : 1;
+    }
+  putc ('"', stream);
+}
+
+/* Print the members for COUNTERS.  */
+
+static void
+print_counters (const uint64_t *counters)
+{
+  static const char *const names[MP_COUNTERS]
+      = { [MP_COUNT] = "blocks",
+          [MP_BYTES] = "bytes",
+          [MP_ACCESSES] = "accesses",
+          [MP_LIFETIME_MS] = "lifetime_ms",
+          [MP_DENSITY] = "density",
+          [MP_WORK_RESIDENCY] = "work_residency",
+          [MP_WALL_RESIDENCY] = "wall_residency",
+          [MP_HINTED_BYTES] = "hinted_bytes",
+          [MP_COLD_HINTED_BYTES] = "cold_hinted_bytes" };
+  for (int i = 0; i < MP_COUNTERS; i++)
+    if (names[i])
+      printf (", \"%s\": %" PRIu64, names[i], counters[i]);
+}
+
+/* Print the frames of STACK in VIEW.  */
+
+static void
+print_frames (struct view *view, uint32_t stack)
+{
+  while (stack != MP_NONE)
+    {
+      struct mp_stack top = mp_profile_stack (view->profile, stack);
+      struct mp_frame frame = mp_profile_frame (view->profile, top.frame);
+      fputs ("\n    {\"function\": ", stdout);
+      write_json_string (stdout, function_name (view, frame.function));
+      fputs (", \"symbol\": ", stdout);
+      write_json_string (
+          stdout, mp_profile_function (view->profile, frame.function).name);
+      fputs (", \"file\": ", stdout);
+      write_json_string (stdout, frame.file);
+      stack = top.caller;
+      printf (", \"line\": %" PRIu32 ", \"line_offset\": %" PRId32
+              ", \"column\": %" PRIu32 ", \"inlined\": %s}%s",
+              frame.line, frame.line_offset, frame.column,
+              top.inlined ? "true" : "false", stack == MP_NONE ? "" : ",");
+    }
+}
+
+void
+print_json (struct view *view)
+{
+  printf ("{\"version\": %d, \"runs\": %" PRIu64 ", \"run_ms\": %" PRIu64
+          ", \"rule\": \"%s\",\n",
+          JSON_VERSION, view->totals->runs, view->totals->run_ms,
+          mp_rule_is_threshold (view->rule, view->totals) ? "threshold"
+                                                          : "budget");
+  printf (" \"all\": {\"contexts\": %" PRIu64, view->all.contexts);
+  print_counters (view->all.counters);
+  printf ("},\n \"cold\": {\"contexts\": %" PRIu64, view->cold.contexts);
+  print_counters (view->cold.counters);
+  fputs ("},\n \"contexts\": [", stdout);
+  for (size_t i = 0; i < view->rows.length; i++)
+    {
+      struct mp_context context
+          = mp_profile_context (view->profile, view->rows.at[i].context);
+      /* As a number, the id would lose its low bits in most readers.  */
+      printf ("%s\n  {\"id\": \"%" PRIu64 "\", \"type\": \"%s\"", i ? "," : "",
+              context.id, mp_type_name (view->rows.at[i].type));
+      print_counters (context.counters);
+      printf (", \"in_callee\": %s, \"stack\": [",
+              context.flags & MP_CONTEXT_IN_CALLEE ? "true" : "false");
+      print_frames (view, context.stack);
+      fputs ("]}", stdout);
+    }
+  puts ("]}");
+}

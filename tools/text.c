@@ -1,0 +1,144 @@
+/* text.c -- print for a terminal.  */
+#include "tools/text.h"
+#include "profile/demangle.h"
+#include <inttypes.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum
+{
+  /* A shortened stack keeps this many frames at each end.  */
+  KEPT_FRAMES = 4,
+  LABEL_WIDTH = 7,
+  FRAME_INDENT = 8,
+  NARROWEST = 40
+};
+
+size_t
+terminal_width (void)
+{
+  struct winsize size = { 0 };
+  const char *columns = getenv ("COLUMNS");
+  size_t width = columns ? strtoul (columns, NULL, 10) : 0;
+  if (!width && !ioctl (STDOUT_FILENO, TIOCGWINSZ, &size))
+    width = size.ws_col;
+  return !width ? SIZE_MAX : width < NARROWEST ? NARROWEST : width;
+}
+
+void
+print_paragraph (const char *label, const char *format, ...)
+{
+  va_list arguments;
+  va_start (arguments, format);
+  char *text = mp_printable (mp_vformat (format, arguments));
+  va_end (arguments);
+  size_t room = terminal_width () - LABEL_WIDTH;
+  for (const char *rest = text; *rest; label = "")
+    {
+      size_t length = strlen (rest);
+      const char *space = length > room ? memrchr (rest, ' ', room + 1) : NULL;
+      if (length > room)
+        length = space ? (size_t) (space - rest) : strcspn (rest, " ");
+      printf ("%-*s%.*s\n", LABEL_WIDTH, label, (int) length, rest);
+      rest += length + strspn (rest + length, " ");
+    }
+  free (text);
+}
+
+/* Print TEXT in at most ROOM columns, leaving out its middle if need be.  */
+
+static void
+print_clipped (const char *text, size_t room)
+{
+  static const char gap[] = "...";
+  size_t length = strlen (text);
+  if (length <= room)
+    {
+      fputs (text, stdout);
+      return;
+    }
+  /* Cut between the characters of UTF-8.  */
+  size_t head = (room - strlen (gap)) / 3;
+  const char *tail = text + length - (room - strlen (gap) - head);
+  while (head && (text[head] & 0xc0) == 0x80)
+    head--;
+  while ((*tail & 0xc0) == 0x80)
+    tail++;
+  printf ("%.*s%s%s", (int) head, text, gap, tail);
+}
+
+/* Print the frame INDEX of VIEW in a line of at most WIDTH columns.  */
+
+static void
+print_frame (struct view *view, uint32_t index, size_t width)
+{
+  struct mp_frame frame = mp_profile_frame (view->profile, index);
+  const char *name = function_name (view, frame.function);
+  char *line = index < MP_PSEUDO_FRAMES ? xstrdup (name)
+               : frame.line
+                   ? xasprintf ("%s at %s:%" PRIu32, name,
+                                view->all_frames ? frame.file
+                                                 : lbasename (frame.file),
+                                frame.line)
+                   : xasprintf ("%s at line %+" PRId32 ", column %" PRIu32,
+                                name, frame.line_offset, frame.column);
+  printf ("%*s", FRAME_INDENT, "");
+  print_clipped (mp_printable (line), width - FRAME_INDENT);
+  putchar ('\n');
+  free (line);
+}
+
+void
+print_stack (struct view *view, uint32_t context)
+{
+  struct mp_context record = mp_profile_context (view->profile, context);
+  size_t width = view->all_frames ? SIZE_MAX : terminal_width ();
+  fold_stack (view, record.stack);
+  size_t count = view->frames.length;
+  if (record.flags & MP_CONTEXT_IN_CALLEE)
+    printf ("%*s<inside the callee>\n", FRAME_INDENT, "");
+  for (size_t i = 0; i < count; i++)
+    if (view->all_frames || count <= 2 * KEPT_FRAMES + 1 || i < KEPT_FRAMES
+        || i >= count - KEPT_FRAMES)
+      print_frame (view, view->frames.at[i], width);
+    else if (i == KEPT_FRAMES)
+      printf ("%*s<%zu more frames>\n", FRAME_INDENT, "",
+              count - 2 * (size_t) KEPT_FRAMES);
+}
+
+void
+print_ranking (struct view *view, const char *title, rows *list, uint64_t top)
+{
+  if (!list->length)
+    return;
+  rank_rows (list);
+  printf ("\n%s:\n", title);
+  size_t shown = top && top < list->length ? top : list->length;
+  for (const struct row *row = list->at; row < list->at + shown; row++)
+    {
+      printf ("  %.0f bytes, %s, %" PRIu64 " accesses\n", row->key,
+              mp_type_name (row->type),
+              mp_profile_context (view->profile, row->context)
+                  .counters[MP_ACCESSES]);
+      print_stack (view, row->context);
+    }
+  if (shown < list->length)
+    printf ("  %zu more; --top=0 lists them all.\n", list->length - shown);
+}
+
+char *
+shell_word (const char *text)
+{
+  static const char plain[]
+      = "%+,-./"
+        "0123456789:=@ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz";
+  if (*text && !text[strspn (text, plain)])
+    return xstrdup (text);
+  mp_buffer word = { 0 };
+  MP_PUSH (word, '\'');
+  for (; *text; text++)
+    mp_write_bytes (&word, *text == '\'' ? "'\\''" : text,
+                    *text == '\'' ? 4 : 1);
+  mp_write_string (&word, "'");
+  return mp_printable ((char *) word.at);
+}
