@@ -5,6 +5,7 @@ from typing import Callable
 
 import compiling
 import gain
+import merging
 import profiling
 import programs
 
@@ -12,6 +13,8 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "planning": compiling.planning,
     "paths": compiling.many_paths,
     "compiling": compiling.one_file,
+    "merging": merging.scaling,
+    "yaml": merging.yaml,
     "profiling": profiling.costs,
     "steadiness": profiling.steadiness,
     "budgets": gain.budgets,

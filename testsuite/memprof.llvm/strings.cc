@@ -1,26 +1,20 @@
-/* Clang inlines std::string's members, which allocate inside libstdc++.  */
+/* In strings.yaml, a member of std::string is inlined and allocates.  */
 #include "check.h"
 #include <string>
 
 static NOINLINE const char *
-room (size_t size)
+room (std::string *text, size_t size)
 {
-  auto *text = new std::string;
   text->append (size, 'x');
   return text->data ();
-}
-
-static NOINLINE const char *
-filled (size_t size)
-{
-  return (new std::string (size, 'x'))->data ();
 }
 
 int
 main ()
 {
-  COLD (filled (100000), 100000);
-  WARM (filled (2000), 2000);
-  COLD (room (300000), 300000);
-  WARM (room (4000), 4000);
+  static std::string first, second;
+  const char *cold = room (&first, 3000);
+  const char *warm = room (&second, 4000);
+  COLD (cold, 3000);
+  WARM (warm, 4000);
 }

@@ -66,7 +66,9 @@ function element(tag, className, ...children) {
 
 const integers = new Intl.NumberFormat("en-US");
 const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
-const formatCount = (count) => (count < 1e6 ? integers : compact).format(count);
+// A "B" for billions would read as bytes.
+const formatLarge = (value) => compact.format(value).replace("B", "G");
+const formatCount = (count) => (count < 1e6 ? integers.format(count) : formatLarge(count));
 const formatShare = (part, whole) => `${(whole ? 100 * part / whole : 0).toFixed(1)}%`;
 const formatSeconds = (seconds) => `${seconds.toFixed(seconds < 10 ? 3 : 0)} s`;
 
@@ -79,7 +81,7 @@ function formatBytes(bytes) {
 // Return whether the innermost frame of STACK is hidden, as all but the outermost of a
 // run in the standard library are.
 function isFolded(stack) {
-  return byId("fold").checked && frameOf(stack).standard && callerOf(stack) >= 0 && frameOf(callerOf(stack)).standard;
+  return frameOf(stack).standard && callerOf(stack) >= 0 && frameOf(callerOf(stack)).standard && byId("fold").checked;
 }
 
 // Return up to MOST of the frames of CONTEXT that are shown, innermost first.
@@ -90,7 +92,10 @@ function shownFrames(context, most) {
   return shown;
 }
 
-const briefStack = (context) => shownFrames(context, 8).map((frame) => data.functions[frame.function]).join(" \u2190 ");
+// Namespaces would fill a narrow box, so only the last two parts of NAME stay.
+const shortName = (name) => name.replaceAll("<>", "").split("::").slice(-2).join("::");
+const placeOf = (frame) => (frame.line ? `${data.files[frame.file]}:${frame.line}` : "");
+const briefStack = (context) => shownFrames(context, 8).map((frame) => shortName(data.functions[frame.function])).join(" \u2190 ");
 
 // The sums.
 
@@ -122,7 +127,7 @@ function drawSums() {
   }
 }
 
-// The flame graph.  Its nodes are paths of functions, and a parent precedes its children.
+// The flame graph.  Its nodes are paths of calls, and a parent precedes its children.
 
 const flame = {
   ROW_HEIGHT: 20,
@@ -136,12 +141,15 @@ const flame = {
       if (isFolded(stack)) return index;
       const parent = nodes[index];
       const name = data.functions[frameOf(stack).function];
+      // Two calls of one function are two nodes, since one may be cold and the other not.
+      const call = callerOf(stack) < 0 ? null : frameOf(callerOf(stack));
+      const key = call && !isFolded(callerOf(stack)) ? `${call.line} ${name}` : name;
       parent.children ??= new Map();
-      if (!parent.children.has(name)) {
-        nodes.push({ index: nodes.length, name, parent, depth: parent.depth + 1, bytes: 0, cold: 0, children: null });
-        parent.children.set(name, nodes.at(-1));
+      if (!parent.children.has(key)) {
+        nodes.push({ index: nodes.length, name, call, parent, depth: parent.depth + 1, bytes: 0, cold: 0, children: null });
+        parent.children.set(key, nodes.at(-1));
       }
-      return parent.children.get(name).index;
+      return parent.children.get(key).index;
     });
     for (const context of contexts) {
       const node = nodes[this.nodeOfStack[context.stack]];
@@ -174,8 +182,9 @@ const flame = {
 
   // Return the box of NODE, which starts at LEFT and has WIDTH, as shares of the graph.
   box(node, left, width) {
-    const detail = `${node.name}: ${formatBytes(node.bytes)}, ${formatShare(node.cold, node.bytes)} cold`;
-    const box = element("button", node.depth < this.focus.depth ? "above" : "", width * this.pixels > 24 ? node.name : "");
+    const detail = `${node.name}: ${formatBytes(node.bytes)}, ${formatShare(node.cold, node.bytes)} cold`
+      + (node.call?.line ? `, called at ${placeOf(node.call).split("/").at(-1)}` : "");
+    const box = element("button", node.depth < this.focus.depth ? "above" : "", width * this.pixels > 24 ? shortName(node.name) : "");
     Object.assign(box.style, { left: `${100 * left}%`, width: `${100 * width}%`,
                                top: `${node.depth * this.ROW_HEIGHT}px`, background: this.colour(node) });
     box.title = detail;
@@ -208,8 +217,8 @@ const flame = {
 // The plot.  Both axes are logarithmic, with a place for zero before the least value.
 
 // Return an axis from the pixel START to END for FIELD of the contexts, and for LIMIT.
-function logAxis(field, limit, start, end) {
-  const MOST_DECADES = 9;
+// It spans at most DECADES, and what is smaller stands at its start.
+function logAxis(field, limit, decades, start, end) {
   let least = limit || Infinity;
   let most = limit;
   for (const context of contexts)
@@ -218,9 +227,9 @@ function logAxis(field, limit, start, end) {
       most = Math.max(most, context[field]);
     }
   const high = most ? Math.ceil(Math.log10(most)) : 0;
-  const low = most ? Math.max(Math.min(Math.floor(Math.log10(least)), high - 1), high - MOST_DECADES) : -1;
+  const low = most ? Math.max(Math.min(Math.floor(Math.log10(least)), high - 1), Math.min(high - decades, Math.floor(Math.log10(limit || most)) - 1)) : -1;
   const step = (end - start) / (high - low + 1.2);
-  const place = (value) => start + step * (value > 0 ? 1 + Math.max(Math.log10(value) - low, -0.4) : 0.3);
+  const place = (value) => start + step * (value > 0 ? Math.max(1 + Math.log10(value) - low, 0.3) : 0.3);
   const ticks = [0];
   for (let power = low; power <= high; power++) ticks.push(Number(`1e${power}`));
   return { place, ticks };
@@ -231,7 +240,7 @@ const plot = {
 
   drawAxes(pen, width, height) {
     const { left, right, top, bottom } = this.MARGIN;
-    const label = (value) => value >= 1e4 ? compact.format(value) : value && value < 1e-3 ? value.toExponential() : String(value);
+    const label = (value) => value >= 1e4 ? formatLarge(value) : value && value < 1e-3 ? value.toExponential() : value ? String(value) : "\u22480";
     pen.textBaseline = "middle";
     pen.textAlign = "center";
     for (const tick of this.x.ticks) {
@@ -275,17 +284,20 @@ const plot = {
     const pen = canvas.getContext("2d");
     pen.scale(devicePixelRatio, devicePixelRatio);
     pen.font = "12px system-ui, sans-serif";
-    this.x = logAxis("lifetime", data.coldLifetime, this.MARGIN.left, width - this.MARGIN.right);
-    this.y = logAxis("density", data.coldDensity, height - this.MARGIN.bottom, this.MARGIN.top);
+    this.x = logAxis("lifetime", data.coldLifetime, data.threshold ? 6 : 3, this.MARGIN.left, width - this.MARGIN.right);
+    this.y = logAxis("density", data.coldDensity, 9, height - this.MARGIN.bottom, this.MARGIN.top);
     this.drawAxes(pen, width, height);
 
-    // The largest come first, so that they hide no others.  Each pixel gets one dot of a type.
-    const largestRadius = contexts.length > 5000 ? 6 : 16;
+    // The largest come first, so that they hide no others.  A cell of a few pixels gets one dot
+    // of each type.
+    const crowded = contexts.length > 5000;
+    const largestRadius = crowded ? 5 : 16;
+    const cell = crowded ? 3 : 1;
     const taken = new Set();
     this.dots = [];
     for (const context of contexts) {
       const dot = { context, x: this.x.place(context.lifetime), y: this.y.place(context.density) };
-      const key = (Math.round(dot.x) * 4096 + Math.round(dot.y)) * 4 + context.type;
+      const key = (Math.round(dot.x / cell) * 4096 + Math.round(dot.y / cell)) * 4 + context.type;
       if (taken.has(key)) continue;
       taken.add(key);
       this.dots.push(dot);
@@ -316,7 +328,7 @@ const table = {
     { field: "blocks", name: "Blocks", format: formatCount },
     { field: "accesses", name: "Accesses", format: formatCount },
     { field: "seconds", name: "Lifetime", format: formatSeconds },
-    { field: "density", name: "Density", format: (value) => (value < 1000 ? String(Number(value.toPrecision(3))) : compact.format(value)) },
+    { field: "density", name: "Density", format: (value) => (value < 1000 ? String(Number(value.toPrecision(3))) : formatLarge(value)) },
   ],
   field: "bytes",
   descending: true,
@@ -341,7 +353,7 @@ const table = {
   searchTest() {
     const wanted = byId("search").value.trim().toLowerCase();
     if (!wanted) return () => true;
-    const fits = frames.map((frame) => `${data.functions[frame.function]} ${data.files[frame.file]}:${frame.line}`.toLowerCase().includes(wanted));
+    const fits = frames.map((frame) => `${data.functions[frame.function]} ${placeOf(frame)}`.toLowerCase().includes(wanted));
     const found = foldStacks(0, (outer, stack) => Number(outer || fits[data.stacks[2 * stack]]));
     return (context) => found[context.stack];
   },
@@ -368,7 +380,7 @@ const table = {
       const list = element("ol");
       for (const frame of shownFrames(context, Infinity))
         list.append(element("li", "", data.functions[frame.function],
-                            element("span", "place", frame.line ? ` ${data.files[frame.file]}:${frame.line}` : "")));
+                            element("span", "place", ` ${placeOf(frame)}`)));
       details.append(list);
     }, { once: true });
     return element("td", "", details);
