@@ -11,9 +11,12 @@ noinst_LTLIBRARIES =
 include profile/local.am
 include plugin/local.am
 include gimple/local.am
+if BUILD_RUNTIME
 include runtime/local.am
+endif
 include tools/local.am
 include docs/local.am
+include packaging/local.am
 include testsuite/local.am
 
 # The tests, the benchmarks and the demo use a real installation, made here.
@@ -31,21 +34,20 @@ clean-local:
 	rm -rf '$(stage)' demo.work check.work bench.work fuzz.work
 
 # Libtool's archives would only mislead, and a plugin has no use for one.
-install-data-hook:
-	rm -f '$(DESTDIR)$(plugindir)/memprof.la' '$(DESTDIR)$(loaderdir)/memprof.la'
+install-plugin: install-pluginLTLIBRARIES
+	cd '$(DESTDIR)$(plugindir)' && rm -f $(notdir $(plugin_LTLIBRARIES))
 	if test -n '$(GCC_PLUGIN_LINK_DIR)'; then \
 	  $(MKDIR_P) '$(DESTDIR)$(GCC_PLUGIN_LINK_DIR)' && \
 	  $(LN_S) -f '$(plugindir)/memprof.so' '$(DESTDIR)$(GCC_PLUGIN_LINK_DIR)'; \
 	fi
-
+install-data-local: install-plugin install-loaderLTLIBRARIES
+	rm -f '$(DESTDIR)$(loaderdir)/memprof.la'
 install-exec-hook:
-	cd '$(DESTDIR)$(libdir)' && rm -f $(notdir $(lib_LTLIBRARIES))
-
+	$(foreach archive,$(notdir $(lib_LTLIBRARIES)),rm -f '$(DESTDIR)$(libdir)/$(archive)';)
 uninstall-hook:
-	rm -f '$(DESTDIR)$(plugindir)/memprof.so' '$(DESTDIR)$(loaderdir)/memprof.so'
-	for library in $(basename $(notdir $(lib_LTLIBRARIES))); do \
-	  rm -f '$(DESTDIR)$(libdir)'/$$library.so*; \
-	done
+	rm -f '$(DESTDIR)$(plugindir)/memprof.so' '$(DESTDIR)$(plugindir)/passes.so' \
+	  '$(DESTDIR)$(loaderdir)/memprof.so'
+	$(foreach library,$(basename $(notdir $(lib_LTLIBRARIES))),rm -f '$(DESTDIR)$(libdir)'/$(library).so*;)
 	test -z '$(GCC_PLUGIN_LINK_DIR)' || rm -f '$(DESTDIR)$(GCC_PLUGIN_LINK_DIR)/memprof.so'
 
-.PHONY: stage
+.PHONY: stage install-plugin

@@ -10,7 +10,7 @@ AS_CASE([$host], [x86_64-*linux-gnu], [],
   [AC_MSG_ERROR([gcc-memprof runs only on x86-64 GNU/Linux, not on $host])])
 
 AC_PROG_CC
-AC_SUBST([DEFAULT_CC], [$CC])
+
 dnl GCC's headers need its default standard, which Autoconf 2.71 would lower.
 m4_pushdef([_AC_PROG_CXX_STDCXX_EDITION], [])
 AC_PROG_CXX
@@ -30,10 +30,14 @@ MEMPROF_LIBRARY([IBERTY], [iberty], [libiberty/demangle.h],
   [cplus_demangle_v3], [libiberty-dev])
 MEMPROF_LIBRARY([YAML], [yaml], [yaml.h], [yaml_parser_parse], [libyaml-dev])
 MEMPROF_LIBRARY([ZLIB], [z], [zlib.h], [deflate], [zlib1g-dev])
+AC_ARG_ENABLE([runtime],
+  [AS_HELP_STRING([--disable-runtime], [leave out the profiler and the allocator])])
+AM_CONDITIONAL([BUILD_RUNTIME], [test "$enable_runtime" != no])
+AS_IF([test "$enable_runtime" != no], [
 MEMPROF_LIBRARY([JEMALLOC], [jemalloc], [jemalloc/jemalloc.h], [mallocx],
   [libjemalloc-dev])
 MEMPROF_LIBRARY([UNWIND], [unwind], [libunwind.h], [unw_backtrace],
-  [libunwind-dev])
+  [libunwind-dev])])
 
 # Only the tests need these, and "make check" says so if they are missing.
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
@@ -59,5 +63,6 @@ AS_IF([test "$enable_sanitizers" = yes],
   [SANITIZERS="-fsanitize=address,undefined -fno-sanitize-recover=all"])
 AC_SUBST([SANITIZERS])
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile packaging/memprof-alloc.pc packaging/memprof-rt.pc
+  packaging/memprof-config-version.cmake])
 AC_OUTPUT

@@ -1,6 +1,7 @@
 /* frames.cc -- read a call's inline stack from its chain of BLOCKs, which GCC
    keeps also without -g.  Both builds get their frames from here.  */
 #include "gimple/memprof.h"
+#include "profile/hash.h"
 
 /* The spaces keep these attributes out of users' reach.  The first has the
    function's name, flags and outline, which an LTO link would blur.  */
@@ -16,6 +17,9 @@ enum
 /* The descriptions, and the index of each by its origin's DECL_UID.  */
 static vec<mp_source_function *> functions;
 static mp_map function_indices;
+
+/* The index of each constructor and destructor by a hash of its name.  */
+static mp_map structor_indices;
 
 /* Return the known description of ORIGIN, or NULL.  */
 
@@ -55,6 +59,18 @@ describe_function (tree decl)
   bool structor
       = DECL_CXX_CONSTRUCTOR_P (decl) || DECL_CXX_DESTRUCTOR_P (decl);
   char *name = mp_canonical_name (assembler_name (decl), structor);
+  /* At -Os the variants are functions of their own, which call a common one.
+   */
+  uint32_t fresh = functions.length ();
+  uint32_t index = structor ? mp_map_intern (&structor_indices,
+                                             mp_hash_string (name), fresh)
+                            : fresh;
+  if (index != fresh)
+    {
+      free (name);
+      return functions[mp_map_intern (&function_indices,
+                                      DECL_UID (DECL_ORIGIN (decl)), index)];
+    }
   bool library
       = DECL_EXTERNAL (decl) || mp_belongs_to_library (name, lang_hooks.name);
   mp_source_function *function = add_function (

@@ -1,12 +1,8 @@
-/* init.cc -- load the plugin: check the compiler, read the arguments and put
-   the passes in place.  The same passes load into cc1, cc1plus and lto1, and
+/* init.cc -- read the arguments and put the passes in place, once gate.cc has
+   checked the compiler.  The same passes load into cc1, cc1plus and lto1, and
    each finds out for itself whether it has work to do, since a link learns
    the mode from its objects.  */
 #include "gimple/memprof.h"
-
-#include "plugin-version.h"
-
-int plugin_is_GPL_compatible;
 
 mp_options options;
 
@@ -54,23 +50,6 @@ mp_remark_sink *
 remark_sink ()
 {
   return dump_enabled_p () ? print_remark : NULL;
-}
-
-/* Return whether the compiler with VERSION is the release that the plugin was
-   built for.  Its date and configure line may differ, as they do after a
-   distribution's rebuild.  GCC's diagnostics are not to be trusted if not.  */
-
-static bool
-check_version (const plugin_gcc_version *version)
-{
-  if (!strcmp (version->basever, gcc_version.basever))
-    return true;
-  fprintf (
-      stderr,
-      "memprof: this plugin was built for GCC %s, but the compiler is GCC %s; "
-      "configure and build it again with CC and CXX set to that compiler\n",
-      gcc_version.basever, version->basever);
-  return false;
 }
 
 /* Return the value of ARGUMENT.  For each equals sign in a value, GCC 12 and
@@ -138,22 +117,6 @@ add_pass (const char *name, opt_pass *pass, pass_positioning_ops position,
         = -1;
 }
 
-/* Only the C family has a preprocessor, and mkdeps.h is not installed.  */
-class mkdeps;
-extern cpp_reader *parse_in __attribute__ ((weak));
-extern mkdeps *cpp_get_deps (cpp_reader *) __attribute__ ((weak));
-extern void deps_add_dep (mkdeps *, const char *) __attribute__ ((weak));
-
-/* List the profile in the output of -MD and its kin.  */
-
-static void
-depend_on_profile (void *, void *)
-{
-  if (&parse_in && parse_in)
-    if (mkdeps *dependencies = cpp_get_deps (parse_in))
-      deps_add_dep (dependencies, options.values[MP_OPT_USE].text);
-}
-
 /* Make ready for a unit, before any of it is parsed.  */
 
 static void
@@ -169,13 +132,12 @@ start_unit (void *, void *)
 }
 
 extern "C" int
-plugin_init (plugin_name_args *info, plugin_gcc_version *version)
+plugin_init (plugin_name_args *info, plugin_gcc_version *)
 {
   static plugin_info about
       = { PACKAGE_VERSION, "-fplugin-arg-memprof-help lists the options" };
   const char *name = info->base_name;
-  if (!check_version (version))
-    return 1;
+
   if (!read_arguments (info))
     return 0;
   /* The linker reads lto1's standard output as a list of files.  */
@@ -187,8 +149,7 @@ plugin_init (plugin_name_args *info, plugin_gcc_version *version)
                      const_cast<ggc_root_tab *> (roots));
   register_callback (name, PLUGIN_OVERRIDE_GATE, hold_back_passes, NULL);
   register_callback (name, PLUGIN_START_UNIT, start_unit, NULL);
-  if (options.values[MP_OPT_USE].given)
-    register_callback (name, PLUGIN_PRAGMAS, depend_on_profile, NULL);
+  register_callback (name, PLUGIN_PRAGMAS, add_dependencies, NULL);
 
   add_pass (name, make_prepare_pass (), PASS_POS_INSERT_BEFORE, "visibility");
   add_pass (name, make_match_pass (), PASS_POS_INSERT_AFTER, "emutls");

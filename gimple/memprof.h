@@ -29,6 +29,11 @@ describe_pass (opt_pass_type type, const char *name)
   return { type, name, OPTGROUP_IPA, TV_PLUGIN_RUN, 0, 0, 0, 0, 0 };
 }
 
+/* In dependencies.cc.  */
+
+/* Make the unit depend on the profile and the plugin, as a callback.  */
+extern void add_dependencies (void *, void *);
+
 /* In decls.cc.  */
 
 /* Return the assembler name of DECL.  */

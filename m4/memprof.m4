@@ -38,6 +38,7 @@ AS_CASE([$with_gcc_plugin_dir],
   [no], [GCC_PLUGIN_LINK_DIR=],
   [GCC_PLUGIN_LINK_DIR=$with_gcc_plugin_dir])
 
+AC_SUBST([DEFAULT_CC], [$CC])
 AC_SUBST([GCC_RELEASE])
 AC_SUBST([GCC_TARGET])
 AC_SUBST([GCC_PLUGIN_HOME])

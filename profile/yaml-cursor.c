@@ -11,6 +11,29 @@ enum
   DEEPEST = 32
 };
 
+/* Return what is wrong with LINE of INPUT if it has a slip that is hard to see
+   or that libyaml does not name, or else NULL.  */
+
+static const char *
+find_slip (const struct mp_input *input, size_t line)
+{
+  const unsigned char *start = input->data;
+  const unsigned char *end = start + input->size;
+  for (; line > 1 && start < end; start++)
+    line -= *start == '\n';
+  const unsigned char *newline = memchr (start, '\n', end - start);
+  end = newline ? newline : end;
+  while (start < end && *start == ' ')
+    start++;
+  if (start < end && *start == '\t')
+    return "it is indented with a tab, where YAML takes only spaces";
+  if (start < end && *start == '`')
+    return "it is a fence of Markdown, which is not YAML";
+  return memmem (start, end - start, "\302\240", 2)
+             ? "it has a no-break space, where YAML takes only plain ones"
+             : NULL;
+}
+
 void
 mp_yaml_fail (struct mp_yaml *yaml, size_t line, const char *format, ...)
 {
@@ -21,8 +44,9 @@ mp_yaml_fail (struct mp_yaml *yaml, size_t line, const char *format, ...)
   va_start (arguments, format);
   vsnprintf (cause, sizeof cause, format, arguments);
   va_end (arguments);
-  yaml->failed
-      = !mp_fail (yaml->error, MP_BAD_YAML, "line %zu: %s", line, cause);
+  const char *slip = find_slip (yaml->input, line);
+  yaml->failed = !mp_fail (yaml->error, MP_BAD_YAML, "line %zu: %s", line,
+                           slip ? slip : cause);
 }
 
 /* Return the line of the fault that YAML's parser has met.  */

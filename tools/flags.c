@@ -2,6 +2,8 @@
    Libraries come through a specs file, which puts them after the objects
    wherever the words stand, and only when linking.  Paths are found relative
    to this program, so an installation can be moved.  */
+#include "profile/hash.h"
+#include "profile/map.h"
 #include "tools/command.h"
 #include <inttypes.h>
 #include <unistd.h>
@@ -83,9 +85,8 @@ find_plugin (const char *compiler, const char *libraries)
           compiler);
   else if (access (plugin, R_OK))
     {
-      fail ("%s: no plugin for GCC %s at %s; configure and install "
-            "gcc-memprof with CC and CXX set "
-            "to that compiler",
+      fail ("%s: no plugin for GCC %s at %s; install the package for it, or "
+            "build gcc-memprof with CC and CXX set to it",
             compiler, release, plugin);
       free (plugin);
       plugin = NULL;
@@ -110,6 +111,31 @@ add_word (mp_buffer *words, const char *option, const char *value)
                    value);
 }
 
+/* Add to WORDS the plugin argument OPTION with DIGEST.  */
+
+static void
+add_digest (mp_buffer *words, const char *option, uint64_t digest)
+{
+  char text[sizeof digest * 2 + 1];
+  snprintf (text, sizeof text, "%016" PRIx64, digest);
+  add_word (words, option, text);
+}
+
+/* Return a hash of the file at PATH, or of as much as can be read.  */
+
+static uint64_t
+hash_file (const char *path)
+{
+  FILE *stream = fopen (path, "re");
+  uint64_t hash = 0;
+  char chunk[BUFSIZ];
+  for (size_t size; stream && (size = fread (chunk, 1, sizeof chunk, stream));)
+    hash = mp_mix (hash, mp_hash_bytes (chunk, size));
+  if (stream)
+    fclose (stream);
+  return hash;
+}
+
 /* Add to WORDS those for the profile at PATH.  Return whether it is usable. */
 
 static bool
@@ -128,10 +154,8 @@ add_profile (mp_buffer *words, const char *path)
   struct mp_profile *profile = mp_profile_open (path, &error);
   if (!profile)
     return !reject_profile (path, &error);
-  char *digest
-      = xasprintf ("%016" PRIx64, mp_profile_totals (profile)->digest);
-  add_word (words, "-fplugin-arg-memprof-profile-digest=", digest);
-  free (digest);
+  add_digest (words, "-fplugin-arg-memprof-profile-digest=",
+              mp_profile_totals (profile)->digest);
   mp_profile_close (profile);
   return usable;
 }
@@ -164,6 +188,8 @@ add_words (mp_buffer *words, const struct mp_value *values, const char *plugin,
            const char *libraries)
 {
   bool sound = add_word (words, "-fplugin=", plugin);
+  add_digest (words,
+              "-fplugin-arg-memprof-plugin-digest=", hash_file (plugin));
   const char *pattern = values[GENERATE].text;
   if (values[GENERATE].given)
     sound &= add_word (words,

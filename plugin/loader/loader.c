@@ -1,49 +1,33 @@
 /* loader.c -- the memprof.so that lies on the dynamic loader's path.
+
    GCC hands a plugin's name straight to dlopen if it has a dot, so every
-   version of GCC finds this one file.  It opens the plugin for that version.
- */
-#include <dlfcn.h>
+   version of GCC finds this one file.  It opens the plugin for that one.  */
+#include "plugin/loader/compiler.h"
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-/* The start of GCC's plugin_gcc_version, which never changes.  */
-struct gcc_version
-{
-  const char *release;
-};
-
-typedef int init_fn (void *arguments, struct gcc_version *version);
-
-extern init_fn plugin_init;
-
+#pragma GCC visibility push(default)
+extern mp_plugin_init plugin_init;
 int plugin_is_GPL_compatible;
+#pragma GCC visibility pop
 
-/* Pass ARGUMENTS and VERSION on to the plugin for that VERSION.  */
+/* Pass ARGUMENTS on to the plugin for COMPILER.  */
 
 int
-plugin_init (void *arguments, struct gcc_version *version)
+plugin_init (void *arguments, struct mp_compiler *compiler)
 {
-  Dl_info self;
+  char *target = mp_compiler_target (compiler);
   char *path;
-  if (!dladdr (&plugin_is_GPL_compatible, &self))
-    return 1;
-  const char *slash = strrchr (self.dli_fname, '/');
-  if (asprintf (&path, "%.*smemprof/" GCC_TARGET "/%s/memprof.so",
-                slash ? (int) (slash + 1 - self.dli_fname) : 0, self.dli_fname,
-                version->release)
-      < 0)
-    return 1;
-
-  void *plugin = dlopen (path, RTLD_NOW);
-  init_fn *init = plugin ? (init_fn *) dlsym (plugin, "plugin_init") : NULL;
-  free (path);
-  if (init)
-    return init (arguments, version);
-  fprintf (stderr,
-           "memprof: no plugin for GCC %s: %s; configure and build "
-           "gcc-memprof with CC and "
-           "CXX set to that compiler\n",
-           version->release, dlerror ());
-  return 1;
+  int status = asprintf (&path, "memprof/%s/%s/memprof.so",
+                         *target ? target : GCC_TARGET, compiler->release)
+               < 0;
+  if (!status)
+    {
+      status = mp_start_plugin (path, arguments, compiler,
+                                "install the package for it, or configure and "
+                                "build gcc-memprof with CC and CXX set to it");
+      free (path);
+    }
+  free (target);
+  return status;
 }

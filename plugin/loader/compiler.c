@@ -1,0 +1,77 @@
+/* compiler.c -- tell whether a plugin suits the compiler that loads it.  That
+   may be any GCC, so this uses nothing of it, not even its libiberty.  */
+#include "plugin/loader/compiler.h"
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+char *
+mp_compiler_target (const struct mp_compiler *compiler)
+{
+  static const char option[] = " --target=";
+  const char *found = strstr (compiler->configure_line, option);
+  const char *target = found ? found + strlen (option) : "";
+  char *copy = strndup (target, strcspn (target, " "));
+  if (!copy)
+    abort ();
+  return copy;
+}
+
+/* The date and the rest of the configure line change with each rebuild by a
+   distribution, which leaves GCC's structures as they are.  */
+
+char *
+mp_compiler_mismatch (const struct mp_compiler *built,
+                      const struct mp_compiler *running)
+{
+  char *targets[]
+      = { mp_compiler_target (built), mp_compiler_target (running) };
+  const char *const fields[][3]
+      = { { "release", built->release, running->release },
+          { "development phase", built->phase, running->phase },
+          { "target", targets[0], targets[1] } };
+  char *complaint = NULL;
+  for (size_t i = 0; i < sizeof fields / sizeof *fields && !complaint; i++)
+    if (strcmp (fields[i][1], fields[i][2]) != 0
+        && asprintf (&complaint,
+                     "this plugin was built for a GCC whose %s is '%s', but "
+                     "this compiler's is '%s'; "
+                     "configure and build gcc-memprof again with CC and CXX "
+                     "set to this compiler",
+                     fields[i][0], fields[i][1], fields[i][2])
+               < 0)
+      abort ();
+  free (targets[0]);
+  free (targets[1]);
+  return complaint;
+}
+
+int
+mp_start_plugin (const char *path, void *arguments,
+                 struct mp_compiler *compiler, const char *cure)
+{
+  static const char anchor;
+  Dl_info self;
+  /* GCC's own folder of plugins has only a link to ours.  */
+  char *own = dladdr (&anchor, &self) ? realpath (self.dli_fname, NULL) : NULL;
+  char *whole;
+  if (!own
+      || asprintf (&whole, "%.*s/%s", (int) (strrchr (own, '/') - own), own,
+                   path)
+             < 0)
+    {
+      free (own);
+      return 1;
+    }
+  void *plugin = dlopen (whole, RTLD_NOW);
+  mp_plugin_init *init
+      = plugin ? (mp_plugin_init *) dlsym (plugin, "plugin_init") : NULL;
+  free (own);
+  free (whole);
+  if (init)
+    return init (arguments, compiler);
+  fprintf (stderr, "memprof: no plugin for GCC %s: %s; %s\n",
+           compiler->release, dlerror (), cure);
+  return 1;
+}

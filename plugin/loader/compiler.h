@@ -1,0 +1,36 @@
+/* compiler.h -- tell whether a plugin suits the compiler that loads it.  */
+#ifndef MEMPROF_COMPILER_H
+#define MEMPROF_COMPILER_H
+
+#ifdef __cplusplus
+extern "C"
+{
+#endif
+
+  /* The layout of GCC's plugin_gcc_version, which never changes.  */
+  struct mp_compiler
+  {
+    const char *release, *date, *phase, *revision, *configure_line;
+  };
+
+  typedef int mp_plugin_init (void *arguments, struct mp_compiler *compiler);
+
+  /* Return the target that COMPILER was configured for, or "" if its configure
+     line names none.  The caller frees it.  */
+  extern char *mp_compiler_target (const struct mp_compiler *compiler);
+
+  /* Return NULL if a plugin that was BUILT for one compiler suits the RUNNING
+     one, or else a complaint that the caller frees.  */
+  extern char *mp_compiler_mismatch (const struct mp_compiler *built,
+                                     const struct mp_compiler *running);
+
+  /* Load the plugin at PATH, relative to the folder of the object that this
+     function is in, and start it with ARGUMENTS in COMPILER.  Return what it
+     does, or 1 after saying that it is missing and what the CURE is.  */
+  extern int mp_start_plugin (const char *path, void *arguments,
+                              struct mp_compiler *compiler, const char *cure);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
