@@ -8,16 +8,18 @@ EXTRA_DIST = bootstrap runtime/COPYING
 CLEANFILES =
 noinst_LTLIBRARIES =
 
-include profile/local.am
-include plugin/local.am
-include gimple/local.am
 if BUILD_RUNTIME
 include runtime/local.am
 endif
+if BUILD_PLUGIN
+include profile/local.am
+include plugin/local.am
+include gimple/local.am
 include tools/local.am
+include testsuite/local.am
+endif
 include docs/local.am
 include packaging/local.am
-include testsuite/local.am
 
 # The tests, the benchmarks and the demo use a real installation, made here.
 stage = $(abs_builddir)/stage
@@ -40,14 +42,17 @@ install-plugin: install-pluginLTLIBRARIES
 	  $(MKDIR_P) '$(DESTDIR)$(GCC_PLUGIN_LINK_DIR)' && \
 	  $(LN_S) -f '$(plugindir)/memprof.so' '$(DESTDIR)$(GCC_PLUGIN_LINK_DIR)'; \
 	fi
+if BUILD_PLUGIN
 install-data-local: install-plugin install-loaderLTLIBRARIES
 	rm -f '$(DESTDIR)$(loaderdir)/memprof.la'
+uninstall-local:
+	rm -f '$(DESTDIR)$(plugindir)/memprof.so' '$(DESTDIR)$(plugindir)/passes.so' \
+	  '$(DESTDIR)$(loaderdir)/memprof.so'
+	test -z '$(GCC_PLUGIN_LINK_DIR)' || rm -f '$(DESTDIR)$(GCC_PLUGIN_LINK_DIR)/memprof.so'
+endif
 install-exec-hook:
 	$(foreach archive,$(notdir $(lib_LTLIBRARIES)),rm -f '$(DESTDIR)$(libdir)/$(archive)';)
 uninstall-hook:
-	rm -f '$(DESTDIR)$(plugindir)/memprof.so' '$(DESTDIR)$(plugindir)/passes.so' \
-	  '$(DESTDIR)$(loaderdir)/memprof.so'
 	$(foreach library,$(basename $(notdir $(lib_LTLIBRARIES))),rm -f '$(DESTDIR)$(libdir)'/$(library).so*;)
-	test -z '$(GCC_PLUGIN_LINK_DIR)' || rm -f '$(DESTDIR)$(GCC_PLUGIN_LINK_DIR)/memprof.so'
 
-.PHONY: stage install-plugin
+.PHONY: bench demo fuzz install-plugin stage test-packages

@@ -6,8 +6,7 @@ AC_CANONICAL_HOST
 AM_INIT_AUTOMAKE([1.16 foreign subdir-objects -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
-AS_CASE([$host], [x86_64-*linux-gnu], [],
-  [AC_MSG_ERROR([gcc-memprof runs only on x86-64 GNU/Linux, not on $host])])
+MEMPROF_TARGET([HOST], [$host])
 
 AC_PROG_CC
 
@@ -22,6 +21,10 @@ AC_PROG_LN_S
 LT_INIT([disable-static])
 PKG_PROG_PKG_CONFIG
 
+AC_ARG_ENABLE([plugin],
+  [AS_HELP_STRING([--disable-plugin], [leave out the plugin and the command])])
+AM_CONDITIONAL([BUILD_PLUGIN], [test "$enable_plugin" != no])
+AS_IF([test "$enable_plugin" != no], [
 MEMPROF_GCC_PLUGIN
 
 MEMPROF_LIBRARY([GMP], [gmp], [gmp.h], [__gmpn_mul_1], [libgmp-dev])
@@ -29,7 +32,8 @@ MEMPROF_LIBRARY([MD], [md], [md5.h], [MD5Init], [libmd-dev])
 MEMPROF_LIBRARY([IBERTY], [iberty], [libiberty/demangle.h],
   [cplus_demangle_v3], [libiberty-dev])
 MEMPROF_LIBRARY([YAML], [yaml], [yaml.h], [yaml_parser_parse], [libyaml-dev])
-MEMPROF_LIBRARY([ZLIB], [z], [zlib.h], [deflate], [zlib1g-dev])
+MEMPROF_LIBRARY([ZLIB], [z], [zlib.h], [deflate], [zlib1g-dev])])
+MEMPROF_TARGET([PLUGIN], [${GCC_TARGET:-$host}])
 AC_ARG_ENABLE([runtime],
   [AS_HELP_STRING([--disable-runtime], [leave out the profiler and the allocator])])
 AM_CONDITIONAL([BUILD_RUNTIME], [test "$enable_runtime" != no])

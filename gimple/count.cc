@@ -277,11 +277,11 @@ emit_block (basic_block block, const counter *counter, unsigned *next,
            ++*next)
         {
           const group &group = counter->groups[*next];
-          gimple *count = build_countdown (
+          gimple_seq count = build_countdown (
               countdown, build_int_cst (uint64_type_node, group.weight),
               group.byte);
-          gimple_set_location (count, gimple_location (statement));
-          gsi_insert_before (&iterator, count, GSI_SAME_STMT);
+          gimple_seq_set_location (count, gimple_location (statement));
+          gsi_insert_seq_before (&iterator, count, GSI_SAME_STMT);
           unsaved = true;
         }
 
@@ -321,8 +321,8 @@ count_before_loop (counter *counter, basic_block block, tree countdown)
         tree weight = gimple_build (
             &statements, MULT_EXPR, uint64_type_node, iterations,
             build_int_cst (uint64_type_node, groups[i].weight));
-        gimple_seq_add_stmt (&statements,
-                             build_countdown (countdown, weight, first));
+        gimple_seq_add_seq (&statements,
+                            build_countdown (countdown, weight, first));
       }
     else
       groups[kept++] = groups[i];

@@ -3,6 +3,7 @@
 #ifndef MEMPROF_GCC_H
 #define MEMPROF_GCC_H
 
+#define INCLUDE_DLFCN_H
 #define INCLUDE_MEMORY
 #include "gcc-plugin.h"
 

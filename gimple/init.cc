@@ -124,7 +124,7 @@ start_unit (void *, void *)
 {
   if (in_lto_p)
     return;
-  if (!target_can_profile ())
+  if (TYPE_PRECISION (ptr_type_node) != 64)
     error_at (UNKNOWN_LOCATION, "memprof: only 64-bit code is supported; drop "
                                 "the plugin from this build");
   else if (options.values[MP_OPT_USE].given)

@@ -53,13 +53,8 @@ first_reference (basic_block block, tree reference, gimple_seq *statements)
              = value_on_entry (block->loop_father, TREE_OPERAND (first, i))))
       return NULL_TREE;
 
-  tree offset = fold_convert (sizetype, TREE_OPERAND (first, 1));
-  tree address
-      = TREE_CODE (first) == MEM_REF
-            ? fold_build_pointer_plus (TREE_OPERAND (first, 0), offset)
-            : tree_mem_ref_addr (ptr_type_node, first);
   gimple_seq computing = NULL;
-  address = force_gimple_operand (address, &computing, true, NULL_TREE);
+  tree address = compute_address (first, &computing);
   if (TREE_CODE (address) != SSA_NAME)
     return NULL_TREE;
   gimple_seq_add_seq (statements, computing);

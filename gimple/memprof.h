@@ -206,6 +206,17 @@ extern tree thread_word (mp_thread_word word);
 /* Make FN count its accesses to the heap.  */
 extern void count_accesses (function *fn);
 
+/* In operands.cc.  */
+
+/* Return an asm with TEXT that changes COUNTDOWN, its operand 0.  Operands 2
+   and 3 are WEIGHT and BYTE, each after its constraint.  */
+extern gimple *build_countdown_asm (const char *text, tree countdown,
+                                    const char *weight_constraint, tree weight,
+                                    const char *byte_constraint, tree byte);
+
+/* Return the address of the memory REFERENCE, which STATEMENTS compute.  */
+extern tree compute_address (tree reference, gimple_seq *statements);
+
 /* In loops.cc.  These need the loop optimizer and scalar evolutions, and add
    to STATEMENTS what computes their result before the loop.  */
 
@@ -226,13 +237,11 @@ extern uint32_t add_site (gcall *call);
 /* Give the unit a constructor that registers it, with its SAMPLES.  */
 extern void register_unit (const uint64_t *samples);
 
-/* In x86-64.cc.  */
+/* In the file of target/.  */
 
-/* Return whether the profiler runs on the selected target.  */
-extern bool target_can_profile ();
-
-/* Return a statement that takes WEIGHT off COUNTDOWN and, if that leaves it
-   negative, has the profiler sample the byte REFERENCE.  */
-extern gimple *build_countdown (tree countdown, tree weight, tree reference);
+/* Return statements that take WEIGHT off COUNTDOWN and, if that leaves it
+   negative, have the profiler sample the byte REFERENCE.  */
+extern gimple_seq build_countdown (tree countdown, tree weight,
+                                   tree reference);
 
 #endif

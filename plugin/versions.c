@@ -6,12 +6,6 @@
    their states' hashes, leaves nothing for partition refinement to do.  */
 #include "plugin/routes.h"
 
-/* A hop with the function that it enters, or MP_NONE at an allocation.  */
-struct move
-{
-  uint32_t call, target, state;
-};
-
 /* What a version needs only until its steps are known.  */
 struct draft
 {
@@ -27,19 +21,11 @@ struct builder
   MP_VEC (struct draft) drafts;
   mp_indices states;
   struct mp_map known;
-  MP_VEC (struct move) moves;
+  /* The steps of one version, each still with a state for its version.  */
+  MP_VEC (struct mp_step) moves;
 };
 
-/* Order the moves, or the steps, LEFT and RIGHT by call and target.  */
-
-static int
-compare_moves (const void *left, const void *right)
-{
-  const struct move *a = left;
-  const struct move *b = right;
-  return MP_COMPARE (mp_pair (a->call, a->target),
-                     mp_pair (b->call, b->target));
-}
+/* Order the steps LEFT and RIGHT by call and target.  */
 
 static int
 compare_steps (const void *left, const void *right)
@@ -73,14 +59,14 @@ mp_find_step (const struct mp_versions *cloning, uint32_t version,
 
 static uint32_t
 intern_version (struct builder *builder, uint32_t base,
-                const struct move *moves, size_t count)
+                const struct mp_step *moves, size_t count)
 {
   struct mp_versions *cloning = builder->cloning;
   uint32_t function = moves->target;
   struct draft draft
       = { builder->drafts.at[base].hash, { builder->states.length, count } };
   for (size_t i = 0; i < count; i++)
-    draft.hash += mp_mix (0, moves[i].state);
+    draft.hash += mp_mix (0, moves[i].version);
 
   uint32_t fresh = cloning->versions.length;
   for (uint64_t key = draft.hash;; key++)
@@ -92,7 +78,7 @@ intern_version (struct builder *builder, uint32_t base,
         return version;
     }
   for (size_t i = 0; i < count; i++)
-    MP_PUSH (builder->states, moves[i].state);
+    MP_PUSH (builder->states, moves[i].version);
   MP_PUSH (builder->drafts, draft);
   MP_PUSH (cloning->versions, (struct mp_version){ function, base, { 0, 0 } });
   cloning->growth += builder->program->functions.at[function].size;
@@ -110,7 +96,8 @@ add_moves (struct builder *builder, const struct mp_hop *hops, size_t count)
       uint32_t target = state == MP_ARRIVED
                             ? MP_NONE
                             : builder->routes->states.at[state].function;
-      MP_PUSH (builder->moves, (struct move){ hops[i].call, target, state });
+      MP_PUSH (builder->moves,
+               (struct mp_step){ hops[i].call, target, state });
     }
 }
 
@@ -122,12 +109,12 @@ take_moves (struct builder *builder, uint32_t version)
   struct mp_versions *cloning = builder->cloning;
   size_t count = builder->moves.length;
   if (count > 1)
-    MP_SORT (builder->moves, compare_moves);
+    MP_SORT (builder->moves, compare_steps);
   struct mp_span steps = { cloning->steps.length, 0 };
   for (size_t first = 0, end = 0; first < count; first = end, steps.count++)
     {
-      const struct move *move = &builder->moves.at[first];
-      while (end < count && !compare_moves (move, &builder->moves.at[end]))
+      const struct mp_step *move = &builder->moves.at[first];
+      while (end < count && !compare_steps (move, &builder->moves.at[end]))
         end++;
       struct mp_step step = { move->call, move->target, MP_NONE };
       if (move->target != MP_NONE)

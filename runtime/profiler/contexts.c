@@ -9,6 +9,7 @@
    switch or an exception that foreign code caught.  The stack alone counts
    then.  */
 #include "runtime/profiler/profiler.h"
+#include "runtime/profiler/target/target.h"
 #include <errno.h>
 
 enum
@@ -148,7 +149,8 @@ find_junction (void **addresses, size_t count, uint64_t path,
   *junction = (struct junction){ .caller = MP_RAW_NONE };
   for (size_t i = 0; i < count; i++)
     {
-      const struct mp_table_site *site = mp_find_site (addresses[i]);
+      const struct mp_table_site *site
+          = mp_find_site (mp_return_address (addresses[i]));
       if (!site)
         {
           if (junction->count)

@@ -13,7 +13,8 @@
 
 enum
 {
-  MP_ADDRESS_BITS = 47,
+  /* Enough for what mmap gives out on every target.  */
+  MP_ADDRESS_BITS = 48,
   MP_REGION_BITS = 26,
   MP_PAGE_BITS = 12,
   MP_MARK_BITS = 5,

@@ -1,4 +1,4 @@
-/* x86-64.cc -- all that the plugin knows about its target.
+/* x86-64.cc -- all that the plugin knows about this target.
    The countdown is one asm, so that it splits no basic block and takes no
    register but its own.  Its slow path lies in a subsection behind the code,
    steps over the red zone, and passes both values on the stack to a stub that
@@ -40,23 +40,7 @@ static const char macros[]
       "\t.previous\n"
       "\t.endm\n";
 
-bool
-target_can_profile ()
-{
-  return TYPE_PRECISION (ptr_type_node) == 64;
-}
-
-/* Add to OPERANDS the VALUE with CONSTRAINT.  */
-
-static void
-add_operand (vec<tree, va_gc> **operands, const char *constraint, tree value)
-{
-  tree text = build_string (strlen (constraint) + 1, constraint);
-  vec_safe_push (*operands,
-                 build_tree_list (build_tree_list (NULL_TREE, text), value));
-}
-
-gimple *
+gimple_seq
 build_countdown (tree countdown, tree weight, tree reference)
 {
   static bool defined;
@@ -64,12 +48,7 @@ build_countdown (tree countdown, tree weight, tree reference)
     fputs (macros, asm_out_file);
   defined = true;
 
-  vec<tree, va_gc> *inputs = NULL;
-  vec<tree, va_gc> *outputs = NULL;
-  add_operand (&outputs, "=&r", countdown);
-  add_operand (&inputs, "0", countdown);
-  add_operand (&inputs, "er", weight);
-  add_operand (&inputs, "m", reference);
-  return gimple_build_asm_vec ("memprof_{att|intel} %0, %2, %3", inputs,
-                               outputs, NULL, NULL);
+  return gimple_seq_alloc_with_stmt (
+      build_countdown_asm ("memprof_{att|intel} %0, %2, %3", countdown, "er",
+                           weight, "m", reference));
 }

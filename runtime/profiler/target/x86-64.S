@@ -1,4 +1,4 @@
-/* x86-64.S -- all that the profiler knows about its target.
+/* x86-64.S -- the profiler's code for this target.
 
    __memprof_sample_v1 finds an address on the stack and a countdown above it,
    and replaces the address by the new countdown.  It keeps every register but

@@ -1,0 +1,30 @@
+/* aarch64.cc -- all that the plugin knows about this target.
+
+   The countdown is one asm, so that it splits no basic block and takes no
+   register but its operands.  Its slow path passes both values on the stack to
+   a stub that keeps every other register.  A conditional branch reaches only
+   so far, so that path stays in line, with a line for each instruction, which
+   is how GCC knows the length of an asm.  */
+#include "gimple/memprof.h"
+
+static const char text[] = "sub\t%x0, %x0, %x2\n\t"
+                           "tbz\t%x0, 63, .Lmemprof_resume%=\n\t"
+                           "stp\t%x3, %x0, [sp, -32]!\n\t"
+                           "str\tx30, [sp, 16]\n\t"
+                           "adrp\tx30, :got:__memprof_sample_v1\n\t"
+                           "ldr\tx30, [x30, :got_lo12:__memprof_sample_v1]\n\t"
+                           "blr\tx30\n\t"
+                           "ldr\tx30, [sp, 16]\n\t"
+                           "ldr\t%x0, [sp], 32\n"
+                           ".Lmemprof_resume%=:";
+
+gimple_seq
+build_countdown (tree countdown, tree weight, tree reference)
+{
+  gimple_seq statements = NULL;
+  tree address = compute_address (reference, &statements);
+  gimple_seq_add_stmt (
+      &statements,
+      build_countdown_asm (text, countdown, "rI", weight, "r", address));
+  return statements;
+}
