@@ -62,9 +62,11 @@ AC_SUBST([WARNINGS])
 
 AC_ARG_ENABLE([sanitizers],
   [AS_HELP_STRING([--enable-sanitizers],
-     [build the unit tests with AddressSanitizer and UBSan])])
+     [build the unit tests with ASan, UBSan and TSan])])
 AS_IF([test "$enable_sanitizers" = yes],
-  [SANITIZERS="-fsanitize=address,undefined -fno-sanitize-recover=all"])
+  [SANITIZERS="-fsanitize=address,undefined -fno-sanitize-recover=all"
+   THREAD_SANITIZER="-fsanitize=thread -Wno-tsan"])
+AC_SUBST([THREAD_SANITIZER])
 AC_SUBST([SANITIZERS])
 
 AC_CONFIG_FILES([Makefile packaging/memprof-alloc.pc packaging/memprof-rt.pc

@@ -28,8 +28,6 @@ enum kinship
 
 enum
 {
-  /* How many lines the type may stand below its "new".  */
-  LONGEST_NEW = 4,
   /* In an alignment, one grade of kinship outweighs an exact column.  */
   KINSHIP_WORTH = 4
 };
@@ -64,82 +62,6 @@ struct fitter
   mp_indices calls;
 };
 
-/* Return POSITION as one number, which sorts as it does.  */
-
-static uint64_t
-rank (struct mp_position position)
-{
-  return mp_pair (position.line, position.column);
-}
-
-/* Return how well a frame AT a position suits CALL, a new-expression's.  GCC
-   puts it at the end of the type, or at a call that the expression is an
-   argument of.  */
-
-static enum mp_closeness
-closeness_to_new (struct mp_matcher *matcher, struct mp_position at,
-                  const struct mp_body_call *call)
-{
-  enum mp_token token = mp_token_at (&matcher->texts, call->file, at);
-  if (token == MP_TOKEN_OTHER || rank (at) > rank (call->finish))
-    return MP_ELSEWHERE;
-  if (token == MP_TOKEN_NEW)
-    return at.line + LONGEST_NEW >= call->caret.line ? MP_AT_CALL
-                                                     : MP_ELSEWHERE;
-  return at.line >= call->caret.line ? MP_WITHIN_CALL : MP_ELSEWHERE;
-}
-
-/* Return how well a frame AT a position suits CALL.  GCC puts a call at its
-   parenthesis, or at that of a call which it is an argument of.  Clang puts it
-   at the start of the name.  */
-
-static enum mp_closeness
-closeness_at (struct mp_matcher *matcher, struct mp_position at,
-              const struct mp_body_call *call)
-{
-  if (!at.column)
-    return !at.line || at.line == call->caret.line ? MP_BEFORE_CALL
-                                                   : MP_ELSEWHERE;
-  if (rank (at) == rank (call->caret))
-    return MP_AT_CALL;
-  if (call->from_new)
-    {
-      enum mp_closeness closeness = closeness_to_new (matcher, at, call);
-      if (closeness)
-        return closeness;
-    }
-  if (call->nested && rank (at) > rank (call->caret)
-      && rank (at) <= rank (call->finish))
-    return MP_WITHIN_CALL;
-  /* The name may be a lambda, many lines long.  */
-  if (rank (at) == rank (call->start) && !call->nested)
-    return MP_AT_CALL;
-  if (at.line != call->caret.line)
-    return MP_ELSEWHERE;
-  if (rank (at) > rank (call->caret) || rank (at) < rank (call->start))
-    return MP_SAME_LINE;
-  return call->nested ? MP_BEFORE_CALL : MP_WITHIN_CALL;
-}
-
-/* Return the position in FUNCTION of the FRAME of MATCHER's profile.  */
-
-static struct mp_position
-position_of (struct mp_matcher *matcher,
-             const struct mp_source_function *function, uint32_t frame)
-{
-  struct mp_frame record = mp_profile_frame (matcher->profile, frame);
-  return (struct mp_position){ function->line + record.line_offset,
-                               record.column };
-}
-
-enum mp_closeness
-mp_closeness (struct mp_matcher *matcher,
-              const struct mp_source_function *function, uint32_t frame,
-              const struct mp_body_call *call)
-{
-  return closeness_at (matcher, position_of (matcher, function, frame), call);
-}
-
 /* Return how well FRAME of FITTER suits the callee of its call INDEX.  */
 
 static enum kinship
@@ -168,8 +90,9 @@ compare_calls (const void *left, const void *right, void *data)
   const struct mp_body_call *a = &function->calls.at[*(const uint32_t *) left];
   const struct mp_body_call *b
       = &function->calls.at[*(const uint32_t *) right];
-  if (rank (a->caret) != rank (b->caret))
-    return MP_COMPARE (rank (a->caret), rank (b->caret));
+  if (mp_position_rank (a->caret) != mp_position_rank (b->caret))
+    return MP_COMPARE (mp_position_rank (a->caret),
+                       mp_position_rank (b->caret));
   /* An argument runs before its call, and stands after it.  */
   return a->from_new != b->from_new && a->constructor != b->constructor
              ? MP_COMPARE (a, b)
@@ -187,7 +110,7 @@ fitter_init (struct fitter *fitter, struct mp_matcher *matcher,
   struct mp_span frames = mp_find_frames (profile, profiled);
   for (uint32_t i = frames.first; i < frames.first + frames.count; i++)
     {
-      struct mp_position position = position_of (matcher, function, i);
+      struct mp_position position = mp_position_of (matcher, function, i);
       MP_PUSH (fitter->frames,
                (struct frame){ i, position, mp_find_arcs (profile, i),
                                mp_find_contexts (profile, &i, 1).count > 0,
@@ -249,12 +172,14 @@ consider (const struct fitter *fitter, uint32_t frame, uint32_t call,
   const struct mp_body_call *source = &fitter->function->calls.at[call];
   struct mp_position at = fitter->frames.at[frame].position;
   if (fitter->frames.at[frame].merged || at.line > source->finish.line
-      || at.line + LONGEST_NEW < source->start.line)
+      || at.line + MP_LONGEST_NEW < source->start.line)
     return false;
   *candidate = (struct candidate){
     frame, call, kinship (fitter, &fitter->frames.at[frame], call),
-    closeness_at (fitter->matcher, at, source),
-    rank (at) < rank (source->caret) ? rank (source->caret) - rank (at) : 0
+    mp_closeness_at (fitter->matcher, at, source),
+    mp_position_rank (at) < mp_position_rank (source->caret)
+        ? mp_position_rank (source->caret) - mp_position_rank (at)
+        : 0
   };
   /* GCC may put an argument anywhere on its line.  And it does no harm to take
      the wrong call of a library for one that calls back.  */

@@ -3,27 +3,11 @@
 #ifndef MEMPROF_FIT_H
 #define MEMPROF_FIT_H
 
-#include "plugin/match.h"
-
-/* How well the position of a frame suits a call.  */
-enum mp_closeness
-{
-  MP_ELSEWHERE,
-  MP_SAME_LINE,
-  MP_BEFORE_CALL,
-  MP_WITHIN_CALL,
-  MP_AT_CALL
-};
+#include "plugin/closeness.h"
 
 /* The partner of a frame that belongs to another file's function of the same
    name.  */
 #define MP_NAMESAKE (MP_NONE - 2)
-
-/* Return how well FRAME of MATCHER's profile suits CALL of FUNCTION.  */
-extern enum mp_closeness
-mp_closeness (struct mp_matcher *matcher,
-              const struct mp_source_function *function, uint32_t frame,
-              const struct mp_body_call *call);
 
 /* Return how surely the function PROFILED of MATCHER is FUNCTION, judged by
    its frames alone, or 0 if it is not.  */

@@ -4,7 +4,7 @@
    whatever order things were inlined, and the out-of-line original keeps all
    of its own.  */
 #include "plugin/match.h"
-#include "plugin/bodies.h"
+#include "plugin/hand.h"
 #include "plugin/identify.h"
 #include "plugin/match-info.h"
 #include "plugin/misses.h"
@@ -56,139 +56,15 @@ mp_match_unit (struct mp_matcher *matcher, const char *path,
   return known || matcher->from_llvm;
 }
 
-/* How much of an inline stack the profile knows.  */
-enum grasp
-{
-  NOTHING,
-  /* Its inner frames, but an outer one is in a function that has changed.  */
-  INNER_PART,
-  /* Its outer frames.  The profiling build saw nothing of an inner function,
-     and charged what that allocates to the call into it.  */
-  OUTER_PART,
-  WHOLE
-};
-
-/* Return how many inner frames of STACK are in a callee that MATCHER's profile
-   did not see into.  */
-
-static size_t
-unprofiled_frames (struct mp_matcher *matcher,
-                   const struct mp_inline_stack *stack)
-{
-  size_t count = 0;
-  for (size_t i = 0; i < stack->frames.length; i++)
-    if (stack->frames.at[i].function->profiled == MP_NONE
-        && mp_frame_of (matcher, &stack->frames.at[i]) != MP_LOST_FRAME)
-      count = i + 1;
-    /* Further out, LLVM's profile may have the function by another name.  */
-    else if (matcher->from_llvm
-             && stack->frames.at[i].function->profiled != MP_NONE)
-      break;
-  return count;
-}
-
-/* Take the profiled frames of STACK into MATCHER's hand, and return how much
-   of it they are.  If LOSSY, leave out those that a profiler may have lost. */
-
-static enum grasp
-take_frames (struct mp_matcher *matcher, const struct mp_inline_stack *stack,
-             bool lossy)
-{
-  size_t first = unprofiled_frames (matcher, stack);
-  matcher->frames.length = 0;
-  for (size_t i = first; i < stack->frames.length; i++)
-    {
-      const struct mp_source_function *function = stack->frames.at[i].function;
-      uint32_t frame = mp_frame_of (matcher, &stack->frames.at[i]);
-      if (frame == MP_NONE)
-        return matcher->frames.length
-                       && (function->drifted || function->profiled == MP_NONE)
-                   ? INNER_PART
-                   : NOTHING;
-      if (frame != MP_LOST_FRAME
-          && !(lossy && mp_may_be_lost (matcher, frame)))
-        MP_PUSH (matcher->frames, frame);
-    }
-  return first ? OUTER_PART : WHOLE;
-}
-
-/* Return whether the frames in MATCHER's hand lie on a context, as no frames
-   at all do.  */
-
-static bool
-hand_is_on_context (struct mp_matcher *matcher)
-{
-  return !matcher->frames.length
-         || mp_find_stacks (matcher->profile, matcher->frames.at,
-                            matcher->frames.length)
-                .count;
-}
-
-/* Take STACK into MATCHER's hand, and return how much of it that is.  */
-
-static enum grasp
-take_stack (struct mp_matcher *matcher, const struct mp_inline_stack *stack)
-{
-  enum grasp grasp = take_frames (matcher, stack, false);
-  /* Clang may not have inlined what GCC has.  */
-  if (grasp && matcher->from_llvm && !hand_is_on_context (matcher))
-    grasp = take_frames (matcher, stack, true);
-  return grasp;
-}
-
-/* Add to MATCHER's selection the adopted contexts that start with the frames
-   in its hand.  */
-
-static void
-select_adopted (struct mp_matcher *matcher)
-{
-  const mp_selection *adopted = &matcher->adopted;
-  struct mp_span stacks = mp_find_stacks (matcher->profile, matcher->frames.at,
-                                          matcher->frames.length);
-  size_t first = 0;
-  for (size_t end = adopted->length; first < end;)
-    {
-      size_t middle = first + (end - first) / 2;
-      if (adopted->at[middle].stack < stacks.first)
-        first = middle + 1;
-      else
-        end = middle;
-    }
-  for (; first < adopted->length
-         && adopted->at[first].stack - stacks.first < stacks.count;
-       first++)
-    MP_PUSH (matcher->selection, adopted->at[first]);
-}
-
-/* Select the contexts that start with the frames in MATCHER's hand, and return
-   whether there are any.  */
-
-static bool
-select_contexts (struct mp_matcher *matcher)
-{
-  matcher->selection.length = 0;
-  if (!matcher->frames.length)
-    return false;
-  struct mp_span contexts = mp_find_contexts (
-      matcher->profile, matcher->frames.at, matcher->frames.length);
-  for (uint32_t i = contexts.first; i < contexts.first + contexts.count; i++)
-    MP_PUSH (matcher->selection,
-             (struct mp_selected){
-                 i, mp_profile_context (matcher->profile, i).stack });
-  if (matcher->adopted.length)
-    select_adopted (matcher);
-  return matcher->selection.length;
-}
-
 /* Return the site of KIND for the frames in MATCHER's hand, which allocates
    for its selection.  GRASP says how much of its stack they are.  */
 
 static uint32_t
 intern_site (struct mp_matcher *matcher, enum mp_site_kind kind,
-             enum grasp grasp)
+             enum mp_grasp grasp)
 {
   struct mp_summary *summary = matcher->summary;
-  bool detached = grasp == INNER_PART;
+  bool detached = grasp == MP_INNER_PART;
   uint64_t key = mp_mix (mp_pair (kind, detached), matcher->frames.length);
   for (size_t i = 0; i < matcher->frames.length; i++)
     key = mp_mix (key, matcher->frames.at[i]);
@@ -220,7 +96,7 @@ intern_site (struct mp_matcher *matcher, enum mp_site_kind kind,
 
 static uint32_t
 match_allocation (struct mp_matcher *matcher,
-                  const struct mp_source_call *call, enum grasp grasp)
+                  const struct mp_source_call *call, enum mp_grasp grasp)
 {
   const struct mp_options *options = matcher->options;
   bool is_new = call->allocator->family == MP_OPERATOR_NEW;
@@ -241,21 +117,21 @@ match_allocation (struct mp_matcher *matcher,
 uint32_t
 mp_match_call (struct mp_matcher *matcher, const struct mp_source_call *call)
 {
-  enum grasp grasp = take_stack (matcher, call->stack);
+  enum mp_grasp grasp = mp_take_stack (matcher, call->stack);
   if (!grasp)
     return MP_NONE;
   /* LLVM's profile may have other frames between these, so that a copy
      without contexts still stands for the function that it came from.  */
   while (call->allocator && matcher->from_llvm && matcher->frames.length > 1
-         && !hand_is_on_context (matcher))
+         && !mp_hand_is_on_context (matcher))
     {
       matcher->frames.length--;
-      grasp = INNER_PART;
+      grasp = MP_INNER_PART;
     }
-  if (call->allocator && select_contexts (matcher))
+  if (call->allocator && mp_select_contexts (matcher))
     return match_allocation (matcher, call, grasp);
-  if (call->stack->in_library || grasp != WHOLE
-      || !hand_is_on_context (matcher)
+  if (call->stack->in_library || grasp != MP_WHOLE
+      || !mp_hand_is_on_context (matcher)
       || (call->allocator && !matcher->frames.length))
     return MP_NONE;
   return intern_site (matcher, MP_SITE_CALL, grasp);
@@ -312,9 +188,9 @@ enters_profiled_code (struct mp_matcher *matcher)
 uint32_t
 mp_match_scope (struct mp_matcher *matcher, const struct mp_source_call *call)
 {
-  enum grasp grasp
-      = call->allocator ? NOTHING : take_stack (matcher, call->stack);
-  if (!grasp || !select_contexts (matcher))
+  enum mp_grasp grasp
+      = call->allocator ? MP_NOTHING : mp_take_stack (matcher, call->stack);
+  if (!grasp || !mp_select_contexts (matcher))
     return MP_NONE;
   if (mp_setting (matcher->options, MP_OPT_ALLOCATOR) != MP_BUNDLED)
     return mp_give_up (matcher, MP_NO_SCOPES);
