@@ -13,6 +13,7 @@ enum
 };
 
 /* What threads.c needs of the other files.  */
+const char mp_library_name[] = "threads";
 uint32_t mp_context_count = 2;
 
 void
