@@ -49,21 +49,20 @@ extern "C"
   struct mp_source_function
   {
     const char *name, *file;
-    /* Where its definition starts.  */
-    uint32_t line, column;
-    bool local, structor, always_inlined, address_taken;
-    /* Whether a library defines it, though a body is at hand for inlining.  */
-    bool library;
-
     /* Its calls, the index of each by its position, and their outline.  */
     MP_VEC (struct mp_body_call) calls;
     struct mp_map positions;
     const char *outline;
-
+    /* Where its definition starts.  */
+    uint32_t line, column;
     /* Its index among the matcher's functions.  */
     uint32_t index;
     /* Its index in the profile that is in use, or MP_NONE.  */
     uint32_t profiled;
+
+    bool local, structor, always_inlined, address_taken;
+    /* Whether a library defines it, though a body is at hand for inlining.  */
+    bool library;
     /* Whether its calls have other positions than their frames.  */
     bool aligned;
     /* Whether it has no call for one of its frames.  */

@@ -41,9 +41,8 @@ print_folded (struct view *view)
       fold_stack (view, context.stack);
       spell_stack (view, &text);
       uint32_t offset = mp_pool_intern (&texts, (const char *) text.at);
-      uint32_t fresh = lines.length;
-      uint32_t index = mp_map_intern (&known, offset, fresh);
-      if (index == fresh)
+      uint32_t index = mp_map_intern (&known, offset, lines.length);
+      if (index >= lines.length)
         MP_PUSH (lines, (struct line){ offset, 0 });
       lines.at[index].bytes = mp_saturating_add (lines.at[index].bytes,
                                                  context.counters[MP_BYTES]);
