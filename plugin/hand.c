@@ -1,7 +1,7 @@
 /* hand.c -- find the frames and the contexts of the call that is being
    matched.  */
 #include "plugin/hand.h"
-#include "plugin/bodies.h"
+#include "plugin/frames.h"
 #include "profile/lookup.h"
 
 /* Return how many inner frames of STACK are in a callee that MATCHER's profile

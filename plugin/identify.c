@@ -57,30 +57,28 @@ find_by_name (struct mp_matcher *matcher, const char *name, bool local,
 }
 
 /* Likewise, but if NAME is that of a STRUCTOR, also look for the variants that
-   clang emits.  With both, a call would have two frames, so neither counts. */
+   clang emits.  With both, a call would have two frames, so neither counts,
+   and they are added to DOUBLED unless that is NULL.  */
 
 static uint32_t
 find_function (struct mp_matcher *matcher, const char *name, bool structor,
-               bool local, const char *file)
+               bool local, const char *file, mp_indices *doubled)
 {
   uint32_t found = find_by_name (matcher, name, local, file);
   if (found != MP_NONE || !structor || !matcher->from_llvm)
     return found;
-  for (const char *digit = "12"; *digit; digit++)
+  uint32_t variants[2];
+  for (size_t i = 0; i < ARRAY_SIZE (variants); i++)
     {
-      char *variant = mp_structor_name (name, *digit);
-      uint32_t index = find_by_name (matcher, variant, local, file);
+      char *variant = mp_structor_name (name, (char) ('1' + i));
+      variants[i] = find_by_name (matcher, variant, local, file);
       free (variant);
-      if (index != MP_NONE && found != MP_NONE)
-        {
-          MP_PUSH (matcher->doubled, found);
-          MP_PUSH (matcher->doubled, index);
-          return MP_NONE;
-        }
-      if (index != MP_NONE)
-        found = index;
     }
-  return found;
+  if (variants[0] == MP_NONE || variants[1] == MP_NONE)
+    return variants[variants[0] == MP_NONE];
+  for (size_t i = 0; doubled && i < ARRAY_SIZE (variants); i++)
+    MP_PUSH (*doubled, variants[i]);
+  return MP_NONE;
 }
 
 /* Note that FUNCTION of MATCHER is the profile's PROFILED.  */
@@ -111,7 +109,7 @@ mp_match_function (struct mp_matcher *matcher,
   MP_PUSH (matcher->functions, function);
   claim (matcher, function,
          find_function (matcher, function->name, function->structor,
-                        function->local, function->file));
+                        function->local, function->file, &matcher->doubled));
 }
 
 uint32_t
@@ -124,10 +122,7 @@ mp_profiled_callee (struct mp_matcher *matcher,
     return MP_NONE;
   bool structor = call->constructor || call->destructor;
   char *name = mp_canonical_name (call->callee, structor);
-  size_t doubled = matcher->doubled.length;
-  uint32_t found = find_function (matcher, name, structor, false, "");
-  /* That is for the unit which defines the callee to report.  */
-  matcher->doubled.length = doubled;
+  uint32_t found = find_function (matcher, name, structor, false, "", NULL);
   free (name);
   return found;
 }

@@ -4,6 +4,7 @@
    whatever order things were inlined, and the out-of-line original keeps all
    of its own.  */
 #include "plugin/match.h"
+#include "plugin/frames.h"
 #include "plugin/hand.h"
 #include "plugin/identify.h"
 #include "plugin/match-info.h"

@@ -1,6 +1,6 @@
 /* misses.c -- report the cold contexts that a unit cannot match.  */
 #include "plugin/misses.h"
-#include "plugin/bodies.h"
+#include "plugin/frames.h"
 #include "profile/demangle.h"
 #include "profile/lookup.h"
 

@@ -5,9 +5,9 @@
    is followed anywhere; the others are aligned by their order around those. */
 #include "plugin/outline.h"
 #include "plugin/align.h"
-#include "profile/hash.h"
-#include "profile/map.h"
 #include "profile/bytes.h"
+#include "profile/hash.h"
+#include "profile/pairing.h"
 #include <inttypes.h>
 
 enum
@@ -100,24 +100,20 @@ pair_unique (struct versions *versions,
              uint64_t (*key) (const struct mp_outlined_call *))
 {
   const mp_outlined_calls *sides[] = { &versions->before, &versions->after };
-  struct mp_map firsts[2] = { 0 };
-  struct mp_map repeated = { 0 };
+  struct mp_paired_list lists[2];
   for (int side = 0; side < 2; side++)
-    for (uint32_t i = 0; i < sides[side]->length; i++)
-      if (mp_map_intern (&firsts[side], key (&sides[side]->at[i]), i) != i)
-        mp_map_intern (&repeated, key (&sides[side]->at[i]), 0);
-
-  for (uint32_t i = 0; i < versions->before.length; i++)
     {
-      struct mp_outlined_call *call = &versions->before.at[i];
-      if (mp_map_find (&repeated, key (call)) == MP_NONE)
-        call->partner = mp_map_find (&firsts[1], key (call));
-      if (call->partner != MP_NONE)
-        versions->after.at[call->partner].partner = i;
+      mp_paired_list_init (&lists[side], sides[side]->length);
+      for (size_t i = 0; i < sides[side]->length; i++)
+        lists[side].keys[i] = key (&sides[side]->at[i]);
     }
-  mp_map_release (&firsts[0]);
-  mp_map_release (&firsts[1]);
-  mp_map_release (&repeated);
+  mp_pair_unique (lists);
+  for (int side = 0; side < 2; side++)
+    {
+      for (size_t i = 0; i < sides[side]->length; i++)
+        sides[side]->at[i].partner = lists[side].partners[i];
+      mp_paired_list_release (&lists[side]);
+    }
 }
 
 /* The mp_worth_fn for DATA, which are the versions.  */

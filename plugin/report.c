@@ -1,30 +1,9 @@
-/* report.c -- say what a plan does for each context.
-   Inlining gives a context to several sites, and one of them speaks for it:
-   one where it is held up, so that no miss goes unsaid; else one that the
-   context's callers reach; and among equals the copy with the longest inline
-   stack.  */
+/* report.c -- tell -fopt-info of the clones, calls and misses of a plan.  */
 #include "plugin/report.h"
+#include "plugin/findings.h"
 #include "profile/demangle.h"
 #include "profile/hash.h"
 #include <inttypes.h>
-
-/* How a context fares at a site, in the order of precedence.  */
-enum fate
-{
-  HELD_UP,
-  AS_PLANNED,
-  UNREACHED,
-  DROPPED
-};
-
-struct finding
-{
-  uint64_t id;
-  enum fate fate;
-  uint32_t depth, site, tail, entry;
-};
-
-typedef MP_VEC (struct finding) findings;
 
 uint32_t *
 mp_number_clones (const struct mp_plan *plan)
@@ -60,89 +39,6 @@ mp_version_name (const struct mp_plan *plan, const uint32_t *numbers,
   return numbered;
 }
 
-/* Order the findings LEFT and RIGHT by context, then by precedence.  */
-
-static int
-compare_findings (const void *left, const void *right)
-{
-  const struct finding *a = left;
-  const struct finding *b = right;
-  if (a->id != b->id)
-    return MP_COMPARE (a->id, b->id);
-  if (a->fate != b->fate)
-    return MP_COMPARE (a->fate, b->fate);
-  return a->depth != b->depth ? MP_COMPARE (b->depth, a->depth)
-                              : MP_COMPARE (a->entry, b->entry);
-}
-
-/* Return how ENTRY, under TAIL, fares in PLAN.  */
-
-static enum fate
-fate_of (const struct mp_plan *plan, uint32_t tail, uint32_t entry)
-{
-  enum mp_reason reason = plan->outcomes[tail].reason;
-  if (reason == MP_NOT_IN_LINK)
-    return DROPPED;
-  if (!reason || plan->summary->entries.at[entry].type != MP_COLD)
-    return AS_PLANNED;
-  return reason == MP_CALLER_ELSEWHERE || reason == MP_CALLER_UNKNOWN
-             ? UNREACHED
-             : HELD_UP;
-}
-
-/* Return a finding for each context of PLAN, sorted by id.  Static functions
-   of one name can give several contexts the same id.  */
-
-static findings
-find_contexts (const struct mp_plan *plan)
-{
-  const struct mp_summary *summary = plan->summary;
-  findings all = { 0 };
-  for (uint32_t site = 0; site < summary->sites.length; site++)
-    {
-      const struct mp_site *record = &summary->sites.at[site];
-      for (uint32_t i = 0; i < record->tails.count; i++)
-        {
-          struct mp_span entries
-              = summary->tails.at[record->tails.first + i].entries;
-          for (uint32_t entry = entries.first;
-               entry < entries.first + entries.count; entry++)
-            MP_PUSH (all, (struct finding){
-                              summary->entries.at[entry].id,
-                              fate_of (plan, record->tails.first + i, entry),
-                              record->frames.count, site,
-                              record->tails.first + i, entry });
-        }
-    }
-  MP_SORT (all, compare_findings);
-
-  struct mp_map seen = { 0 };
-  size_t kept = 0;
-  for (size_t i = 0; i < all.length; i++)
-    {
-      struct finding finding = all.at[i];
-      uint64_t key = mp_mix (
-          mp_mix (finding.id, summary->entries.at[finding.entry].bytes),
-          summary->frames.at[summary->sites.at[finding.site].frames.first]);
-      if (mp_map_intern (&seen, key, i) == i)
-        all.at[kept++] = finding;
-    }
-  all.length = kept;
-  mp_map_release (&seen);
-  return all;
-}
-
-/* Return the type that PLAN gives to the context of FINDING.  */
-
-static enum mp_type
-applied_type (const struct mp_plan *plan, const struct finding *finding)
-{
-  bool on_route
-      = plan->summary->tails.at[finding->tail].kind == MP_TAIL_PATTERN
-        && !plan->outcomes[finding->tail].reason;
-  return on_route ? MP_COLD : plan->sites[finding->site].type;
-}
-
 /* Return where the call with SITE is in PLAN, or FALLBACK if it has no
    frame.  */
 
@@ -166,9 +62,9 @@ static void
 report_misses (const struct mp_plan *plan, mp_remark_sink *sink)
 {
   const struct mp_summary *summary = plan->summary;
-  findings all = find_contexts (plan);
-  for (const struct finding *finding = all.at; finding < all.at + all.length;
-       finding++)
+  mp_findings all = mp_list_findings (plan);
+  for (const struct mp_finding *finding = all.at;
+       finding < all.at + all.length; finding++)
     {
       const struct mp_entry *entry = &summary->entries.at[finding->entry];
       struct mp_outcome outcome = plan->outcomes[finding->tail];
@@ -237,79 +133,4 @@ mp_report_plan (const struct mp_plan *plan, mp_remark_sink *sink)
              plan->transformations,
              plan->cloning.versions.length - plan->program->functions.length,
              plan->cloning.growth, plan->program->size);
-}
-
-/* Return the share of cold bytes, in percent, under TAIL of SUMMARY.  */
-
-static double
-cold_percent (const struct mp_summary *summary, const struct mp_tail *tail)
-{
-  double total = 0;
-  for (uint32_t i = 0; i < tail->entries.count; i++)
-    total += (double) summary->entries.at[tail->entries.first + i].bytes;
-  return 100 * (double) mp_tail_cold_bytes (summary, tail) / total;
-}
-
-/* Print on STREAM the line of report-hinted-sizes for FINDING of PLAN, which
-   is context NUMBER.  */
-
-static void
-print_size (const struct mp_plan *plan, const struct finding *finding,
-            size_t number, FILE *stream)
-{
-  static const char *const verdicts[MP_VERDICTS]
-      = { "single", "dominant", "indistinguishable", "indistinguishable" };
-  static const char *const graph_types[MP_TYPES]
-      = { "NotCold", "Cold", "NotCold", "NotColdCold" };
-  const struct mp_summary *summary = plan->summary;
-  const struct mp_entry *entry = &summary->entries.at[finding->entry];
-  const struct mp_tail *tail = &summary->tails.at[finding->tail];
-  enum mp_verdict verdict = summary->sites.at[finding->site].verdict;
-  enum mp_type type = applied_type (plan, finding);
-  bool forced = plan->sites[finding->site].forced;
-  bool inseparable
-      = tail->kind == MP_TAIL_SHARED || tail->kind == MP_TAIL_FOREIGN;
-
-  fputs ("MemProf hinting: ", stream);
-  if (entry->type != MP_COLD && verdict == MP_DOMINANT)
-    fprintf (
-        stream,
-        "Total size for ignored non-cold full allocation context hash %" PRIu64
-        ": %" PRIu64 "\n",
-        entry->id, entry->bytes);
-  else if (entry->type != MP_COLD && type == MP_COLD && !forced)
-    fprintf (stream,
-             "Total size for discarded non-cold full allocation context hash "
-             "%" PRIu64 " for %5.2f%% cold bytes: %" PRIu64 "\n",
-             entry->id, cold_percent (summary, tail), entry->bytes);
-  else if (!forced
-           && (verdict != MP_MIXED || (inseparable && type == MP_NOTCOLD)))
-    fprintf (stream,
-             "Total size for full allocation context hash %" PRIu64
-             " and %s alloc type %s: %" PRIu64 "\n",
-             entry->id, verdicts[verdict], mp_type_name (type), entry->bytes);
-  else
-    fprintf (stream,
-             "%s full allocation context %" PRIu64 " with total size %" PRIu64
-             " is %s after cloning%s (context id %zu)\n",
-             graph_types[entry->type], entry->id, entry->bytes,
-             graph_types[forced ? MP_AMBIGUOUS : type],
-             forced ? " marked Cold due to cold byte percent" : "", number);
-}
-
-void
-mp_report_sizes (const struct mp_plan *plan, FILE *stream)
-{
-  findings all = find_contexts (plan);
-  for (size_t i = 0; i < all.length; i++)
-    {
-      /* Only report what the program passes.  */
-      const struct finding *finding = &all.at[i];
-      bool silent
-          = plan->summary->sites.at[finding->site].kind == MP_SITE_SCOPE
-            && applied_type (plan, finding) != MP_COLD;
-      if (!plan->sites[finding->site].untouched && !silent)
-        print_size (plan, finding, i + 1, stream);
-    }
-  MP_RELEASE (all);
 }

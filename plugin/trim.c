@@ -3,7 +3,7 @@
    depth are neighbours.  Splitting that range frame by frame, until a part has
    one type, finds the shortest tail that each cold context has to itself.  */
 #include "plugin/trim.h"
-#include "plugin/bodies.h"
+#include "plugin/frames.h"
 #include "profile/lookup.h"
 
 struct item
@@ -33,24 +33,6 @@ struct trimmer
   mp_indices scratch;
   bool has_pattern;
 };
-
-uint32_t
-mp_place_of_frame (struct mp_matcher *matcher, uint32_t frame)
-{
-  uint32_t place = mp_map_find (&matcher->places, frame);
-  if (place != MP_NONE)
-    return place;
-  struct mp_frame record = mp_profile_frame (matcher->profile, frame);
-  struct mp_function function
-      = mp_profile_function (matcher->profile, record.function);
-  uint64_t key = mp_mix (mp_function_key (&function),
-                         mp_pair (record.line_offset, record.column));
-  const char *name;
-  struct mp_location where = mp_locate_frame (matcher, frame, &name);
-  place = mp_summary_place (matcher->summary, key, name, where.file,
-                            where.line, where.column);
-  return mp_map_intern (&matcher->places, frame, place);
-}
 
 /* Add the profile's FRAMES from FIRST on to the summary of TRIMMER.  */
 

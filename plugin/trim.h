@@ -4,9 +4,6 @@
 
 #include "plugin/match.h"
 
-/* Return the place in MATCHER's summary for the profile's FRAME.  */
-extern uint32_t mp_place_of_frame (struct mp_matcher *matcher, uint32_t frame);
-
 /* Settle the type of SITE from MATCHER's selection, or else add the tails of
    those contexts to the summary.  */
 extern void mp_trim (struct mp_matcher *matcher, struct mp_site *site);

@@ -18,6 +18,13 @@ struct mp_llvm_field
 
 extern const struct mp_llvm_field mp_llvm_fields[MP_LLVM_FIELDS];
 
+/* A frame of a stack, by its index in the merger.  */
+struct mp_llvm_frame
+{
+  uint32_t merged;
+  bool inlined;
+};
+
 struct mp_llvm_import
 {
   struct mp_merger *merger;

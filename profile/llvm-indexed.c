@@ -19,12 +19,6 @@ enum
   FRAME_BYTES = 17
 };
 
-struct frame
-{
-  uint32_t merged;
-  bool inlined;
-};
-
 struct reader
 {
   struct mp_llvm_import import;
@@ -34,7 +28,7 @@ struct reader
   bool truncated;
   /* The fields of each MemInfoBlock, in order.  */
   mp_indices schema;
-  MP_VEC (struct frame) frames;
+  MP_VEC (struct mp_llvm_frame) frames;
   /* In version 2, the frames and the merger's stacks by their keys.  */
   struct mp_map keyed_frames, keyed_stacks;
   /* Later, the array of stacks, and for each of its words the merger's stack
@@ -113,9 +107,9 @@ read_frame (struct reader *reader, uint64_t key)
   if (reader->version == OLDEST_VERSION)
     mp_map_intern (&reader->keyed_frames, key, reader->frames.length);
   MP_PUSH (reader->frames,
-           (struct frame){ mp_llvm_frame (&reader->import, guid, NULL,
-                                          line_offset, column),
-                           inlined && *inlined });
+           (struct mp_llvm_frame){ mp_llvm_frame (&reader->import, guid, NULL,
+                                                  line_offset, column),
+                                   inlined && *inlined });
 }
 
 /* Return the merger's stack for READER's FRAME, called from CALLER.  */

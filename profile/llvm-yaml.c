@@ -10,19 +10,13 @@
   struct mp_yaml_mapping variable                                             \
       = { name, variable##_keys, ARRAY_SIZE (variable##_keys), 0, 0 }
 
-struct frame
-{
-  uint32_t merged;
-  bool inlined;
-};
-
 struct reader
 {
   struct mp_llvm_import import;
   struct mp_yaml yaml;
   /* The name of the last function that was read, or nothing for a GUID.  */
   mp_buffer name;
-  MP_VEC (struct frame) frames;
+  MP_VEC (struct mp_llvm_frame) frames;
   /* Whether the last document was ended by its marker.  */
   bool ended;
   bool has_records;
@@ -93,11 +87,11 @@ read_frame (struct reader *reader)
   if (yaml->failed)
     return;
   const char *name = reader->name.length ? (char *) reader->name.at : NULL;
-  MP_PUSH (
-      reader->frames,
-      (struct frame){ mp_llvm_frame (&reader->import, values[FUNCTION], name,
-                                     values[LINE_OFFSET], values[COLUMN]),
-                      values[INLINED] });
+  MP_PUSH (reader->frames,
+           (struct mp_llvm_frame){
+               mp_llvm_frame (&reader->import, values[FUNCTION], name,
+                              values[LINE_OFFSET], values[COLUMN]),
+               values[INLINED] });
 }
 
 /* Read a MemInfoBlock from READER into CONTEXT.  */

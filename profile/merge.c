@@ -209,35 +209,22 @@ merge_frames (struct mp_merger *merger, struct mp_profile *profile)
   return frames;
 }
 
-/* Add the stacks of PROFILE to MERGER, where their frames have the indices
-   FRAMES.  Return the new index of each plus one, in an array that the caller
-   frees.  */
-
-static uint32_t *
-merge_stacks (struct mp_merger *merger, struct mp_profile *profile,
-              const uint32_t *frames)
+/* A MERGER, and the index there of each of a profile's FRAMES.  */
+struct renumbering
 {
-  uint32_t count = mp_profile_count (profile, MP_STACKS);
-  uint32_t *merged = XCNEWVEC (uint32_t, count + 1);
-  mp_indices pending = { 0 };
-  for (uint32_t i = 0; i < count; i++)
-    {
-      uint32_t stack = i;
-      for (; stack != MP_NONE && !merged[stack];
-           stack = mp_profile_stack (profile, stack).caller)
-        MP_PUSH (pending, stack);
-      uint32_t caller = stack == MP_NONE ? MP_NONE : merged[stack] - 1;
-      while (pending.length)
-        {
-          stack = pending.at[--pending.length];
-          struct mp_stack top = mp_profile_stack (profile, stack);
-          caller = mp_merge_stack (merger, frames[top.frame], caller,
-                                   top.inlined);
-          merged[stack] = caller + 1;
-        }
-    }
-  MP_RELEASE (pending);
-  return merged;
+  struct mp_merger *merger;
+  const uint32_t *frames;
+};
+
+/* The mp_stack_folder that adds a stack to the merger of DATA, a
+   renumbering.  */
+
+static uint32_t
+merge_stack (void *data, struct mp_stack top, uint32_t outer)
+{
+  const struct renumbering *renumbering = data;
+  return mp_merge_stack (renumbering->merger, renumbering->frames[top.frame],
+                         outer, top.inlined);
 }
 
 bool
@@ -256,11 +243,12 @@ mp_merge_profile (struct mp_merger *merger, struct mp_profile *profile,
     }
 
   uint32_t *frames = merge_frames (merger, profile);
-  uint32_t *stacks = merge_stacks (merger, profile, frames);
+  uint32_t *stacks = mp_fold_stacks (profile, merge_stack,
+                                     &(struct renumbering){ merger, frames });
   for (uint32_t i = 0; i < mp_profile_count (profile, MP_CONTEXTS); i++)
     {
       struct mp_context context = mp_profile_context (profile, i);
-      context.stack = stacks[context.stack] - 1;
+      context.stack = stacks[context.stack];
       mp_merge_context (merger, &context);
     }
   free (stacks);

@@ -216,28 +216,44 @@ mp_profile_check (const struct mp_profile *profile, struct mp_error *error)
   return !profile->damage || mp_fail_damaged (error, profile->damage);
 }
 
-/* Mark PROFILE as damaged if one of its stacks is too deep, as a cycle is.  */
-
-static void
-check_depths (struct mp_profile *profile)
+uint32_t *
+mp_fold_stacks (struct mp_profile *profile, mp_stack_folder *extend,
+                void *data)
 {
   uint32_t count = profile->counts[MP_STACKS];
-  uint16_t *depths = XCNEWVEC (uint16_t, count);
+  uint32_t *values = XNEWVEC (uint32_t, count);
+  memset (values, 0xff, count * sizeof *values);
   mp_indices path = { 0 };
   for (uint32_t i = 0; i < count && !profile->damage; i++)
     {
       uint32_t stack = i;
-      for (; stack != MP_NONE && !depths[stack] && path.length <= MP_MAX_DEPTH;
+      for (; stack != MP_NONE && values[stack] == MP_NONE
+             && path.length <= MP_MAX_DEPTH;
            stack = mp_profile_stack (profile, stack).caller)
         MP_PUSH (path, stack);
-      size_t depth = stack == MP_NONE ? 0 : depths[stack];
-      if (depth + path.length > MP_MAX_DEPTH)
-        profile->damage = profile->offsets[MP_STACKS];
+      uint32_t value = stack == MP_NONE ? MP_NONE : values[stack];
       while (path.length)
-        depths[path.at[--path.length]] = ++depth;
+        {
+          stack = path.at[--path.length];
+          value = values[stack]
+              = extend (data, mp_profile_stack (profile, stack), value);
+        }
     }
   MP_RELEASE (path);
-  free (depths);
+  return values;
+}
+
+/* The mp_stack_folder for depths.  Mark the profile DATA as damaged by a stack
+   that is too deep, as a cycle is.  */
+
+static uint32_t
+deepen (void *data, struct mp_stack top, uint32_t outer)
+{
+  struct mp_profile *profile = data;
+  uint32_t depth = top.caller == MP_NONE || outer == MP_NONE ? 1 : outer + 1;
+  if (depth > MP_MAX_DEPTH)
+    profile->damage = profile->offsets[MP_STACKS];
+  return depth;
 }
 
 bool
@@ -262,6 +278,6 @@ mp_profile_verify (struct mp_profile *profile, struct mp_error *error)
     mp_profile_arc (profile, i);
   for (uint32_t i = 0; i < profile->counts[MP_CONTEXTS]; i++)
     mp_profile_context (profile, i);
-  check_depths (profile);
+  free (mp_fold_stacks (profile, deepen, profile));
   return mp_profile_check (profile, error);
 }

@@ -180,6 +180,17 @@ extern "C"
   extern void mp_profile_frames (struct mp_profile *profile, uint32_t stack,
                                  mp_indices *frames);
 
+  /* Return the value, not MP_NONE, of a stack that has TOP and whose caller
+     has the value OUTER.  That is MP_NONE for an outermost frame.  */
+  typedef uint32_t mp_stack_folder (void *data, struct mp_stack top,
+                                    uint32_t outer);
+
+  /* Return the value that EXTEND, which gets DATA, gives each stack of
+     PROFILE, in an array that the caller frees.  Damage leaves some as
+     MP_NONE.  */
+  extern uint32_t *mp_fold_stacks (struct mp_profile *profile,
+                                   mp_stack_folder *extend, void *data);
+
 #ifdef __cplusplus
 }
 #endif

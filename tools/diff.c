@@ -4,6 +4,7 @@
    are left are paired by their functions alone, where that is unambiguous.  */
 #include "profile/lookup.h"
 #include "profile/map.h"
+#include "profile/pairing.h"
 #include "tools/command.h"
 #include "tools/text.h"
 #include <inttypes.h>
@@ -38,13 +39,6 @@ static const char *const change_names[CHANGES]
     = { "Appeared", "Vanished", "Became cold", "No longer cold",
         "Changed between hot and notcold" };
 
-struct side
-{
-  struct view view;
-  /* For each row, the other side's that is the same context, or MP_NONE.  */
-  uint32_t *partners;
-};
-
 /* Return a hash of the functions of ROW in VIEW, and if EXACT of the positions
    in them too.  */
 
@@ -68,53 +62,35 @@ identity (struct view *view, const struct row *row, bool exact)
   return hash;
 }
 
-/* Pair those rows of the two SIDES that are alone with their identity among
-   the unpaired ones.  EXACT is for identity.  */
+/* Pair those rows of the two VIEWS that are alone with their identity among
+   the unpaired ones of their LISTS.  EXACT is for identity.  */
 
 static void
-pair_rows (struct side *sides, bool exact)
+pair_rows (struct view *views, struct mp_paired_list *lists, bool exact)
 {
-  struct mp_map firsts[2] = { 0 };
-  struct mp_map repeated = { 0 };
   for (int side = 0; side < 2; side++)
-    for (uint32_t i = 0; i < sides[side].view.rows.length; i++)
-      if (sides[side].partners[i] == MP_NONE)
-        {
-          uint64_t key = identity (&sides[side].view,
-                                   &sides[side].view.rows.at[i], exact);
-          if (mp_map_intern (&firsts[side], key, i) != i)
-            mp_map_intern (&repeated, key, 0);
-        }
-  for (uint32_t i = 0; i < sides[0].view.rows.length; i++)
-    if (sides[0].partners[i] == MP_NONE)
-      {
-        uint64_t key
-            = identity (&sides[0].view, &sides[0].view.rows.at[i], exact);
-        uint32_t partner = mp_map_find (&firsts[1], key);
-        if (partner == MP_NONE || mp_map_find (&repeated, key) != MP_NONE)
-          continue;
-        sides[0].partners[i] = partner;
-        sides[1].partners[partner] = i;
-      }
-  mp_map_release (&firsts[0]);
-  mp_map_release (&firsts[1]);
-  mp_map_release (&repeated);
+    for (size_t i = 0; i < lists[side].count; i++)
+      if (lists[side].partners[i] == MP_NONE)
+        lists[side].keys[i]
+            = identity (&views[side], &views[side].rows.at[i], exact);
+  mp_pair_unique (lists);
 }
 
-/* Put each row of the paired SIDES that differs into its list among CHANGES.
- */
+/* Put each row of the two VIEWS that differs from its partner in LISTS among
+   the CHANGES.  */
 
 static void
-find_changes (const struct side *sides, rows *changes)
+find_changes (const struct view *views, const struct mp_paired_list *lists,
+              rows *changes)
 {
-  const rows *before = &sides[0].view.rows;
-  const rows *after = &sides[1].view.rows;
+  const rows *before = &views[0].rows;
+  const rows *after = &views[1].rows;
   for (size_t i = 0; i < before->length; i++)
-    if (sides[0].partners[i] == MP_NONE)
+    if (lists[0].partners[i] == MP_NONE)
       MP_PUSH (changes[VANISHED], before->at[i]);
   for (size_t i = 0; i < after->length; i++)
     {
-      uint32_t partner = sides[1].partners[i];
+      uint32_t partner = lists[1].partners[i];
       enum mp_type type = after->at[i].type;
       if (partner != MP_NONE && before->at[partner].type == type)
         continue;
@@ -127,19 +103,18 @@ find_changes (const struct side *sides, rows *changes)
     }
 }
 
-/* Print how the two SIDES differ, as VALUES say.  */
+/* Print how the two VIEWS differ, as VALUES say.  */
 
 static void
-compare (struct side *sides, const struct mp_value *values)
+compare (struct view *views, const struct mp_value *values)
 {
   rows changes[CHANGES] = { 0 };
+  struct mp_paired_list lists[2];
   for (int side = 0; side < 2; side++)
     {
-      struct view *view = &sides[side].view;
+      struct view *view = &views[side];
       view->all_frames = values[ALL_FRAMES].number;
-      sides[side].partners = XNEWVEC (uint32_t, view->rows.length);
-      memset (sides[side].partners, 0xff,
-              view->rows.length * sizeof (uint32_t));
+      mp_paired_list_init (&lists[side], view->rows.length);
       print_paragraph (side ? "B:" : "A:",
                        "%s: %" PRIu64 " contexts, %" PRIu64 " bytes, %" PRIu64
                        " of them cold",
@@ -147,9 +122,11 @@ compare (struct side *sides, const struct mp_value *values)
                        view->all.counters[MP_BYTES],
                        view->cold.counters[MP_BYTES]);
     }
-  pair_rows (sides, true);
-  pair_rows (sides, false);
-  find_changes (sides, changes);
+  pair_rows (views, lists, true);
+  pair_rows (views, lists, false);
+  find_changes (views, lists, changes);
+  mp_paired_list_release (&lists[0]);
+  mp_paired_list_release (&lists[1]);
 
   putchar ('\n');
   for (int change = 0; change < CHANGES; change++)
@@ -163,7 +140,7 @@ compare (struct side *sides, const struct mp_value *values)
     }
   for (int change = 0; change < CHANGES; change++)
     {
-      print_ranking (&sides[change != VANISHED].view, change_names[change],
+      print_ranking (&views[change != VANISHED], change_names[change],
                      &changes[change], values[TOP].number);
       MP_RELEASE (changes[change]);
     }
@@ -176,17 +153,14 @@ run (const struct mp_value *values, char **paths, size_t count)
 {
   if (count != 2)
     return misuse ("name two profiles, the older first");
-  struct side sides[2] = { 0 };
-  int status = open_view (&sides[0].view, paths[0], values);
+  struct view views[2] = { 0 };
+  int status = open_view (&views[0], paths[0], values);
   if (!status)
-    status = open_view (&sides[1].view, paths[1], values);
+    status = open_view (&views[1], paths[1], values);
   if (!status)
-    compare (sides, values);
+    compare (views, values);
   for (int side = 0; side < 2; side++)
-    {
-      close_view (&sides[side].view);
-      free (sides[side].partners);
-    }
+    close_view (&views[side]);
   return status;
 }
 

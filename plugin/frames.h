@@ -1,6 +1,6 @@
-/* bodies.h -- give each call in the source its frame in the profile.  */
-#ifndef MEMPROF_BODIES_H
-#define MEMPROF_BODIES_H
+/* frames.h -- go from a call to its frame in the profile and back.  */
+#ifndef MEMPROF_FRAMES_H
+#define MEMPROF_FRAMES_H
 
 #include "plugin/match.h"
 
@@ -28,5 +28,8 @@ extern bool mp_is_ignored_frame (struct mp_matcher *matcher, uint32_t frame);
 extern struct mp_location mp_locate_frame (struct mp_matcher *matcher,
                                            uint32_t frame,
                                            const char **function);
+
+/* Return the place in MATCHER's summary for the profile's FRAME.  */
+extern uint32_t mp_place_of_frame (struct mp_matcher *matcher, uint32_t frame);
 
 #endif
