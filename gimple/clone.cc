@@ -8,9 +8,6 @@
 
 #include "plugin/report.h"
 
-/* GCC counts a function's size in instructions, of about this many bytes.  */
-static const unsigned instruction_bytes = 4;
-
 namespace
 {
 
@@ -24,23 +21,18 @@ struct graph
 
 }
 
-/* Return why NODE cannot be cloned, or MP_HINTED.  */
+/* Return what bears on cloning NODE.  */
 
-static mp_reason
-find_obstacle (cgraph_node *node)
+static mp_traits
+describe_traits (cgraph_node *node)
 {
-  /* noipa makes a function count as interposable.  */
-  if (node->get_availability () <= AVAIL_INTERPOSABLE)
-    return has_attribute (node->decl, "noipa") ? MP_NOT_VERSIONABLE
-                                               : MP_INTERPOSABLE;
-  if (!opt_for_fn (node->decl, optimize))
-    return MP_NOT_OPTIMIZED;
-  if (!node->versionable || has_attribute (node->decl, "omp declare simd")
-      || has_attribute (node->decl, "target_clones"))
-    return MP_NOT_VERSIONABLE;
-  if (node->comdat_local_p () || node->calls_comdat_local)
-    return MP_COMDAT_LOCAL;
-  return MP_HINTED;
+  return { node->get_availability () <= AVAIL_INTERPOSABLE,
+           has_attribute (node->decl, "noipa"),
+           opt_for_fn (node->decl, optimize) != 0,
+           (bool) node->versionable,
+           has_attribute (node->decl, "omp declare simd")
+               || has_attribute (node->decl, "target_clones"),
+           node->comdat_local_p () || node->calls_comdat_local };
 }
 
 /* Return the size of NODE in bytes.  */
@@ -50,7 +42,7 @@ code_size (cgraph_node *node)
 {
   ipa_size_summary *size
       = ipa_size_summaries ? ipa_size_summaries->get (node) : NULL;
-  return instruction_bytes * (size ? MAX (size->self_size, 1) : 1);
+  return mp_code_bytes (size ? size->self_size : 0);
 }
 
 /* Return whether a pointer can lead to NODE, a function, alias or thunk.  */
@@ -136,13 +128,12 @@ describe_program (graph *graph)
       recorded_edges (node, &edges);
       if (edges.is_empty ())
         continue;
-      expanded_location start
-          = expand_location (DECL_SOURCE_LOCATION (node->decl));
+
       mp_program_function function
           = { assembler_name (node->decl),
-              { start.file, (uint32_t) start.line, (uint32_t) start.column },
+              describe_location (DECL_SOURCE_LOCATION (node->decl)),
               code_size (node),
-              find_obstacle (node),
+              mp_find_obstacle (describe_traits (node)),
               node->call_for_symbol_thunks_and_aliases (is_addressable, NULL,
                                                         true),
               { 0, 0 } };
@@ -236,41 +227,23 @@ apply_plan (graph *graph, const mp_plan *plan)
     graph->nodes[i]->expand_all_artificial_thunks ();
 }
 
-/* Draw PLAN.  Without a prefix, a unit's drawings are named after it.  */
-
-static void
-export_graphs (const mp_plan *plan)
-{
-  const char *prefix = options.values[MP_OPT_DOT_PREFIX].text;
-  if (!prefix)
-    prefix = in_lto_p ? ""
-                      : ACONCAT ((lbasename (main_input_filename), ".", NULL));
-  if (char *failed = mp_export_graphs (plan, prefix))
-    {
-      error_at (UNKNOWN_LOCATION,
-                "memprof: cannot write %qs: %m; change "
-                "%<-fplugin-arg-memprof-dot-file-path-prefix%>",
-                failed);
-      free (failed);
-    }
-}
-
 /* Check and explain PLAN as far as the options ask for it.  */
 
 static void
 explain_plan (const mp_plan *plan)
 {
-  if (mp_setting (&options, MP_OPT_VERIFY))
-    if (char *complaint = mp_verify_plan (plan))
-      internal_error ("memprof: %s", complaint);
-  if (mp_remark_sink *sink = remark_sink ())
-    mp_report_plan (plan, sink);
-  if (mp_setting (&options, MP_OPT_REPORT_SIZES))
-    mp_report_sizes (plan, stderr);
-  if (mp_setting (&options, MP_OPT_DUMP_GRAPH))
-    mp_dump_graphs (plan, stderr);
-  if (mp_setting (&options, MP_OPT_EXPORT_DOT))
-    export_graphs (plan);
+  if (char *complaint
+      = mp_setting (&options, MP_OPT_VERIFY) ? mp_verify_plan (plan) : NULL)
+    internal_error ("memprof: %s", complaint);
+  if (char *unwritten = mp_explain_plan (
+          plan, in_lto_p ? NULL : main_input_filename, remark_sink (), stderr))
+    {
+      error_at (UNKNOWN_LOCATION,
+                "memprof: cannot write %qs: %m; change "
+                "%<-fplugin-arg-memprof-dot-file-path-prefix%>",
+                unwritten);
+      free (unwritten);
+    }
 }
 
 namespace

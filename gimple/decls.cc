@@ -7,6 +7,13 @@ assembler_name (tree decl)
   return IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (decl));
 }
 
+mp_location
+describe_location (location_t location)
+{
+  expanded_location place = expand_location (location);
+  return { place.file, (uint32_t) place.line, (uint32_t) place.column };
+}
+
 bool
 is_made_up (tree decl)
 {

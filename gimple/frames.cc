@@ -1,7 +1,7 @@
 /* frames.cc -- read a call's inline stack from its chain of BLOCKs, which GCC
    keeps also without -g.  Both builds get their frames from here.  */
 #include "gimple/memprof.h"
-#include "profile/hash.h"
+#include "plugin/functions.h"
 
 /* The spaces keep these attributes out of users' reach.  The first has the
    function's name, flags and outline, which an LTO link would blur.  */
@@ -14,72 +14,29 @@ enum
   LIBRARY = 2
 };
 
-/* The descriptions, and the index of each by its origin's DECL_UID.  */
-static vec<mp_source_function *> functions;
-static mp_map function_indices;
-
-/* The index of each constructor and destructor by a hash of its name.  */
-static mp_map structor_indices;
-
-/* Return the known description of ORIGIN, or NULL.  */
-
-static mp_source_function *
-find_function (tree origin)
-{
-  uint32_t index = mp_map_find (&function_indices, DECL_UID (origin));
-  return index == MP_NONE ? NULL : functions[index];
-}
-
-/* Return a new description of ORIGIN, with NAME and FLAGS.  */
-
-static mp_source_function *
-add_function (tree origin, const char *name, unsigned flags)
-{
-  expanded_location start = expand_location (DECL_SOURCE_LOCATION (origin));
-  mp_source_function *function = XCNEW (mp_source_function);
-  function->name = name;
-  function->file = start.file ? start.file : "";
-  function->outline = "";
-  function->line = start.line;
-  function->column = start.column;
-  function->local = flags & LOCAL;
-  function->library = flags & LIBRARY;
-  function->profiled = MP_NONE;
-  mp_map_intern (&function_indices, DECL_UID (origin), functions.length ());
-  functions.safe_push (function);
-  return function;
-}
+static mp_function_table functions;
 
 mp_source_function *
 describe_function (tree decl)
 {
-  if (mp_source_function *known = find_function (DECL_ORIGIN (decl)))
+  tree origin = DECL_ORIGIN (decl);
+  if (mp_source_function *known
+      = mp_known_function (&functions, DECL_UID (origin)))
     return known;
   /* Not the origin's name: under -flto, that of a constructor is garbage.  */
-  bool structor
-      = DECL_CXX_CONSTRUCTOR_P (decl) || DECL_CXX_DESTRUCTOR_P (decl);
-  char *name = mp_canonical_name (assembler_name (decl), structor);
-  /* At -Os the variants are functions of their own, which call a common one.
-   */
-  uint32_t fresh = functions.length ();
-  uint32_t index = structor ? mp_map_intern (&structor_indices,
-                                             mp_hash_string (name), fresh)
-                            : fresh;
-  if (index != fresh)
-    {
-      free (name);
-      return functions[mp_map_intern (&function_indices,
-                                      DECL_UID (DECL_ORIGIN (decl)), index)];
-    }
-  bool library
-      = DECL_EXTERNAL (decl) || mp_belongs_to_library (name, lang_hooks.name);
-  mp_source_function *function = add_function (
-      DECL_ORIGIN (decl), name,
-      (TREE_PUBLIC (decl) || DECL_COMDAT_GROUP (decl) ? 0 : LOCAL)
-          | (library ? LIBRARY : 0));
-  function->structor = structor;
-  function->always_inlined = DECL_DISREGARD_INLINE_LIMITS (decl);
-  if (matcher.profile)
+  mp_definition definition
+      = { DECL_UID (origin),
+          assembler_name (decl),
+          lang_hooks.name,
+          describe_location (DECL_SOURCE_LOCATION (origin)),
+          TREE_PUBLIC (decl) || DECL_COMDAT_GROUP (decl),
+          (bool) DECL_EXTERNAL (decl),
+          DECL_CXX_CONSTRUCTOR_P (decl) || DECL_CXX_DESTRUCTOR_P (decl),
+          (bool) DECL_DISREGARD_INLINE_LIMITS (decl) };
+  bool fresh;
+  mp_source_function *function
+      = mp_define_function (&functions, &definition, &fresh);
+  if (fresh && matcher.profile)
     mp_match_function (&matcher, function);
   return function;
 }
@@ -124,16 +81,20 @@ const mp_source_function *
 source_function (tree decl)
 {
   tree origin = DECL_ORIGIN (decl);
-  if (const mp_source_function *known = find_function (origin))
+  if (const mp_source_function *known
+      = mp_known_function (&functions, DECL_UID (origin)))
     return known;
   tree attribute
       = lookup_attribute (source_attribute, DECL_ATTRIBUTES (origin));
   if (!attribute)
     return NULL;
   tree arguments = TREE_VALUE (attribute);
-  mp_source_function *function = add_function (
-      origin, xstrdup (IDENTIFIER_POINTER (TREE_PURPOSE (arguments))),
-      tree_to_uhwi (TREE_VALUE (arguments)));
+  mp_source_function *function = mp_add_function (
+      &functions, DECL_UID (origin),
+      xstrdup (IDENTIFIER_POINTER (TREE_PURPOSE (arguments))),
+      describe_location (DECL_SOURCE_LOCATION (origin)));
+  function->local = tree_to_uhwi (TREE_VALUE (arguments)) & LOCAL;
+  function->library = tree_to_uhwi (TREE_VALUE (arguments)) & LIBRARY;
   function->outline
       = xstrdup (TREE_STRING_POINTER (TREE_VALUE (TREE_CHAIN (arguments))));
   return function;

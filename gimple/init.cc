@@ -52,30 +52,17 @@ remark_sink ()
   return dump_enabled_p () ? print_remark : NULL;
 }
 
-/* Return the value of ARGUMENT.  For each equals sign in a value, GCC 12 and
-   earlier drop a character from its end, so look for it as it was typed.  */
+/* Return the value of ARGUMENT as it was typed.  */
 
 static const char *
 whole_value (const plugin_argument &argument)
 {
-  if (!argument.value)
-    return NULL;
-  char *start = concat ("-fplugin-arg-memprof-", argument.key, "=",
-                        argument.value, NULL);
   const char *value = argument.value;
-  for (unsigned i = 0; i < save_decoded_options_count; i++)
-    {
-      const char *typed = save_decoded_options[i].orig_option_with_args_text;
-      if (strncmp (typed, start, strlen (start)) != 0)
-        continue;
-      const char *candidate = strchr (typed, '=') + 1;
-      size_t signs = 0;
-      for (const char *c = candidate; *c; c++)
-        signs += *c == '=';
-      if (strlen (candidate) == strlen (argument.value) + signs)
-        value = candidate;
-    }
-  free (start);
+  for (unsigned i = 0; argument.value && i < save_decoded_options_count; i++)
+    if (const char *whole = mp_untruncated_value (
+            save_decoded_options[i].orig_option_with_args_text, argument.key,
+            argument.value))
+      value = whole;
   return value;
 }
 
@@ -138,6 +125,12 @@ plugin_init (plugin_name_args *info, plugin_gcc_version *)
       = { PACKAGE_VERSION, "-fplugin-arg-memprof-help lists the options" };
   const char *name = info->base_name;
 
+  if (char *complaint = option_layout_mismatch ())
+    {
+      fprintf (stderr, "memprof: %s\n", complaint);
+      free (complaint);
+      return 1;
+    }
   if (!read_arguments (info))
     return 0;
   /* The linker reads lto1's standard output as a list of files.  */

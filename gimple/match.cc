@@ -19,8 +19,6 @@ reject_profile (const mp_error *fault)
                mp_error_cure (fault));
 }
 
-/* Open the profile that the options name, or stop.  */
-
 void
 open_profile ()
 {
@@ -35,15 +33,6 @@ open_profile ()
     fatal_error (UNKNOWN_LOCATION, "memprof: cannot use %qs: %s",
                  options.values[MP_OPT_USE].text, conflict);
   mp_match_begin (&matcher, main_input_filename);
-}
-
-/* Return whether contexts may pass through the function DECL.  */
-
-static bool
-is_profiled (tree decl)
-{
-  const mp_source_function *source = source_function (decl);
-  return source && mp_is_on_contexts (source);
 }
 
 /* Return the allocation function that EDGE calls in a library, or NULL.  */
@@ -80,15 +69,13 @@ match_edge (cgraph_edge *edge, mp_inline_stack *stack, vec<binding> *calls,
   if (!callee_may_allocate (call))
     return;
   read_inline_stack (edge->caller->decl, gimple_location (call), stack);
-  /* A call without a frame matters only on the way to a profiled function.  */
-  if (!stack->frames.length
-      && !(edge->callee
-           && is_profiled (edge->callee->function_symbol ()->decl)))
-    return;
 
   mp_source_call source
-      = { stack, called_allocator (edge),
-          gimple_call_from_new_or_delete (call),
+      = { stack,
+          edge->callee
+              ? source_function (edge->callee->function_symbol ()->decl)
+              : NULL,
+          called_allocator (edge), gimple_call_from_new_or_delete (call),
           !gimple_call_must_tail_p (call)
               && !(gimple_call_flags (call) & ECF_RETURNS_TWICE) };
   uint32_t site = mp_match_call (&matcher, &source);
@@ -159,20 +146,6 @@ match_function (cgraph_node *node, mp_inline_stack *stack)
     add_attribute (node->decl, "no_icf");
 }
 
-/* Return whether the calls of NODE may lie on a context that we can hint.  */
-
-static bool
-worth_matching (cgraph_node *node)
-{
-  /* A hinted function would come to call itself.  */
-  const mp_allocation_function *allocator = allocation_function (node->decl);
-  if ((allocator && !allocator->hinted_name)
-      || !gimple_has_body_p (node->decl))
-    return false;
-  return is_profiled (node->decl)
-         || (!source_function (node->decl) && is_made_up (node->decl));
-}
-
 namespace
 {
 
@@ -200,7 +173,10 @@ match_pass::execute (function *)
   cgraph_node *node;
   matcher.sink = remark_sink ();
   FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
-    if (worth_matching (node))
+    if (gimple_has_body_p (node->decl)
+        && mp_wants_calls (source_function (node->decl),
+                           allocation_function (node->decl),
+                           is_made_up (node->decl)))
       match_function (node, &stack);
   MP_RELEASE (stack.frames);
   char *warning = mp_match_finish (&matcher, stderr);

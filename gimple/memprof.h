@@ -5,6 +5,7 @@
 
 #include "gimple/gcc.h"
 
+#include "plugin/countdowns.h"
 #include "plugin/match.h"
 
 /* In init.cc.  */
@@ -29,6 +30,12 @@ describe_pass (opt_pass_type type, const char *name)
   return { type, name, OPTGROUP_IPA, TV_PLUGIN_RUN, 0, 0, 0, 0, 0 };
 }
 
+/* In layout.cc.  */
+
+/* Return NULL if GCC's options can be used, or else a complaint that the
+   caller frees.  */
+extern char *option_layout_mismatch ();
+
 /* In dependencies.cc.  */
 
 /* Make the unit depend on the profile and the plugin, as a callback.  */
@@ -38,6 +45,9 @@ extern void add_dependencies (void *, void *);
 
 /* Return the assembler name of DECL.  */
 extern const char *assembler_name (tree decl);
+
+/* Return the file, line and column of LOCATION.  */
+extern mp_location describe_location (location_t location);
 
 /* Return whether the function DECL is a thunk or another of GCC's making.  */
 extern bool is_made_up (tree decl);
@@ -86,8 +96,7 @@ extern void mark_for_profiling (tree decl, bool allocates);
 /* Note that the function DECL cannot allocate.  */
 extern void mark_as_not_allocating (tree decl);
 
-/* Return whether DECL was marked for profiling, and whether it cannot
- * allocate.  */
+/* Return whether DECL was marked for profiling, and as not allocating.  */
 extern bool marked_for_profiling (tree decl);
 extern bool marked_as_not_allocating (tree decl);
 
@@ -125,6 +134,7 @@ extern mp_summary summary;
 /* Its profile is NULL unless this compiler matches a unit against one.  */
 extern mp_matcher matcher;
 
+/* Open the profile that the options name, or stop.  */
 extern void open_profile ();
 extern opt_pass *make_match_pass ();
 
@@ -200,6 +210,30 @@ extern opt_pass *make_instrument_pass ();
 
 /* Return WORD of the profiler's thread-local state.  */
 extern tree thread_word (mp_thread_word word);
+
+/* In accesses.cc.  */
+
+struct heap_access
+{
+  gimple *statement;
+  tree byte;
+};
+
+/* The groups of COUNTDOWNS refer to ALL by index.  */
+struct function_accesses
+{
+  auto_vec<heap_access> all;
+  mp_countdowns countdowns = {};
+};
+
+/* Return whether STATEMENT really calls a function, which may count too.  */
+extern bool leaves_function (gimple *statement);
+
+/* Add the accesses of STATEMENT to FOUND.  */
+extern void describe_accesses (function_accesses *found, gimple *statement);
+
+/* Make CALL go to the library if it is to a string function.  */
+extern void force_library_call (gcall *call);
 
 /* In count.cc.  */
 

@@ -34,13 +34,12 @@ mark_functions (const vec<cgraph_node *> &nodes)
             uint32_t *callee = indices.get (edge->callee->function_symbol ());
             if (callee && !allocation_function (decl)
                 && (!DECL_WEAK (decl) || DECL_COMDAT (decl)))
-              arcs.safe_push ({ i, *callee });
+              arcs.safe_push ({ *callee, i });
             else
               allocates[i] = true;
           }
     }
-  mp_propagate_allocation (allocates, nodes.length (), arcs.address (),
-                           arcs.length ());
+  mp_reach (allocates, nodes.length (), arcs.address (), arcs.length ());
 
   for (unsigned i = 0; i < nodes.length (); i++)
     {

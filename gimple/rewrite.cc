@@ -109,10 +109,8 @@ report_hint (gcall *call, const char *name, unsigned hint)
   mp_remark_sink *sink = remark_sink ();
   if (!sink)
     return;
-  expanded_location place = expand_location (gimple_location (call));
-  mp_remark_hint (
-      sink, { place.file, (uint32_t) place.line, (uint32_t) place.column },
-      assembler_name (current_function_decl), name, hint);
+  mp_remark_hint (sink, describe_location (gimple_location (call)),
+                  assembler_name (current_function_decl), name, hint);
 }
 
 /* Replace CALL, at *ITERATOR, by one that passes HINT.  */
@@ -142,6 +140,15 @@ rewrite_call (gimple_stmt_iterator *iterator, gcall *call, unsigned hint)
   report_hint (hinted, allocator->name, hint);
 }
 
+/* Return whether this compiler may meet markers or scopes.  A link cannot
+   tell, since the objects bring them.  */
+
+static bool
+may_have_hints ()
+{
+  return in_lto_p || options.values[MP_OPT_USE].given;
+}
+
 namespace
 {
 
@@ -151,6 +158,12 @@ struct survey_pass : gimple_opt_pass
       : gimple_opt_pass (describe_pass (GIMPLE_PASS, "*memprof-survey"), g)
   {
   }
+  bool
+  gate (function *) override
+  {
+    return may_have_hints ();
+  }
+
   unsigned execute (function *) override;
 };
 
@@ -177,6 +190,12 @@ struct rewrite_pass : gimple_opt_pass
       : gimple_opt_pass (describe_pass (GIMPLE_PASS, "memprof-rewrite"), g)
   {
   }
+  bool
+  gate (function *) override
+  {
+    return may_have_hints ();
+  }
+
   unsigned execute (function *) override;
 };
 

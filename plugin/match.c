@@ -115,9 +115,23 @@ match_allocation (struct mp_matcher *matcher,
   return intern_site (matcher, MP_SITE_ALLOCATION, grasp);
 }
 
+bool
+mp_wants_calls (const struct mp_source_function *function,
+                const struct mp_allocation_function *allocator, bool made_up)
+{
+  /* A hinted function would come to call itself.  */
+  if (allocator && !allocator->hinted_name)
+    return false;
+  return function ? mp_is_on_contexts (function) : made_up;
+}
+
 uint32_t
 mp_match_call (struct mp_matcher *matcher, const struct mp_source_call *call)
 {
+  /* A call without a frame matters only on the way to a profiled function.  */
+  if (!call->stack->frames.length
+      && !(call->target && mp_is_on_contexts (call->target)))
+    return MP_NONE;
   enum mp_grasp grasp = mp_take_stack (matcher, call->stack);
   if (!grasp)
     return MP_NONE;

@@ -87,6 +87,8 @@ extern "C"
   struct mp_source_call
   {
     const struct mp_inline_stack *stack;
+    /* The function that it calls, if the source has that.  */
+    const struct mp_source_function *target;
     /* The allocation function that it calls, or NULL.  */
     const struct mp_allocation_function *allocator;
     /* Whether it comes from a new-expression or std::allocator's builtin.  */
@@ -119,8 +121,15 @@ extern "C"
   /* Align the calls of MATCHER's functions with the frames of its profile.  */
   extern void mp_match_bodies (struct mp_matcher *matcher);
 
+  /* Return whether the calls of FUNCTION are to be matched.  That is NULL if
+   the source does not have it, and then GCC may have MADE_UP the function.
+   ALLOCATOR is the allocation function that it defines, or NULL.  */
+  extern bool mp_wants_calls (const struct mp_source_function *function,
+                              const struct mp_allocation_function *allocator,
+                              bool made_up);
+
   /* Return the site in MATCHER's summary for CALL, or MP_NONE if it lies on no
-     context.  */
+       context.  */
   extern uint32_t mp_match_call (struct mp_matcher *matcher,
                                  const struct mp_source_call *call);
 

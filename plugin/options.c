@@ -22,6 +22,21 @@ mp_options_set (struct mp_options *options, const char *key, const char *text)
 }
 
 const char *
+mp_untruncated_value (const char *typed, const char *key, const char *value)
+{
+  char *start = concat (prefix, key, "=", value, NULL);
+  bool alike = !strncmp (typed, start, strlen (start));
+  free (start);
+  if (!alike)
+    return NULL;
+  const char *whole = strchr (typed, '=') + 1;
+  size_t signs = 0;
+  for (const char *c = whole; *c; c++)
+    signs += *c == '=';
+  return strlen (whole) == strlen (value) + signs ? whole : NULL;
+}
+
+const char *
 mp_option_key (enum mp_option_name name)
 {
   return table[name].key;

@@ -39,6 +39,12 @@ extern "C"
   extern char *mp_options_set (struct mp_options *options, const char *key,
                                const char *text);
 
+  /* For each equals sign in a value, GCC 12 and earlier drop a character from
+   its end.  Return the value in the word TYPED if that was cut to KEY and
+   VALUE in this way, or else NULL.  */
+  extern const char *mp_untruncated_value (const char *typed, const char *key,
+                                           const char *value);
+
   /* Return the key of the option NAME.  */
   extern const char *mp_option_key (enum mp_option_name name);
 

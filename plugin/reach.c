@@ -1,28 +1,27 @@
-/* reach.c -- find the functions from which an allocation can be reached.  */
+/* reach.c -- find the nodes of a graph that can be reached from others.  */
 #include "plugin/reach.h"
 #include "plugin/lists.h"
 
 void
-mp_propagate_allocation (bool *allocates, size_t functions,
-                         const struct mp_arc *arcs, size_t count)
+mp_reach (bool *reached, size_t nodes, const struct mp_arc *arcs, size_t count)
 {
-  struct mp_lists callers = { 0 };
+  struct mp_lists successors = { 0 };
   mp_indices pending = { 0 };
   for (size_t i = 0; i < count; i++)
-    mp_lists_add (&callers, arcs[i].callee, arcs[i].caller);
-  for (uint32_t function = 0; function < functions; function++)
-    if (allocates[function])
-      MP_PUSH (pending, function);
+    mp_lists_add (&successors, arcs[i].from, arcs[i].to);
+  for (uint32_t node = 0; node < nodes; node++)
+    if (reached[node])
+      MP_PUSH (pending, node);
   while (pending.length)
     {
-      uint32_t callee = pending.at[--pending.length];
-      MP_FOR_EACH_ITEM (caller, &callers, callee)
-        if (!allocates[caller])
+      uint32_t node = pending.at[--pending.length];
+      MP_FOR_EACH_ITEM (next, &successors, node)
+        if (!reached[next])
           {
-            allocates[caller] = true;
-            MP_PUSH (pending, caller);
+            reached[next] = true;
+            MP_PUSH (pending, next);
           }
     }
-  mp_lists_release (&callers);
+  mp_lists_release (&successors);
   MP_RELEASE (pending);
 }

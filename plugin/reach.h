@@ -1,4 +1,4 @@
-/* reach.h -- find the functions from which an allocation can be reached.  */
+/* reach.h -- find the nodes of a graph that can be reached from others.  */
 #ifndef MEMPROF_REACH_H
 #define MEMPROF_REACH_H
 
@@ -11,14 +11,13 @@ extern "C"
 
   struct mp_arc
   {
-    uint32_t caller, callee;
+    uint32_t from, to;
   };
 
-  /* ALLOCATES says which of FUNCTIONS functions may allocate by themselves.
-     Extend it to all that reach those over the COUNT ARCS.  */
-  extern void mp_propagate_allocation (bool *allocates, size_t functions,
-                                       const struct mp_arc *arcs,
-                                       size_t count);
+  /* REACHED marks some of NODES nodes.  Extend it to all that the COUNT ARCS
+     lead to from those.  */
+  extern void mp_reach (bool *reached, size_t nodes, const struct mp_arc *arcs,
+                        size_t count);
 
 #ifdef __cplusplus
 }

@@ -3,6 +3,7 @@
 #include "plugin/findings.h"
 #include "profile/demangle.h"
 #include "profile/hash.h"
+#include <alloca.h>
 #include <inttypes.h>
 
 uint32_t *
@@ -115,8 +116,11 @@ report_version (const struct mp_plan *plan, const uint32_t *numbers,
   free (name);
 }
 
-void
-mp_report_plan (const struct mp_plan *plan, mp_remark_sink *sink)
+/* Tell SINK of each clone, each redirected call and each cold context that
+   gets no hint in PLAN.  */
+
+static void
+report_plan (const struct mp_plan *plan, mp_remark_sink *sink)
 {
   uint32_t *numbers = mp_number_clones (plan);
   mp_actions actions = { 0 };
@@ -133,4 +137,23 @@ mp_report_plan (const struct mp_plan *plan, mp_remark_sink *sink)
              plan->transformations,
              plan->cloning.versions.length - plan->program->functions.length,
              plan->cloning.growth, plan->program->size);
+}
+
+char *
+mp_explain_plan (const struct mp_plan *plan, const char *unit,
+                 mp_remark_sink *sink, FILE *stream)
+{
+  const struct mp_options *options = plan->options;
+  if (sink)
+    report_plan (plan, sink);
+  if (mp_setting (options, MP_OPT_REPORT_SIZES))
+    mp_report_sizes (plan, stream);
+  if (mp_setting (options, MP_OPT_DUMP_GRAPH))
+    mp_dump_graphs (plan, stream);
+  if (!mp_setting (options, MP_OPT_EXPORT_DOT))
+    return NULL;
+  const char *prefix = options->values[MP_OPT_DOT_PREFIX].text;
+  if (!prefix)
+    prefix = unit ? ACONCAT ((lbasename (unit), ".", NULL)) : "";
+  return mp_export_graphs (plan, prefix);
 }

@@ -18,10 +18,11 @@ extern "C"
   extern char *mp_version_name (const struct mp_plan *plan,
                                 const uint32_t *numbers, uint32_t version);
 
-  /* Tell SINK of each clone, each redirected call and each cold context that
-     gets no hint in PLAN.  */
-  extern void mp_report_plan (const struct mp_plan *plan,
-                              mp_remark_sink *sink);
+  /* Tell SINK, unless it is NULL, what PLAN does and misses.  Print on STREAM,
+   and draw, what its options ask for.  Without a prefix, drawings are named
+   after UNIT, which is NULL in a link.  Return as mp_export_graphs does.  */
+  extern char *mp_explain_plan (const struct mp_plan *plan, const char *unit,
+                                mp_remark_sink *sink, FILE *stream);
 
   /* Print on STREAM the lines of LLVM's report-hinted-sizes for PLAN.  */
   extern void mp_report_sizes (const struct mp_plan *plan, FILE *stream);

@@ -250,7 +250,8 @@ static uint32_t
 deepen (void *data, struct mp_stack top, uint32_t outer)
 {
   struct mp_profile *profile = data;
-  uint32_t depth = top.caller == MP_NONE || outer == MP_NONE ? 1 : outer + 1;
+  uint32_t depth = outer == MP_NONE ? 1 : outer + 1;
+  (void) top;
   if (depth > MP_MAX_DEPTH)
     profile->damage = profile->offsets[MP_STACKS];
   return depth;

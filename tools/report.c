@@ -1,5 +1,6 @@
 /* report.c -- memprof report: write a profile as one web page.  The page gets
-   the profile's tables as flat lists, and tools/page/page.js draws them.  */
+   the profile's tables as flat lists, and the scripts of tools/page/ draw
+   them.  */
 #include "profile/budget.h"
 
 #include "profile/pool.h"

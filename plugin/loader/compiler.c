@@ -18,8 +18,26 @@ mp_compiler_target (const struct mp_compiler *compiler)
   return copy;
 }
 
+/* Return NULL if the BUILT and the RUNNING compiler agree on FIELD, or else a
+   complaint that the caller frees.  */
+
+static char *
+compare_field (const char *field, const char *built, const char *running)
+{
+  char *complaint = NULL;
+  if (strcmp (built, running) != 0
+      && asprintf (&complaint,
+                   "this plugin was built for a GCC whose %s is '%s', but "
+                   "this compiler's is '%s'; configure and build gcc-memprof "
+                   "again with CC and CXX set to this compiler",
+                   field, built, running)
+             < 0)
+    abort ();
+  return complaint;
+}
+
 /* The date and the rest of the configure line change with each rebuild by a
-   distribution, which leaves GCC's structures as they are.  */
+   distribution, and do not count.  */
 
 char *
 mp_compiler_mismatch (const struct mp_compiler *built,
@@ -27,24 +45,29 @@ mp_compiler_mismatch (const struct mp_compiler *built,
 {
   char *targets[]
       = { mp_compiler_target (built), mp_compiler_target (running) };
-  const char *const fields[][3]
-      = { { "release", built->release, running->release },
-          { "development phase", built->phase, running->phase },
-          { "target", targets[0], targets[1] } };
-  char *complaint = NULL;
-  for (size_t i = 0; i < sizeof fields / sizeof *fields && !complaint; i++)
-    if (strcmp (fields[i][1], fields[i][2]) != 0
-        && asprintf (&complaint,
-                     "this plugin was built for a GCC whose %s is '%s', but "
-                     "this compiler's is '%s'; "
-                     "configure and build gcc-memprof again with CC and CXX "
-                     "set to this compiler",
-                     fields[i][0], fields[i][1], fields[i][2])
-               < 0)
-      abort ();
+  char *complaint
+      = compare_field ("release", built->release, running->release);
+  if (!complaint)
+    complaint
+        = compare_field ("development phase", built->phase, running->phase);
+  if (!complaint)
+    complaint = compare_field ("target", targets[0], targets[1]);
   free (targets[0]);
   free (targets[1]);
   return complaint;
+}
+
+char *
+mp_layout_mismatch (const struct mp_option_layout *built,
+                    const struct mp_option_layout *running)
+{
+  const struct mp_option_layout *layouts[] = { built, running };
+  char texts[2][128];
+  for (int i = 0; i < 2; i++)
+    snprintf (texts[i], sizeof texts[i],
+              "%zu options, with number %zu at byte %zu", layouts[i]->count,
+              layouts[i]->code, layouts[i]->offset);
+  return compare_field ("table of options", texts[0], texts[1]);
 }
 
 int

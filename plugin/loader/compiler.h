@@ -2,6 +2,8 @@
 #ifndef MEMPROF_COMPILER_H
 #define MEMPROF_COMPILER_H
 
+#include <stddef.h>
+
 #ifdef __cplusplus
 extern "C"
 {
@@ -24,9 +26,19 @@ extern "C"
   extern char *mp_compiler_mismatch (const struct mp_compiler *built,
                                      const struct mp_compiler *running);
 
+  /* How many options a compiler has, and the code and the offset of one.  */
+  struct mp_option_layout
+  {
+    size_t count, code, offset;
+  };
+
+  /* Likewise for the layouts of their options.  */
+  extern char *mp_layout_mismatch (const struct mp_option_layout *built,
+                                   const struct mp_option_layout *running);
+
   /* Load the plugin at PATH, relative to the folder of the object that this
-     function is in, and start it with ARGUMENTS in COMPILER.  Return what it
-     does, or 1 after saying that it is missing and what the CURE is.  */
+       function is in, and start it with ARGUMENTS in COMPILER.  Return what it
+       does, or 1 after saying that it is missing and what the CURE is.  */
   extern int mp_start_plugin (const char *path, void *arguments,
                               struct mp_compiler *compiler, const char *cure);
 

@@ -284,6 +284,7 @@ mp_inherit_contexts (bool interrupted)
       calls.length = mp_raw_tables[MP_RAW_CALLS].length
                      / sizeof (struct mp_raw_call) * sizeof (struct call);
       calls_by_path = (struct mp_table){ 0 };
-      mp_abandon_site_maps ();
+      mp_abandon_site_map ();
+      mp_abandon_record_map ();
     }
 }

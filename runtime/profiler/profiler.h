@@ -202,7 +202,7 @@ extern bool mp_is_busy (void);
    mp_leave.  Return what it does.  */
 extern bool mp_with_world_stopped (bool (*action) (void));
 
-/* Guard the tables of sites.c and contexts.c.  */
+/* Guard the tables of sites.c, records.c and contexts.c.  */
 extern void mp_lock_tables (void);
 extern void mp_unlock_tables (void);
 
@@ -219,6 +219,41 @@ extern bool mp_forget_threads (void);
 
 /* In sites.c.  */
 
+/* Units are only ever added, by one store, so that a forked child always finds
+   their list whole.  */
+struct mp_loaded_unit
+{
+  struct mp_loaded_unit *next;
+  /* The table of its module, or NULL once that is unloaded.  */
+  const struct mp_table_site *sites, *sites_end;
+  uint64_t samples[MP_UNIT_SAMPLES];
+  /* The path, and after it the pattern.  */
+  char strings[];
+};
+
+/* Return what the reference at OFFSET refers to, or NULL.  */
+static inline const void *
+mp_follow (const int32_t *offset)
+{
+  return *offset ? (const char *) offset + *offset : NULL;
+}
+
+extern _Atomic (struct mp_loaded_unit *) mp_units;
+
+/* The file pattern that the plugin was given, or "".  */
+extern const char *mp_compiled_pattern;
+
+/* Return the call site that returns to ADDRESS, or NULL.  */
+extern const struct mp_table_site *mp_find_site (const void *address);
+
+/* Return the number of frames of SITE.  */
+extern uint32_t mp_site_depth (const struct mp_table_site *site);
+
+/* Abandon the map of the sites, which may be half-changed.  */
+extern void mp_abandon_site_map (void);
+
+/* In records.c.  */
+
 /* The tables of a raw profile, in the order of its header.  */
 enum mp_raw_table
 {
@@ -232,15 +267,6 @@ enum mp_raw_table
 
 extern struct mp_array mp_raw_tables[MP_RAW_TABLES];
 
-/* The file pattern that the plugin was given, or "".  */
-extern const char *mp_compiled_pattern;
-
-/* Return the call site that returns to ADDRESS, or NULL.  */
-extern const struct mp_table_site *mp_find_site (const void *address);
-
-/* Return the number of frames of SITE.  */
-extern uint32_t mp_site_depth (const struct mp_table_site *site);
-
 /* Return the index in the raw tables of SITE's innermost frame.  */
 extern uint32_t mp_intern_frames (const struct mp_table_site *site);
 
@@ -251,8 +277,11 @@ extern uint32_t mp_intern_units (const char *program);
 /* Return whether a function in the raw tables is an operator new.  */
 extern bool mp_saw_operator_new (void);
 
-/* Abandon the maps into the raw tables, which may be half-changed.  */
-extern void mp_abandon_site_maps (void);
+/* Forget where the records were copied from, since a module is gone.  */
+extern void mp_forget_originals (void);
+
+/* Likewise if that map may be half-changed.  */
+extern void mp_abandon_record_map (void);
 
 /* In unwind.c.  */
 

@@ -1,0 +1,56 @@
+/* functions.c -- keep one description for each function of the source.  */
+#include "plugin/functions.h"
+#include "profile/hash.h"
+
+struct mp_source_function *
+mp_known_function (const struct mp_function_table *table, uint32_t uid)
+{
+  uint32_t index = mp_map_find (&table->by_uid, uid);
+  return index == MP_NONE ? NULL : table->all.at[index];
+}
+
+struct mp_source_function *
+mp_add_function (struct mp_function_table *table, uint32_t uid,
+                 const char *name, struct mp_location start)
+{
+  struct mp_source_function *function = XNEW (struct mp_source_function);
+  *function
+      = (struct mp_source_function){ .name = name,
+                                     .file = start.file ? start.file : "",
+                                     .outline = "",
+                                     .line = start.line,
+                                     .column = start.column,
+                                     .profiled = MP_NONE };
+  mp_map_intern (&table->by_uid, uid, table->all.length);
+  MP_PUSH (table->all, function);
+  return function;
+}
+
+struct mp_source_function *
+mp_define_function (struct mp_function_table *table,
+                    const struct mp_definition *definition, bool *fresh)
+{
+  char *name
+      = mp_canonical_name (definition->assembler_name, definition->structor);
+  /* At -Os the variants are functions of their own, and call a common one.  */
+  uint32_t index
+      = definition->structor
+            ? mp_map_intern (&table->structors_by_name, mp_hash_string (name),
+                             table->all.length)
+            : table->all.length;
+  *fresh = index == table->all.length;
+  if (!*fresh)
+    {
+      free (name);
+      return table->all
+          .at[mp_map_intern (&table->by_uid, definition->uid, index)];
+    }
+  struct mp_source_function *function
+      = mp_add_function (table, definition->uid, name, definition->start);
+  function->local = !definition->shared;
+  function->library = definition->external
+                      || mp_belongs_to_library (name, definition->language);
+  function->structor = definition->structor;
+  function->always_inlined = definition->always_inlined;
+  return function;
+}
