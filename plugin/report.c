@@ -116,11 +116,8 @@ report_version (const struct mp_plan *plan, const uint32_t *numbers,
   free (name);
 }
 
-/* Tell SINK of each clone, each redirected call and each cold context that
-   gets no hint in PLAN.  */
-
-static void
-report_plan (const struct mp_plan *plan, mp_remark_sink *sink)
+void
+mp_report_plan (const struct mp_plan *plan, mp_remark_sink *sink)
 {
   uint32_t *numbers = mp_number_clones (plan);
   mp_actions actions = { 0 };
@@ -145,7 +142,7 @@ mp_explain_plan (const struct mp_plan *plan, const char *unit,
 {
   const struct mp_options *options = plan->options;
   if (sink)
-    report_plan (plan, sink);
+    mp_report_plan (plan, sink);
   if (mp_setting (options, MP_OPT_REPORT_SIZES))
     mp_report_sizes (plan, stream);
   if (mp_setting (options, MP_OPT_DUMP_GRAPH))

@@ -24,6 +24,11 @@ extern "C"
   extern char *mp_explain_plan (const struct mp_plan *plan, const char *unit,
                                 mp_remark_sink *sink, FILE *stream);
 
+  /* Tell SINK of each clone, each redirected call and each cold context that
+   gets no hint in PLAN.  */
+  extern void mp_report_plan (const struct mp_plan *plan,
+                              mp_remark_sink *sink);
+
   /* Print on STREAM the lines of LLVM's report-hinted-sizes for PLAN.  */
   extern void mp_report_sizes (const struct mp_plan *plan, FILE *stream);
 

@@ -1,16 +1,11 @@
 /* blocks.c -- the life of a block.
    glibc is called only outside mp_enter and mp_leave, since a thread that
    dumps from a signal handler may hold its locks.  */
+#include "runtime/profiler/libc.h"
 #include "runtime/profiler/shadow.h"
 #include <errno.h>
 #include <malloc.h>
 #include <string.h>
-
-extern void *__libc_malloc (size_t size);
-extern void *__libc_calloc (size_t count, size_t size);
-extern void *__libc_realloc (void *block, size_t size);
-extern void *__libc_memalign (size_t alignment, size_t size);
-extern void __libc_free (void *block);
 
 enum
 {

@@ -243,6 +243,14 @@ extern _Atomic (struct mp_loaded_unit *) mp_units;
 /* The file pattern that the plugin was given, or "".  */
 extern const char *mp_compiled_pattern;
 
+/* Register the unit at PATH, with its SAMPLES and the file PATTERN that it was
+   compiled with.  Its module's sites run from FIRST up to END.  */
+extern MP_EXPORT void __memprof_register_v1 (const struct mp_table_site *first,
+                                             const struct mp_table_site *end,
+                                             const char *path,
+                                             const void *samples,
+                                             const char *pattern);
+
 /* Return the call site that returns to ADDRESS, or NULL.  */
 extern const struct mp_table_site *mp_find_site (const void *address);
 

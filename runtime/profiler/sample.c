@@ -28,7 +28,6 @@ static MP_THREAD_LOCAL uint64_t random_state;
 struct mp_header *
 mp_find_block (uintptr_t address)
 {
-  typedef uint64_t __attribute__ ((may_alias)) eight_marks;
   enum
   {
     WORD_BITS = MP_MARK_BITS + 3,
@@ -40,15 +39,14 @@ mp_find_block (uintptr_t address)
 
   /* Look for the last mark in this page that is not after the header of a
      block that starts at ADDRESS.  */
-  const volatile eight_marks *words
-      = (const volatile eight_marks *) region->marks;
+
   size_t offset = address - region->start;
   size_t word = offset >> WORD_BITS;
   unsigned own = 8 * ((offset >> MP_MARK_BITS) % 8);
-  uint64_t marks
-      = words[word] & ((((uint64_t) 1 << own) - 1) | (uint64_t) 1 << own);
+  uint64_t marks = mp_eight_marks (region, word)
+                   & ((((uint64_t) 1 << own) - 1) | (uint64_t) 1 << own);
   while (!marks && word % WORDS_PER_PAGE)
-    marks = words[--word];
+    marks = mp_eight_marks (region, --word);
 
   struct mp_header *header;
   if (marks)

@@ -50,12 +50,10 @@ mp_span_pages (const struct mp_header *header, size_t size,
 void
 mp_visit_blocks (void (*visit) (struct mp_header *, void *), void *data)
 {
-  typedef uint64_t __attribute__ ((may_alias)) eight_marks;
   for (struct mp_region *region = all_regions; region; region = region->next)
-    for (size_t first = 0; first < MP_COUNT_OF (region->marks);
-         first += sizeof (eight_marks))
-      if (*(const eight_marks *) &region->marks[first])
-        for (size_t i = first; i < first + sizeof (eight_marks); i++)
+    for (size_t word = 0; word < MP_COUNT_OF (region->marks) / 8; word++)
+      if (mp_eight_marks (region, word))
+        for (size_t i = 8 * word; i < 8 * word + 8; i++)
           if (region->marks[i])
             visit ((struct mp_header *) (region->start + (i << MP_MARK_BITS))
                        + (region->marks[i] - 1),

@@ -68,6 +68,16 @@ mp_mark_at (struct mp_region *region, uintptr_t address)
   return &region->marks[address % (1 << MP_REGION_BITS) >> MP_MARK_BITS];
 }
 
+/* Return the marks of REGION from 8 * WORD on.  Other threads may be writing
+   some of them.  */
+static inline uint64_t
+mp_eight_marks (const struct mp_region *region, size_t word)
+{
+  typedef uint64_t __attribute__ ((may_alias)) marks;
+  return __atomic_load_n ((const marks *) region->marks + word,
+                          __ATOMIC_RELAXED);
+}
+
 /* Return the mark of a header at ADDRESS.  */
 
 static inline uint8_t

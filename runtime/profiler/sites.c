@@ -62,15 +62,6 @@ forget_addresses (void)
   indexed_units = NULL;
 }
 
-extern MP_EXPORT void __memprof_register_v1 (const struct mp_table_site *first,
-                                             const struct mp_table_site *end,
-                                             const char *path,
-                                             const void *samples,
-                                             const char *pattern);
-
-/* Register the unit at PATH, with its SAMPLES and the file PATTERN that it was
-   compiled with.  Its module's sites run from FIRST up to END.  */
-
 void
 __memprof_register_v1 (const struct mp_table_site *first,
                        const struct mp_table_site *end, const char *path,

@@ -89,12 +89,12 @@ match (struct mp_profile *profile)
         stack.frames.length = 0;
         mp_add_outer_frame (&stack, &(struct mp_source_frame){
                                         function, "", at.line, at.column });
-        mp_match_call (
-            &matcher,
-            &(struct mp_source_call){
-                &stack, mp_find_allocation_function ("malloc"), false, true });
-        mp_match_scope (&matcher,
-                        &(struct mp_source_call){ &stack, NULL, false, true });
+        mp_match_call (&matcher, &(struct mp_source_call){
+                                     &stack, NULL,
+                                     mp_find_allocation_function ("malloc"),
+                                     false, true });
+        mp_match_scope (&matcher, &(struct mp_source_call){ &stack, NULL, NULL,
+                                                            false, true });
       }
   free (mp_match_finish (&matcher, stderr));
   mp_matcher_release (&matcher);

@@ -178,7 +178,7 @@ match_call (struct world *world, struct mp_matcher *matcher, uint32_t function,
                      frame + 1, 1 });
     }
   struct mp_source_call source
-      = { stack,
+      = { stack, NULL,
           call->target_count ? NULL : mp_find_allocation_function ("malloc"),
           false, true };
   uint32_t site = mp_match_call (matcher, &source);

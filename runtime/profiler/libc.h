@@ -1,0 +1,13 @@
+/* libc.h -- glibc's allocator, by the names that we do not replace.  */
+#ifndef MEMPROF_LIBC_H
+#define MEMPROF_LIBC_H
+
+#include <stddef.h>
+
+extern void *__libc_malloc (size_t size);
+extern void *__libc_calloc (size_t count, size_t size);
+extern void *__libc_realloc (void *block, size_t size);
+extern void *__libc_memalign (size_t alignment, size_t size);
+extern void __libc_free (void *block);
+
+#endif

@@ -1,0 +1,28 @@
+/* traffic.h -- threads that allocate, and free each other's blocks, for
+   ThreadSanitizer.  It cannot run a whole library of ours, since both replace
+   malloc, so the tests call what lies behind that.  */
+#ifndef MEMPROF_TRAFFIC_H
+#define MEMPROF_TRAFFIC_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Each test defines these.  Return a block of SIZE bytes, in place of OLD if
+   that is not NULL, as the RANDOM number chooses.  */
+extern void *obtain (void *old, size_t size, uint32_t random);
+
+/* Free BLOCK.  */
+extern void give_back (void *block);
+
+/* Do what the library does beside the program's threads.  */
+extern void interfere (void);
+
+/* Run several generations of threads, and free all that they leave.  Return
+   how many blocks they obtained.  */
+extern uint64_t run_traffic (void);
+
+/* Stop the test unless CONDITION holds, which says WHAT.  */
+extern void require (bool condition, const char *what);
+
+#endif
