@@ -175,7 +175,9 @@ add_library (mp_buffer *words, const char *libraries, const char *name)
   if (sound && !searched)
     {
       add_word (words, "-L", libraries);
-      add_word (words, "-Wl,-rpath,", libraries);
+      /* The specs make a run path of this.  GCC would take -Wl,-rpath for an
+         input, and try to link where it is only to precompile a header.  */
+      add_word (words, "-R", libraries);
     }
   return sound;
 }
