@@ -35,6 +35,9 @@ CLEANFILES += stage.log
 clean-local:
 	rm -rf '$(stage)' demo.work check.work bench.work fuzz.work
 
+dist-hook:
+	rm -rf '$(distdir)'/testsuite/*/__pycache__
+
 # Libtool's archives would only mislead, and a plugin has no use for one.
 install-plugin: install-pluginLTLIBRARIES
 	cd '$(DESTDIR)$(plugindir)' && rm -f $(notdir $(plugin_LTLIBRARIES))

@@ -77,7 +77,7 @@ read_settings (void)
   mp_read_settings ("MEMPROF_OPTIONS", settings, MP_COUNT_OF (settings));
   mp_settings.max_depth += !mp_settings.max_depth;
   mp_settings.sample_period += !mp_settings.sample_period;
-  mp_settings.dump_signal = parse_signal (signal_name);
+  mp_settings.dump_signal = *signal_name ? parse_signal (signal_name) : 0;
   if (*signal_name && !mp_settings.dump_signal)
     mp_message ("MEMPROF_OPTIONS: ignoring dump_signal=", signal_name,
                 "; it takes a signal such as USR1", NULL);
