@@ -132,6 +132,8 @@ match_function (cgraph_node *node, mp_inline_stack *stack)
 {
   auto_vec<binding> calls;
   auto_vec<binding> scopes;
+  if (source_function (node->decl) && !node->split_part)
+    describe_function (node->decl)->emitted = true;
   for (cgraph_edge *list : { node->callees, node->indirect_calls })
     for (cgraph_edge *edge = list; edge; edge = edge->next_callee)
       if (!edge->speculative || !edge->callee)

@@ -87,6 +87,8 @@ intern_site (struct mp_matcher *matcher, enum mp_site_kind kind,
     {
       mp_note_allocation (matcher);
       mp_trim (matcher, &site);
+      for (size_t i = 0; matcher->sink && i < matcher->selection.length; i++)
+        mp_map_intern (&matcher->matched, matcher->selection.at[i].context, 0);
     }
   MP_PUSH (summary->sites, site);
   return index;
@@ -235,6 +237,8 @@ char *
 mp_match_finish (struct mp_matcher *matcher, FILE *stream)
 {
   double percent = 100 * mp_report_strays (matcher);
+  if (matcher->sink)
+    mp_report_unmatched (matcher);
   mp_print_matches (matcher, stream);
   if (percent <= 0)
     return NULL;
@@ -260,6 +264,7 @@ mp_matcher_release (struct mp_matcher *matcher)
   MP_RELEASE (matcher->adopted);
   MP_RELEASE (matcher->selection);
   mp_map_release (&matcher->places);
+  mp_map_release (&matcher->matched);
   mp_map_release (&matcher->reported);
   mp_map_release (&matcher->cold_leaves);
 

@@ -72,8 +72,9 @@ extern "C"
 
     /* The summary's place for each of the profile's frames.  */
     struct mp_map places;
-    /* The contexts that were reported as missed.  */
-    struct mp_map reported;
+    /* While there is a sink, the contexts that got a site, and those that were
+     reported as missed.  */
+    struct mp_map matched, reported;
     /* For a frame, whether a cold context allocates there.  */
     struct mp_map cold_leaves;
     /* The profile's frames for the call in hand, and the contexts that it

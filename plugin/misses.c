@@ -21,21 +21,20 @@ mp_is_cold (struct mp_matcher *matcher, uint32_t index,
          == MP_COLD;
 }
 
-/* Say once that the context INDEX of MATCHER, if cold, is lost for REASON.  */
-
-static void
-report_miss (struct mp_matcher *matcher, uint32_t index, enum mp_reason reason)
+void
+mp_report_miss (struct mp_matcher *matcher, uint32_t index, uint32_t frame,
+                enum mp_reason reason)
 {
   struct mp_context context;
   uint32_t fresh = matcher->reported.count;
   if (!matcher->sink || !mp_is_cold (matcher, index, &context)
       || mp_map_intern (&matcher->reported, index, fresh) != fresh)
     return;
+  if (frame == MP_NONE)
+    frame = mp_profile_stack (matcher->profile, context.stack).frame;
   const char *function;
-  struct mp_location leaf = mp_locate_frame (
-      matcher, mp_profile_stack (matcher->profile, context.stack).frame,
-      &function);
-  mp_remark_missed (matcher->sink, leaf, context.id,
+  struct mp_location where = mp_locate_frame (matcher, frame, &function);
+  mp_remark_missed (matcher->sink, where, context.id,
                     context.counters[MP_BYTES], reason, function);
 }
 
@@ -43,7 +42,8 @@ uint32_t
 mp_give_up (struct mp_matcher *matcher, enum mp_reason reason)
 {
   for (size_t i = 0; matcher->sink && i < matcher->selection.length; i++)
-    report_miss (matcher, matcher->selection.at[i].context, reason);
+    mp_report_miss (matcher, matcher->selection.at[i].context, MP_NONE,
+                    reason);
   return MP_NONE;
 }
 
@@ -133,7 +133,8 @@ mp_report_strays (struct mp_matcher *matcher)
       struct mp_span contexts
           = mp_find_contexts (matcher->profile, &stray->frame, 1);
       for (uint32_t context = 0; context < contexts.count; context++)
-        report_miss (matcher, contexts.first + context, stray->reason);
+        mp_report_miss (matcher, contexts.first + context, stray->frame,
+                        stray->reason);
       if (matcher->sink && mp_find_arcs (matcher->profile, stray->frame).count)
         report_lost_call (matcher, stray);
     }

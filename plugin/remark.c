@@ -23,6 +23,10 @@ static const struct explanation explanations[MP_REASONS] = {
   [MP_FRAMES_LOST]
   = { "the profile lacks its frames inside the call in ",
       "; profile with clang's -fno-optimize-sibling-calls, or with GCC" },
+  [MP_CALLEE_UNIDENTIFIED]
+  = { "the profile has another name for the function that ",
+      " calls here; profile again with GCC" },
+  [MP_CALL_REMOVED] = { "its call in ", " is not in the optimized code" },
   [MP_HINTED_BY_HAND]
   = { "the call has a hint written by hand; "
       "-fplugin-arg-memprof-optimize-existing-hot-cold-new replaces it",

@@ -63,6 +63,8 @@ extern "C"
     bool local, structor, always_inlined, address_taken;
     /* Whether a library defines it, though a body is at hand for inlining.  */
     bool library;
+    /* Whether the unit still has a body of it after early inlining.  */
+    bool emitted;
     /* Whether its calls have other positions than their frames.  */
     bool aligned;
     /* Whether it has no call for one of its frames.  */
