@@ -1,15 +1,16 @@
 /* link-check.cc -- make an LTO link that lacks the plugin say so.
-   An object carries a top-level asm with a .gnu.warning section, whose text
-   the linker prints.  The plugin empties that asm before any code is written,
-   so it is left only where the plugin was not.  */
+   An object carries a top-level asm that makes the assembler warn, once for
+   all objects.  A .gnu.warning section would be lost on gold and mold.  The
+   plugin empties that asm before any code is written, so it is left only where
+   the plugin was not.  */
 #include "gimple/memprof.h"
 
 static const char warning_asm[]
-    = "\t.pushsection .gnu.warning,\"\",%progbits\n"
-      "\t.string \"memprof: this LTO link lacks the plugin, so it gets no "
-      "hints "
-      "and no profile; add the words of 'memprof flags' to it\"\n"
-      "\t.popsection\n";
+    = "\t.ifndef .Lmemprof_warned\n"
+      "\t.set .Lmemprof_warned, 1\n"
+      "\t.warning \"memprof: this LTO link lacks the plugin, so it gets no "
+      "hints and no profile; add the words of 'memprof flags' to it\"\n"
+      "\t.endif\n";
 
 void
 arm_link_warning ()
