@@ -46,6 +46,16 @@ mp_is_ignored_frame (struct mp_matcher *matcher, uint32_t frame)
          && !mp_find_contexts (matcher->profile, &frame, 1).count;
 }
 
+const struct mp_body_call *
+mp_call_of_frame (const struct mp_matcher *matcher, uint32_t frame)
+{
+  uint32_t index = mp_map_find (&matcher->home_of_frame, frame);
+  if (index == MP_NONE)
+    return NULL;
+  const struct mp_home *home = &matcher->homes.at[index];
+  return &home->function->calls.at[home->call];
+}
+
 struct mp_location
 mp_locate_frame (struct mp_matcher *matcher, uint32_t frame,
                  const char **function)

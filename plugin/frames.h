@@ -22,6 +22,10 @@ extern bool mp_may_be_lost (struct mp_matcher *matcher, uint32_t frame);
    taken as if they did not have it.  */
 extern bool mp_is_ignored_frame (struct mp_matcher *matcher, uint32_t frame);
 
+/* Return the call of MATCHER's unit that has the profile's FRAME, or NULL.  */
+extern const struct mp_body_call *
+mp_call_of_frame (const struct mp_matcher *matcher, uint32_t frame);
+
 /* Return where the profile's FRAME is: today if MATCHER's unit has its call,
    and else when it was profiled.  Set *FUNCTION to the name of its
    function.  */

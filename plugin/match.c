@@ -9,6 +9,7 @@
 #include "plugin/identify.h"
 #include "plugin/match-info.h"
 #include "plugin/misses.h"
+#include "plugin/scopes.h"
 #include "plugin/trim.h"
 
 #include "profile/lookup.h"
@@ -154,54 +155,6 @@ mp_match_call (struct mp_matcher *matcher, const struct mp_source_call *call)
   return intern_site (matcher, MP_SITE_CALL, grasp);
 }
 
-/* Return whether the profile's FRAME is where a cold context of MATCHER
-   allocates, so that a scope may be open around its call.  */
-
-static bool
-opens_cold_scope (struct mp_matcher *matcher, uint32_t frame)
-{
-  uint32_t known = mp_map_find (&matcher->cold_leaves, frame);
-  if (known != MP_NONE)
-    return known;
-  struct mp_span contexts = mp_find_contexts (matcher->profile, &frame, 1);
-  struct mp_context context;
-  bool cold = false;
-  for (uint32_t i = 0; i < contexts.count && !cold; i++)
-    cold = mp_is_cold (matcher, contexts.first + i, &context);
-  return mp_map_intern (&matcher->cold_leaves, frame, cold);
-}
-
-/* Return whether CONTEXT of MATCHER may allocate inside a cold scope.  */
-
-static bool
-may_inherit (struct mp_matcher *matcher, const struct mp_context *context)
-{
-  mp_indices frames = { 0 };
-  mp_profile_frames (matcher->profile, context->stack, &frames);
-  bool nested = context->flags & MP_CONTEXT_PARTIAL;
-  for (size_t i = 1; i < frames.length && !nested; i++)
-    nested = opens_cold_scope (matcher, frames.at[i]);
-  MP_RELEASE (frames);
-  return nested;
-}
-
-/* Return whether contexts go on from the call in MATCHER's hand into code that
-   is not a library's.  */
-
-static bool
-enters_profiled_code (struct mp_matcher *matcher)
-{
-  struct mp_span arcs = mp_find_arcs (matcher->profile, matcher->frames.at[0]);
-  for (uint32_t i = arcs.first; i < arcs.first + arcs.count; i++)
-    {
-      const struct mp_source_function *callee
-          = mp_claimant (matcher, mp_profile_arc (matcher->profile, i).callee);
-      if (!callee || !callee->library)
-        return true;
-    }
-  return false;
-}
-
 uint32_t
 mp_match_scope (struct mp_matcher *matcher, const struct mp_source_call *call)
 {
@@ -213,24 +166,11 @@ mp_match_scope (struct mp_matcher *matcher, const struct mp_source_call *call)
     return mp_give_up (matcher, MP_NO_SCOPES);
   if (!call->wrappable)
     return mp_give_up (matcher, MP_CANNOT_WRAP);
-  /* What cannot be matched in there would inherit the hint.  */
-  if (matcher->from_llvm && enters_profiled_code (matcher))
+  if (mp_scope_is_unsound (matcher))
     return mp_give_up (matcher, MP_FRAMES_LOST);
-
-  bool cold = false;
-  bool nested = false;
-  for (size_t i = 0; i < matcher->selection.length && !nested; i++)
-    {
-      struct mp_context context;
-      if (mp_is_cold (matcher, matcher->selection.at[i].context, &context))
-        cold = true;
-      else
-        nested = may_inherit (matcher, &context);
-    }
-  if (!cold && !nested)
-    return MP_NONE;
-  return intern_site (matcher, nested ? MP_SITE_NESTED_SCOPE : MP_SITE_SCOPE,
-                      grasp);
+  enum mp_site_kind kind;
+  return mp_needs_scope (matcher, &kind) ? intern_site (matcher, kind, grasp)
+                                         : MP_NONE;
 }
 
 char *

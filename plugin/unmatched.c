@@ -4,6 +4,7 @@
    This starts from the profile rather than from the calls, so it notices a
    loss whatever its cause.  A unit answers for a context if it emits a
    function on it, and has the source of all from there to the allocation.  */
+#include "plugin/frames.h"
 #include "plugin/identify.h"
 #include "plugin/misses.h"
 
@@ -28,11 +29,8 @@ owner_of (struct mp_matcher *matcher, uint32_t frame)
 static const struct mp_source_function *
 target_of (const struct mp_matcher *matcher, uint32_t frame)
 {
-  uint32_t index = mp_map_find (&matcher->home_of_frame, frame);
-  if (index == MP_NONE)
-    return NULL;
-  const struct mp_home *home = &matcher->homes.at[index];
-  return home->function->calls.at[home->call].target;
+  const struct mp_body_call *call = mp_call_of_frame (matcher, frame);
+  return call ? call->target : NULL;
 }
 
 /* Return whether FUNCTION, which may be NULL, allocates within DEPTH frames,
