@@ -197,8 +197,8 @@ describe_body (cgraph_node *node, mp_source_function *source)
         gcall *call = dyn_cast<gcall *> (gsi_stmt (iterator));
         if (!call || !callee_may_allocate (call))
           continue;
-        /* What is inlined at a call without a BLOCK, as in a thunk, gets none.
-         */
+        /* What is inlined at a call without a BLOCK, as in a thunk, gets
+           none.  */
         if (!gimple_block (call))
           gimple_set_block (call, DECL_INITIAL (node->decl));
         /* Once inlined, it would get the location of its callee.  */

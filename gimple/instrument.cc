@@ -11,7 +11,8 @@
    where STEP stands for the call's inline stack.  A landing pad restores the
    path too.  The profiler looks the hash up at each allocation, and unwinds
    the stack only when it has not seen it.  So an allocation costs the same at
-   any depth, and no code needs frame pointers.  count.cc adds the accesses. */
+   any depth, and no code needs frame pointers.  count.cc adds the
+   accesses.  */
 #include "gimple/memprof.h"
 
 tree

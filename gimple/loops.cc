@@ -1,6 +1,7 @@
 /* loops.cc -- find what lets a whole loop be counted at once.
+
    A sweep over an array is so quick that even one more instruction in it
-   shows. If the loop is one block whose trip count is known on entry, the
+   shows.  If the loop is one block whose trip count is known on entry, the
    accesses of a pointer that only steps are counted before it, at their first
    address.  */
 #include "gimple/memprof.h"

@@ -63,7 +63,8 @@ speculate (cgraph_edge *edge, cgraph_node *entry)
     }
   cgraph_edge *guess
       = edge->make_speculative (entry, edge->count.apply_scale (1, 2), id);
-  /* It comes first in the list, and the guesses of a call must be adjacent. */
+  /* It comes first in the list, and the guesses of a call must be
+     adjacent.  */
   while (!others.is_empty ())
     move_after (others.pop (), guess);
   return guess;

@@ -4,9 +4,9 @@
    allocation function, with the same assembler name and flags and with an
    attribute that holds the hint.  GCC goes on treating the call as what it
    was, and elides it where it can, but never merges calls with different
-   hints. Markers are made only after the LTO link has merged declarations by
-   name. One of the last GIMPLE passes then calls the hinted function instead.
- */
+   hints.  Markers are made only after the LTO link has merged declarations by
+   name.  One of the last GIMPLE passes then calls the hinted function
+   instead.  */
 #include "gimple/memprof.h"
 
 static const char hint_attribute[] = "memprof hint";

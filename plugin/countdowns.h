@@ -11,55 +11,51 @@
 
 #include "plugin/reach.h"
 
-#ifdef __cplusplus
-extern "C"
+__BEGIN_DECLS
+
+/* Accesses through POINTER that count together, where the FIRST is made.
+   Both are the caller's own names for them.  */
+struct mp_access_group
 {
-#endif
+  const void *pointer;
+  uint32_t first, weight;
+};
 
-  /* Accesses through POINTER that count together, where the FIRST is made.
-     Both are the caller's own names for them.  */
-  struct mp_access_group
-  {
-    const void *pointer;
-    uint32_t first, weight;
-  };
+/* All zeros is a function without accesses.  */
+struct mp_countdowns
+{
+  MP_VEC (struct mp_access_group) groups;
+  /* The groups from this one on can still be joined.  */
+  size_t first_open;
+};
 
-  /* All zeros is a function without accesses.  */
-  struct mp_countdowns
-  {
-    MP_VEC (struct mp_access_group) groups;
-    /* The groups from this one on can still be joined.  */
-    size_t first_open;
-  };
+/* Add to COUNTDOWNS the ACCESS of BYTES through POINTER.  It counts once for
+   each started 8 bytes.  */
+extern void mp_add_access (struct mp_countdowns *countdowns, uint32_t access,
+                           const void *pointer, uint64_t bytes);
 
-  /* Add to COUNTDOWNS the ACCESS of BYTES through POINTER.  It counts once for
-     each started 8 bytes.  */
-  extern void mp_add_access (struct mp_countdowns *countdowns, uint32_t access,
-                             const void *pointer, uint64_t bytes);
-
-  /* Let no later access join the groups of COUNTDOWNS, since a call comes or
-     the block ends.  */
-  static inline void
-  mp_close_groups (struct mp_countdowns *countdowns)
-  {
-    countdowns->first_open = countdowns->groups.length;
-  }
-
-  struct mp_counting_block
-  {
-    /* Whether it has a call, and an access after its last one.  */
-    bool calls, ends_counting;
-    /* Whether memory may be behind the register at its start.  */
-    bool unsaved;
-  };
-
-  /* Find which of the BLOCK_COUNT BLOCKS are unsaved, given the ARC_COUNT ARCS
-     of control between them.  */
-  extern void mp_find_unsaved (struct mp_counting_block *blocks,
-                               size_t block_count, const struct mp_arc *arcs,
-                               size_t arc_count);
-
-#ifdef __cplusplus
+/* Let no later access join the groups of COUNTDOWNS, since a call comes or
+   the block ends.  */
+static inline void
+mp_close_groups (struct mp_countdowns *countdowns)
+{
+  countdowns->first_open = countdowns->groups.length;
 }
-#endif
+
+struct mp_counting_block
+{
+  /* Whether it has a call, and an access after its last one.  */
+  bool calls, ends_counting;
+  /* Whether memory may be behind the register at its start.  */
+  bool unsaved;
+};
+
+/* Find which of the BLOCK_COUNT BLOCKS are unsaved, given the ARC_COUNT ARCS
+   of control between them.  */
+extern void mp_find_unsaved (struct mp_counting_block *blocks,
+                             size_t block_count, const struct mp_arc *arcs,
+                             size_t arc_count);
+
+__END_DECLS
+
 #endif

@@ -8,7 +8,8 @@
 enum mp_kinship
 {
   MP_UNRELATED,
-  /* Only if frames were lost to tail calls, or the callee has another name. */
+  /* Only if frames were lost to tail calls, or the callee has another
+     name.  */
   MP_DOUBTFUL,
   /* The call is indirect, or its callee may allocate unseen.  */
   MP_PLAUSIBLE,

@@ -5,50 +5,46 @@
 #include "plugin/remark.h"
 #include "plugin/source.h"
 
-#ifdef __cplusplus
-extern "C"
+__BEGIN_DECLS
+
+/* What the compiler knows of a function that the unit defines.  */
+struct mp_definition
 {
-#endif
+  /* The same for a function and its clones.  */
+  uint32_t uid;
+  const char *assembler_name;
+  /* The name of the front end.  */
+  const char *language;
+  struct mp_location start;
+  /* Whether other units can have it too, and whether its body is at hand
+     only for inlining.  */
+  bool shared, external;
+  bool structor, always_inlined;
+};
 
-  /* What the compiler knows of a function that the unit defines.  */
-  struct mp_definition
-  {
-    /* The same for a function and its clones.  */
-    uint32_t uid;
-    const char *assembler_name;
-    /* The name of the front end.  */
-    const char *language;
-    struct mp_location start;
-    /* Whether other units can have it too, and whether its body is at hand
-       only for inlining.  */
-    bool shared, external;
-    bool structor, always_inlined;
-  };
+/* All zeros is the empty table.  The descriptions never move.  */
+struct mp_function_table
+{
+  MP_VEC (struct mp_source_function *) all;
+  struct mp_map by_uid, structors_by_name;
+};
 
-  /* All zeros is the empty table.  The descriptions never move.  */
-  struct mp_function_table
-  {
-    MP_VEC (struct mp_source_function *) all;
-    struct mp_map by_uid, structors_by_name;
-  };
+/* Return the description in TABLE of the function with UID, or NULL.  */
+extern struct mp_source_function *
+mp_known_function (const struct mp_function_table *table, uint32_t uid);
 
-  /* Return the description in TABLE of the function with UID, or NULL.  */
-  extern struct mp_source_function *
-  mp_known_function (const struct mp_function_table *table, uint32_t uid);
+/* Return a new description in TABLE of the function with UID, which has NAME
+   and begins at START.  Both must outlive it.  */
+extern struct mp_source_function *
+mp_add_function (struct mp_function_table *table, uint32_t uid,
+                 const char *name, struct mp_location start);
 
-  /* Return a new description in TABLE of the function with UID, which has NAME
-     and begins at START.  Both must outlive it.  */
-  extern struct mp_source_function *
-  mp_add_function (struct mp_function_table *table, uint32_t uid,
-                   const char *name, struct mp_location start);
+/* Return the description in TABLE for the unknown DEFINITION, and set *FRESH
+   to whether it is a new one.  */
+extern struct mp_source_function *
+mp_define_function (struct mp_function_table *table,
+                    const struct mp_definition *definition, bool *fresh);
 
-  /* Return the description in TABLE for the unknown DEFINITION, and set *FRESH
-     to whether it is a new one.  */
-  extern struct mp_source_function *
-  mp_define_function (struct mp_function_table *table,
-                      const struct mp_definition *definition, bool *fresh);
+__END_DECLS
 
-#ifdef __cplusplus
-}
-#endif
 #endif

@@ -24,7 +24,8 @@ unprofiled_frames (struct mp_matcher *matcher,
 }
 
 /* Take the profiled frames of STACK into MATCHER's hand, and return how much
-   of it they are.  If LOSSY, leave out those that a profiler may have lost. */
+   of it they are.  If LOSSY, leave out those that a profiler may have
+   lost.  */
 
 static enum mp_grasp
 take_frames (struct mp_matcher *matcher, const struct mp_inline_stack *stack,

@@ -265,8 +265,8 @@ has_rival (const guesses *found, const struct guess *guess)
   return false;
 }
 
-/* Take the guesses that GUESS makes for MATCHER and that have no rival. Return
-   whether there were any.  */
+/* Take the guesses that GUESS makes for MATCHER and that have no rival.
+   Return whether there were any.  */
 
 static bool
 take_guesses (struct mp_matcher *matcher, guesser *guess)

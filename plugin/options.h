@@ -4,76 +4,72 @@
 
 #include "profile/classify.h"
 
-#ifdef __cplusplus
-extern "C"
-{
-#endif
+__BEGIN_DECLS
 
-  enum mp_option_name
-  {
+enum mp_option_name
+{
 #define MP_OPTION(name, ...) MP_OPT_##name,
 #include "plugin/options.def"
 #undef MP_OPTION
-    MP_OPTIONS,
-    MP_FIRST_LINK_OPTION = MP_OPT_ALLOCATOR
-  };
+  MP_OPTIONS,
+  MP_FIRST_LINK_OPTION = MP_OPT_ALLOCATOR
+};
 
-  enum mp_allocator
-  {
-    MP_BUNDLED,
-    MP_TCMALLOC,
-    MP_CUSTOM
-  };
+enum mp_allocator
+{
+  MP_BUNDLED,
+  MP_TCMALLOC,
+  MP_CUSTOM
+};
 
-  struct mp_options
-  {
-    /* It starts with the rule that classifies contexts.  */
-    struct mp_value values[MP_OPTIONS];
-  };
+struct mp_options
+{
+  /* It starts with the rule that classifies contexts.  */
+  struct mp_value values[MP_OPTIONS];
+};
 
-  /* Set OPTIONS to the defaults.  */
-  extern void mp_options_init (struct mp_options *options);
+/* Set OPTIONS to the defaults.  */
+extern void mp_options_init (struct mp_options *options);
 
-  /* Set KEY in OPTIONS to TEXT, which may be NULL and must outlive them.
-     Return NULL, or a complaint that the caller frees.  */
-  extern char *mp_options_set (struct mp_options *options, const char *key,
-                               const char *text);
+/* Set KEY in OPTIONS to TEXT, which may be NULL and must outlive them.
+   Return NULL, or a complaint that the caller frees.  */
+extern char *mp_options_set (struct mp_options *options, const char *key,
+                             const char *text);
 
-  /* For each equals sign in a value, GCC 12 and earlier drop a character from
-   its end.  Return the value in the word TYPED if that was cut to KEY and
-   VALUE in this way, or else NULL.  */
-  extern const char *mp_untruncated_value (const char *typed, const char *key,
-                                           const char *value);
+/* For each equals sign in a value, GCC 12 and earlier drop a character from
+ its end.  Return the value in the word TYPED if that was cut to KEY and
+ VALUE in this way, or else NULL.  */
+extern const char *mp_untruncated_value (const char *typed, const char *key,
+                                         const char *value);
 
-  /* Return the key of the option NAME.  */
-  extern const char *mp_option_key (enum mp_option_name name);
+/* Return the key of the option NAME.  */
+extern const char *mp_option_key (enum mp_option_name name);
 
-  /* List the options on STREAM.  */
-  extern void mp_options_help (FILE *stream);
+/* List the options on STREAM.  */
+extern void mp_options_help (FILE *stream);
 
-  /* Return the byte that OPTIONS pass to the allocator for TYPE.  */
-  extern unsigned mp_hint_value (const struct mp_options *options,
-                                 enum mp_type type);
+/* Return the byte that OPTIONS pass to the allocator for TYPE.  */
+extern unsigned mp_hint_value (const struct mp_options *options,
+                               enum mp_type type);
 
-  /* Return whether OPTIONS ask for something that needs all contexts whole,
-     not just the tails of the cold ones.  */
-  extern bool mp_wants_all_contexts (const struct mp_options *options);
+/* Return whether OPTIONS ask for something that needs all contexts whole,
+   not just the tails of the cold ones.  */
+extern bool mp_wants_all_contexts (const struct mp_options *options);
 
-  /* Return whether the byte-percent option NAME is lowered in OPTIONS, and
-     COLD bytes of TOTAL reach it.  */
-  extern bool mp_reaches_threshold (const struct mp_options *options,
-                                    enum mp_option_name name, uint64_t cold,
-                                    uint64_t total);
+/* Return whether the byte-percent option NAME is lowered in OPTIONS, and
+   COLD bytes of TOTAL reach it.  */
+extern bool mp_reaches_threshold (const struct mp_options *options,
+                                  enum mp_option_name name, uint64_t cold,
+                                  uint64_t total);
 
-  /* Return the number, or the truth, of the option NAME in OPTIONS.  */
+/* Return the number, or the truth, of the option NAME in OPTIONS.  */
 
-  static inline uint64_t
-  mp_setting (const struct mp_options *options, enum mp_option_name name)
-  {
-    return options->values[name].number;
-  }
-
-#ifdef __cplusplus
+static inline uint64_t
+mp_setting (const struct mp_options *options, enum mp_option_name name)
+{
+  return options->values[name].number;
 }
-#endif
+
+__END_DECLS
+
 #endif

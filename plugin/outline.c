@@ -2,7 +2,8 @@
 
    Positions play no part, since after an edit a call may well stand just where
    its neighbour stood.  A call that is the only one with its callee and detail
-   is followed anywhere; the others are aligned by their order around those. */
+   is followed anywhere; the others are aligned by their order around
+   those.  */
 #include "plugin/outline.h"
 #include "plugin/align.h"
 #include "profile/bytes.h"

@@ -8,31 +8,27 @@
 
 #include "plugin/source.h"
 
-#ifdef __cplusplus
-extern "C"
+__BEGIN_DECLS
+
+struct mp_outlined_call
 {
-#endif
+  int32_t line_offset;
+  uint32_t column, callee, detail;
+  /* Its index among the calls of today, MP_NONE or MP_UNDECIDED.  */
+  uint32_t partner;
+};
 
-  struct mp_outlined_call
-  {
-    int32_t line_offset;
-    uint32_t column, callee, detail;
-    /* Its index among the calls of today, MP_NONE or MP_UNDECIDED.  */
-    uint32_t partner;
-  };
+typedef MP_VEC (struct mp_outlined_call) mp_outlined_calls;
 
-  typedef MP_VEC (struct mp_outlined_call) mp_outlined_calls;
+/* Return the outline of FUNCTION, in memory that the caller frees.  */
+extern char *mp_outline (const struct mp_source_function *function);
 
-  /* Return the outline of FUNCTION, in memory that the caller frees.  */
-  extern char *mp_outline (const struct mp_source_function *function);
+/* Set *CALLS to those of the old OUTLINE, each with its partner in FUNCTION.
+   Unless SALVAGE, a partner must have stayed in place.  */
+extern void mp_follow_outline (const char *outline,
+                               const struct mp_source_function *function,
+                               bool salvage, mp_outlined_calls *calls);
 
-  /* Set *CALLS to those of the old OUTLINE, each with its partner in FUNCTION.
-     Unless SALVAGE, a partner must have stayed in place.  */
-  extern void mp_follow_outline (const char *outline,
-                                 const struct mp_source_function *function,
-                                 bool salvage, mp_outlined_calls *calls);
+__END_DECLS
 
-#ifdef __cplusplus
-}
-#endif
 #endif

@@ -146,8 +146,8 @@ drop_route (struct chooser *chooser, size_t index, enum mp_reason reason)
 }
 
 /* Give up those of CHOOSER's routes that would only use up the limit: they
-   move fewer bytes than their clones add, and next to none beside the largest.
- */
+   move fewer bytes than their clones add, and next to none beside the
+   largest.  */
 
 static void
 drop_trifles (struct chooser *chooser)

@@ -4,66 +4,62 @@
 
 #include "plugin/remark.h"
 
-#ifdef __cplusplus
-extern "C"
-{
-#endif
+__BEGIN_DECLS
 
 /* The callee of a call through a pointer or a virtual table.  */
 #define MP_INDIRECT (MP_NONE - 1)
 
-  struct mp_program_function
-  {
-    /* The assembler name.  */
-    const char *name;
-    struct mp_location location;
-    /* An estimate of its code, in bytes.  */
-    uint32_t size;
-    /* Why it cannot be cloned, or MP_HINTED if it can.  */
-    enum mp_reason obstacle;
-    /* Whether an indirect call can reach it.  */
-    bool addressable;
-    struct mp_span calls;
-  };
+struct mp_program_function
+{
+  /* The assembler name.  */
+  const char *name;
+  struct mp_location location;
+  /* An estimate of its code, in bytes.  */
+  uint32_t size;
+  /* Why it cannot be cloned, or MP_HINTED if it can.  */
+  enum mp_reason obstacle;
+  /* Whether an indirect call can reach it.  */
+  bool addressable;
+  struct mp_span calls;
+};
 
-  /* A call that has a site in the summary.  */
-  struct mp_program_call
-  {
-    uint32_t caller, site;
-    /* A function, MP_INDIRECT, or MP_NONE if the callee has no such calls.  */
-    uint32_t callee;
-    /* Whether the callee is defined in the program rather than a library.  */
-    bool callee_defined;
-  };
+/* A call that has a site in the summary.  */
+struct mp_program_call
+{
+  uint32_t caller, site;
+  /* A function, MP_INDIRECT, or MP_NONE if the callee has no such calls.  */
+  uint32_t callee;
+  /* Whether the callee is defined in the program rather than a library.  */
+  bool callee_defined;
+};
 
-  /* The functions that have such calls.  */
-  struct mp_program
-  {
-    MP_VEC (struct mp_program_function) functions;
-    MP_VEC (struct mp_program_call) calls;
-    /* The size of all functions, also those that are not listed.  */
-    uint64_t size;
-    /* Whether this is a link, rather than a single unit.  */
-    bool linked;
-  };
+/* The functions that have such calls.  */
+struct mp_program
+{
+  MP_VEC (struct mp_program_function) functions;
+  MP_VEC (struct mp_program_call) calls;
+  /* The size of all functions, also those that are not listed.  */
+  uint64_t size;
+  /* Whether this is a link, rather than a single unit.  */
+  bool linked;
+};
 
-  /* What bears on cloning a function.  */
-  struct mp_traits
-  {
-    bool interposable, noipa, optimized, versionable;
-    /* Whether GCC makes versions of it itself, for SIMD or for targets.  */
-    bool multiversioned;
-    /* Whether it, or a callee, is visible only inside a comdat group.  */
-    bool tied_to_comdat;
-  };
+/* What bears on cloning a function.  */
+struct mp_traits
+{
+  bool interposable, noipa, optimized, versionable;
+  /* Whether GCC makes versions of it itself, for SIMD or for targets.  */
+  bool multiversioned;
+  /* Whether it, or a callee, is visible only inside a comdat group.  */
+  bool tied_to_comdat;
+};
 
-  /* Return why a function with TRAITS cannot be cloned, or MP_HINTED.  */
-  extern enum mp_reason mp_find_obstacle (struct mp_traits traits);
+/* Return why a function with TRAITS cannot be cloned, or MP_HINTED.  */
+extern enum mp_reason mp_find_obstacle (struct mp_traits traits);
 
-  /* Return the bytes of a function that GCC counts as INSTRUCTIONS.  */
-  extern uint32_t mp_code_bytes (int instructions);
+/* Return the bytes of a function that GCC counts as INSTRUCTIONS.  */
+extern uint32_t mp_code_bytes (int instructions);
 
-#ifdef __cplusplus
-}
-#endif
+__END_DECLS
+
 #endif

@@ -4,22 +4,18 @@
 
 #include "profile/vec.h"
 
-#ifdef __cplusplus
-extern "C"
+__BEGIN_DECLS
+
+struct mp_arc
 {
-#endif
+  uint32_t from, to;
+};
 
-  struct mp_arc
-  {
-    uint32_t from, to;
-  };
+/* REACHED marks some of NODES nodes.  Extend it to all that the COUNT ARCS
+   lead to from those.  */
+extern void mp_reach (bool *reached, size_t nodes, const struct mp_arc *arcs,
+                      size_t count);
 
-  /* REACHED marks some of NODES nodes.  Extend it to all that the COUNT ARCS
-     lead to from those.  */
-  extern void mp_reach (bool *reached, size_t nodes, const struct mp_arc *arcs,
-                        size_t count);
+__END_DECLS
 
-#ifdef __cplusplus
-}
-#endif
 #endif

@@ -8,7 +8,8 @@
    to other contexts, or not reach its own, since the profile lost frames.  */
 extern bool mp_scope_is_unsound (struct mp_matcher *matcher);
 
-/* Return whether MATCHER's selection needs a scope, and set *KIND to which. */
+/* Return whether MATCHER's selection needs a scope, and set *KIND to
+   which.  */
 extern bool mp_needs_scope (struct mp_matcher *matcher,
                             enum mp_site_kind *kind);
 

@@ -7,36 +7,32 @@
 #include "profile/pool.h"
 #include <stdio.h>
 
-#ifdef __cplusplus
-extern "C"
+__BEGIN_DECLS
+
+/* All zeros is the empty table.  */
+struct mp_site_table
 {
-#endif
+  struct mp_pool strings;
+  struct mp_map functions, frames;
+  uint32_t sites, anchor;
+};
 
-  /* All zeros is the empty table.  */
-  struct mp_site_table
-  {
-    struct mp_pool strings;
-    struct mp_map functions, frames;
-    uint32_t sites, anchor;
-  };
+/* Return what a call with STACK adds to the path hash.  OWNER names the
+   function whose code holds the call.  */
+extern uint32_t mp_site_step (const struct mp_inline_stack *stack,
+                              const char *owner);
 
-  /* Return what a call with STACK adds to the path hash.  OWNER names the
-     function whose code holds the call.  */
-  extern uint32_t mp_site_step (const struct mp_inline_stack *stack,
-                                const char *owner);
+/* Write to OUT, just after a call, the record of TABLE for its STACK, STEP
+   and FLAGS.  NEW_SECTION says that the previous call was in another
+   function or section.  */
+extern void mp_write_site (struct mp_site_table *table, FILE *out,
+                           const struct mp_inline_stack *stack, uint32_t step,
+                           uint32_t flags, bool new_section);
 
-  /* Write to OUT, just after a call, the record of TABLE for its STACK, STEP
-     and FLAGS.  NEW_SECTION says that the previous call was in another
-     function or section.  */
-  extern void mp_write_site (struct mp_site_table *table, FILE *out,
-                             const struct mp_inline_stack *stack,
-                             uint32_t step, uint32_t flags, bool new_section);
+/* Offer the function NAME to SAMPLES, which keep the greatest GUIDs of a
+   unit in falling order, and then the sum of all.  */
+extern void mp_sample_function (uint64_t *samples, const char *name);
 
-  /* Offer the function NAME to SAMPLES, which keep the greatest GUIDs of a
-     unit in falling order, and then the sum of all.  */
-  extern void mp_sample_function (uint64_t *samples, const char *name);
+__END_DECLS
 
-#ifdef __cplusplus
-}
-#endif
 #endif

@@ -1,4 +1,5 @@
-/* source-calls.c -- keep the calls of a function, each at its own position. */
+/* source-calls.c -- keep the calls of a function, each at its own
+   position.  */
 #include "plugin/outline.h"
 #include "profile/hash.h"
 

@@ -44,7 +44,8 @@ structor_variant (const char *name)
 }
 
 /* Respell NAME, a constructor or destructor, as its variant WANTED.  Other
-   parts of a name can look like C1, so the demangler judges each candidate. */
+   parts of a name can look like C1, so the demangler judges each
+   candidate.  */
 
 static void
 respell_variant (char *name, char wanted)

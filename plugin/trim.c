@@ -182,8 +182,8 @@ compare_items (const void *left, const void *right)
                      mp_pair (b->rest + 1, b->selected));
 }
 
-/* Step TRIMMER's items from LOW up to HIGH over frames that are ignored. That,
-   or an adopted context, upsets the profile's order, so restore it.  */
+/* Step TRIMMER's items from LOW up to HIGH over frames that are ignored.
+   That, or an adopted context, upsets the profile's order, so restore it.  */
 
 static void
 skip_ignored_frames (struct trimmer *trimmer, uint32_t low, uint32_t high)
@@ -215,8 +215,8 @@ skip_ignored_frames (struct trimmer *trimmer, uint32_t low, uint32_t high)
 }
 
 /* Return whether contexts that the profile shows elsewhere may pass through
-   the frames that TRIMMER has come to, so that a pattern must not end there.
- */
+   the frames that TRIMMER has come to, so that a pattern must not end
+   there.  */
 
 static bool
 may_be_shared_unseen (const struct trimmer *trimmer)

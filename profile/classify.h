@@ -5,55 +5,51 @@
 #include "profile/option.h"
 #include "profile/profile.h"
 
-#ifdef __cplusplus
-extern "C"
+__BEGIN_DECLS
+
+enum mp_type
 {
-#endif
+  MP_NOTCOLD,
+  MP_COLD,
+  MP_HOT,
+  MP_AMBIGUOUS,
+  MP_TYPES
+};
 
-  enum mp_type
-  {
-    MP_NOTCOLD,
-    MP_COLD,
-    MP_HOT,
-    MP_AMBIGUOUS,
-    MP_TYPES
-  };
-
-  /* A rule is an array of the values of these options.  */
-  enum mp_rule_option
-  {
+/* A rule is an array of the values of these options.  */
+enum mp_rule_option
+{
 #define MP_OPTION(name, ...) MP_RULE_##name,
 #include "profile/rule-options.def"
 #undef MP_OPTION
-    MP_RULE_OPTIONS
-  };
+  MP_RULE_OPTIONS
+};
 
-  extern const struct mp_option mp_rule_options[MP_RULE_OPTIONS];
+extern const struct mp_option mp_rule_options[MP_RULE_OPTIONS];
 
-  /* Return whether RULE is the threshold rule rather than the budget rule, for
-     a profile with TOTALS.  */
-  extern bool mp_rule_is_threshold (const struct mp_value *rule,
-                                    const struct mp_totals *totals);
+/* Return whether RULE is the threshold rule rather than the budget rule, for
+   a profile with TOTALS.  */
+extern bool mp_rule_is_threshold (const struct mp_value *rule,
+                                  const struct mp_totals *totals);
 
-  /* Return NULL, or why the options of RULE contradict each other or a profile
-     with TOTALS, which may be NULL.  */
-  extern const char *mp_rule_conflict (const struct mp_value *rule,
-                                       const struct mp_totals *totals);
+/* Return NULL, or why the options of RULE contradict each other or a profile
+   with TOTALS, which may be NULL.  */
+extern const char *mp_rule_conflict (const struct mp_value *rule,
+                                     const struct mp_totals *totals);
 
-  /* Return the type that RULE gives to CONTEXT, in a profile with TOTALS.  A
-     context with a partial stack stands for many, so it is never cold.  */
-  extern enum mp_type mp_classify (const struct mp_value *rule,
-                                   const struct mp_totals *totals,
-                                   const struct mp_context *context);
+/* Return the type that RULE gives to CONTEXT, in a profile with TOTALS.  A
+   context with a partial stack stands for many, so it is never cold.  */
+extern enum mp_type mp_classify (const struct mp_value *rule,
+                                 const struct mp_totals *totals,
+                                 const struct mp_context *context);
 
-  /* Return whether PART is more than LIMIT percent of WHOLE.  */
-  extern bool mp_exceeds_percentage (uint64_t part, uint64_t whole,
-                                     const struct mp_value *limit);
+/* Return whether PART is more than LIMIT percent of WHOLE.  */
+extern bool mp_exceeds_percentage (uint64_t part, uint64_t whole,
+                                   const struct mp_value *limit);
 
-  /* Return LLVM's name for TYPE.  */
-  extern const char *mp_type_name (enum mp_type type);
+/* Return LLVM's name for TYPE.  */
+extern const char *mp_type_name (enum mp_type type);
 
-#ifdef __cplusplus
-}
-#endif
+__END_DECLS
+
 #endif

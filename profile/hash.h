@@ -4,27 +4,24 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/cdefs.h>
 
-#ifdef __cplusplus
-extern "C"
-{
-#endif
+__BEGIN_DECLS
 
-  /* Return LLVM's GUID of the function with the linkage name NAME: the first
-     eight bytes of its MD5, little-endian.  */
-  extern uint64_t mp_guid (const char *name);
+/* Return LLVM's GUID of the function with the linkage name NAME: the first
+   eight bytes of its MD5, little-endian.  */
+extern uint64_t mp_guid (const char *name);
 
-  /* Return the first eight bytes, little-endian, of the BLAKE3 hash of the
-     SIZE bytes at DATA.  LLVM makes its stack and context ids this way.  */
-  extern uint64_t mp_blake3 (const void *data, size_t size);
+/* Return the first eight bytes, little-endian, of the BLAKE3 hash of the
+   SIZE bytes at DATA.  LLVM makes its stack and context ids this way.  */
+extern uint64_t mp_blake3 (const void *data, size_t size);
 
-  /* Return a quick hash of the SIZE bytes at DATA.  */
-  extern uint64_t mp_hash_bytes (const void *data, size_t size);
+/* Return a quick hash of the SIZE bytes at DATA.  */
+extern uint64_t mp_hash_bytes (const void *data, size_t size);
 
-  /* Return a quick hash of STRING.  */
-  extern uint64_t mp_hash_string (const char *string);
+/* Return a quick hash of STRING.  */
+extern uint64_t mp_hash_string (const char *string);
 
-#ifdef __cplusplus
-}
-#endif
+__END_DECLS
+
 #endif

@@ -122,7 +122,8 @@ push_frame (struct reader *reader, uint32_t frame, uint32_t caller)
                          reader->frames.at[frame].inlined);
 }
 
-/* Read from READER the stack of version 2 with KEY, which fills its cursor. */
+/* Read from READER the stack of version 2 with KEY, which fills its
+   cursor.  */
 
 static void
 read_keyed_stack (struct reader *reader, uint64_t key)

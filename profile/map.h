@@ -6,49 +6,45 @@
 
 #include "profile/vec.h"
 
-#ifdef __cplusplus
-extern "C"
+__BEGIN_DECLS
+
+/* All zeros is the empty map.  */
+struct mp_map
 {
-#endif
+  struct mp_map_entry *entries;
+  size_t capacity, count;
+};
 
-  /* All zeros is the empty map.  */
-  struct mp_map
-  {
-    struct mp_map_entry *entries;
-    size_t capacity, count;
-  };
+/* Return the index that MAP holds for KEY, or MP_NONE.  */
+extern uint32_t mp_map_find (const struct mp_map *map, uint64_t key);
 
-  /* Return the index that MAP holds for KEY, or MP_NONE.  */
-  extern uint32_t mp_map_find (const struct mp_map *map, uint64_t key);
+/* Return the index that MAP holds for KEY, which becomes FRESH if there was
+   none.  */
+extern uint32_t mp_map_intern (struct mp_map *map, uint64_t key,
+                               uint32_t fresh);
 
-  /* Return the index that MAP holds for KEY, which becomes FRESH if there was
-     none.  */
-  extern uint32_t mp_map_intern (struct mp_map *map, uint64_t key,
-                                 uint32_t fresh);
+/* Empty MAP and free its memory.  */
+extern void mp_map_release (struct mp_map *map);
 
-  /* Empty MAP and free its memory.  */
-  extern void mp_map_release (struct mp_map *map);
+/* Return the key for the pair of HIGH and LOW.  */
 
-  /* Return the key for the pair of HIGH and LOW.  */
-
-  static inline uint64_t
-  mp_pair (uint32_t high, uint32_t low)
-  {
-    return (uint64_t) high << 32 | low;
-  }
-
-  /* Return a well-mixed hash of HASH followed by VALUE.  */
-
-  static inline uint64_t
-  mp_mix (uint64_t hash, uint64_t value)
-  {
-    uint64_t x = (hash + 0x9e3779b97f4a7c15U) * 0xd6e8feb86659fd93U;
-    x = ((x ^ x >> 32) + value) * 0xd6e8feb86659fd93U;
-    x = (x ^ x >> 32) * 0xd6e8feb86659fd93U;
-    return x ^ x >> 32;
-  }
-
-#ifdef __cplusplus
+static inline uint64_t
+mp_pair (uint32_t high, uint32_t low)
+{
+  return (uint64_t) high << 32 | low;
 }
-#endif
+
+/* Return a well-mixed hash of HASH followed by VALUE.  */
+
+static inline uint64_t
+mp_mix (uint64_t hash, uint64_t value)
+{
+  uint64_t x = (hash + 0x9e3779b97f4a7c15U) * 0xd6e8feb86659fd93U;
+  x = ((x ^ x >> 32) + value) * 0xd6e8feb86659fd93U;
+  x = (x ^ x >> 32) * 0xd6e8feb86659fd93U;
+  return x ^ x >> 32;
+}
+
+__END_DECLS
+
 #endif

@@ -91,7 +91,8 @@ extern bool mp_merge_yaml (struct mp_merger *merger,
                            struct mp_error *error);
 
 /* Add one record to MERGER, and return its index there if others can refer to
-   it.  A stack is FRAME called from the stack CALLER, which may be MP_NONE. */
+   it.  A stack is FRAME called from the stack CALLER, which may be
+   MP_NONE.  */
 extern void mp_merge_program (struct mp_merger *merger, const char *name);
 extern void mp_merge_unit (struct mp_merger *merger,
                            const struct mp_unit *unit);

@@ -5,33 +5,29 @@
 #include "profile/bytes.h"
 #include "profile/map.h"
 
-#ifdef __cplusplus
-extern "C"
+__BEGIN_DECLS
+
+/* All zeros is the empty pool.  */
+struct mp_pool
 {
-#endif
+  mp_buffer bytes;
+  struct mp_map offsets;
+};
 
-  /* All zeros is the empty pool.  */
-  struct mp_pool
-  {
-    mp_buffer bytes;
-    struct mp_map offsets;
-  };
+/* Return the offset of STRING in POOL, adding it if it is new.  */
+extern uint32_t mp_pool_intern (struct mp_pool *pool, const char *string);
 
-  /* Return the offset of STRING in POOL, adding it if it is new.  */
-  extern uint32_t mp_pool_intern (struct mp_pool *pool, const char *string);
+/* Return the string at OFFSET of POOL, valid until the next addition.  */
 
-  /* Return the string at OFFSET of POOL, valid until the next addition.  */
-
-  static inline const char *
-  mp_pool_string (const struct mp_pool *pool, uint32_t offset)
-  {
-    return (const char *) pool->bytes.at + offset;
-  }
-
-  /* Empty POOL and free its memory.  */
-  extern void mp_pool_release (struct mp_pool *pool);
-
-#ifdef __cplusplus
+static inline const char *
+mp_pool_string (const struct mp_pool *pool, uint32_t offset)
+{
+  return (const char *) pool->bytes.at + offset;
 }
-#endif
+
+/* Empty POOL and free its memory.  */
+extern void mp_pool_release (struct mp_pool *pool);
+
+__END_DECLS
+
 #endif

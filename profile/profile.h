@@ -9,189 +9,186 @@
 #include "profile/error.h"
 #include "profile/raw-format.h"
 
-#ifdef __cplusplus
-extern "C"
-{
-#endif
+__BEGIN_DECLS
 
 /* The most frames in a context, inlined ones included.  */
 #define MP_MAX_DEPTH 16384
 
-  /* Every profile starts with two frames that are not in the source, each with
-     a function of the same index.  */
-  enum mp_pseudo_frame
-  {
-    /* Callers beyond the profiler's depth limit.  */
-    MP_FRAME_CUT,
-    /* Code that was built without the plugin.  */
-    MP_FRAME_FOREIGN,
-    MP_PSEUDO_FRAMES
-  };
+/* Every profile starts with two frames that are not in the source, each with
+   a function of the same index.  */
+enum mp_pseudo_frame
+{
+  /* Callers beyond the profiler's depth limit.  */
+  MP_FRAME_CUT,
+  /* Code that was built without the plugin.  */
+  MP_FRAME_FOREIGN,
+  MP_PSEUDO_FRAMES
+};
 
-  /* Each counter is a sum over the blocks of a context.  */
-  enum mp_counter
-  {
-    MP_COUNT,
-    MP_BYTES,
-    MP_ACCESSES,
-    MP_LIFETIME_MS,
-    /* 100 times the accesses per byte and second.  */
-    MP_DENSITY,
-    /* Size times the share of the run for which the block lived, with the run
-       measured in work done and in wall-clock time.  */
-    MP_WORK_RESIDENCY,
-    MP_WALL_RESIDENCY,
-    /* The bytes that got any hint, and a cold one.  */
-    MP_HINTED_BYTES,
-    MP_COLD_HINTED_BYTES,
-    /* The bytes that LLVM's reports leave out, as they take only the largest
-       record of a context.  */
-    MP_REPEATED_BYTES,
-    MP_COUNTERS
-  };
+/* Each counter is a sum over the blocks of a context.  */
+enum mp_counter
+{
+  MP_COUNT,
+  MP_BYTES,
+  MP_ACCESSES,
+  MP_LIFETIME_MS,
+  /* 100 times the accesses per byte and second.  */
+  MP_DENSITY,
+  /* Size times the share of the run for which the block lived, with the run
+     measured in work done and in wall-clock time.  */
+  MP_WORK_RESIDENCY,
+  MP_WALL_RESIDENCY,
+  /* The bytes that got any hint, and a cold one.  */
+  MP_HINTED_BYTES,
+  MP_COLD_HINTED_BYTES,
+  /* The bytes that LLVM's reports leave out, as they take only the largest
+     record of a context.  */
+  MP_REPEATED_BYTES,
+  MP_COUNTERS
+};
 
-  enum mp_context_flags
-  {
-    /* The blocks were allocated inside the innermost frame's callee.  */
-    MP_CONTEXT_IN_CALLEE = 1,
-    /* The stack was cut, or has no frame in instrumented code.  */
-    MP_CONTEXT_PARTIAL = 2
-  };
+enum mp_context_flags
+{
+  /* The blocks were allocated inside the innermost frame's callee.  */
+  MP_CONTEXT_IN_CALLEE = 1,
+  /* The stack was cut, or has no frame in instrumented code.  */
+  MP_CONTEXT_PARTIAL = 2
+};
 
-  enum mp_table
-  {
-    MP_STRINGS,
-    MP_PROGRAMS,
-    MP_UNITS,
-    MP_FUNCTIONS,
-    MP_FRAMES,
-    MP_ARCS,
-    MP_STACKS,
-    MP_CONTEXTS,
-    MP_TABLES
-  };
+enum mp_table
+{
+  MP_STRINGS,
+  MP_PROGRAMS,
+  MP_UNITS,
+  MP_FUNCTIONS,
+  MP_FRAMES,
+  MP_ARCS,
+  MP_STACKS,
+  MP_CONTEXTS,
+  MP_TABLES
+};
 
-  struct mp_totals
-  {
-    uint64_t runs, run_ms;
-    /* How many of the runs came in LLVM's formats, which have no residencies,
-       outlines, files or lines.  */
-    uint64_t llvm_runs;
-    /* The accesses of which the budget rule takes its share.  */
-    uint64_t charged_accesses;
-    /* A hash of the contents, for compiler caches.  */
-    uint64_t digest;
-  };
+struct mp_totals
+{
+  uint64_t runs, run_ms;
+  /* How many of the runs came in LLVM's formats, which have no residencies,
+     outlines, files or lines.  */
+  uint64_t llvm_runs;
+  /* The accesses of which the budget rule takes its share.  */
+  uint64_t charged_accesses;
+  /* A hash of the contents, for compiler caches.  */
+  uint64_t digest;
+};
 
-  struct mp_unit
-  {
-    const char *path;
-    uint64_t samples[MP_UNIT_SAMPLES];
-  };
+struct mp_unit
+{
+  const char *path;
+  uint64_t samples[MP_UNIT_SAMPLES];
+};
 
-  struct mp_function
-  {
-    uint64_t guid;
-    const char *name, *file;
-    uint32_t flags;
-    /* All its calls, as plugin/outline.h spells them, or "" if unknown.  */
-    const char *outline;
-  };
+struct mp_function
+{
+  uint64_t guid;
+  const char *name, *file;
+  uint32_t flags;
+  /* All its calls, as plugin/outline.h spells them, or "" if unknown.  */
+  const char *outline;
+};
 
-  struct mp_frame
-  {
-    uint32_t function;
-    int32_t line_offset;
-    uint32_t column, line;
-    const char *file;
-  };
+struct mp_frame
+{
+  uint32_t function;
+  int32_t line_offset;
+  uint32_t column, line;
+  const char *file;
+};
 
-  /* On some context, the call at FRAME enters the function CALLEE.  */
-  struct mp_profile_arc
-  {
-    uint32_t frame, callee;
-  };
+/* On some context, the call at FRAME enters the function CALLEE.  */
+struct mp_profile_arc
+{
+  uint32_t frame, callee;
+};
 
-  /* A frame and, through CALLER, all the frames outside it.  Stacks are sorted
-     by their frames, innermost first, and contexts by their stacks.  */
-  struct mp_stack
-  {
-    uint32_t frame, caller;
-    bool inlined;
-  };
+/* A frame and, through CALLER, all the frames outside it.  Stacks are sorted
+   by their frames, innermost first, and contexts by their stacks.  */
+struct mp_stack
+{
+  uint32_t frame, caller;
+  bool inlined;
+};
 
-  struct mp_context
-  {
-    uint32_t stack, flags;
-    /* LLVM's full context id.  */
-    uint64_t id;
-    /* The least budget, in accesses, under which the context is cold, or
-       UINT64_MAX if it never is.  */
-    uint64_t budget_needed;
-    uint64_t counters[MP_COUNTERS];
-  };
+struct mp_context
+{
+  uint32_t stack, flags;
+  /* LLVM's full context id.  */
+  uint64_t id;
+  /* The least budget, in accesses, under which the context is cold, or
+     UINT64_MAX if it never is.  */
+  uint64_t budget_needed;
+  uint64_t counters[MP_COUNTERS];
+};
 
-  struct mp_profile;
+struct mp_profile;
 
-  /* Open the profile at PATH, of any format.  Return NULL after filling in
-   *ERROR if it is not usable.  */
-  extern struct mp_profile *mp_profile_open (const char *path,
-                                             struct mp_error *error);
+/* Open the profile at PATH, of any format.  Return NULL after filling in
+ *ERROR if it is not usable.  */
+extern struct mp_profile *mp_profile_open (const char *path,
+                                           struct mp_error *error);
 
-  /* Likewise for the indexed profile in *IMAGE, whose memory it takes over. */
-  extern struct mp_profile *mp_profile_adopt (mp_buffer *image,
-                                              struct mp_error *error);
+/* Likewise for the indexed profile in *IMAGE, whose memory it takes
+   over.  */
+extern struct mp_profile *mp_profile_adopt (mp_buffer *image,
+                                            struct mp_error *error);
 
-  /* Release PROFILE, which may be NULL.  */
-  extern void mp_profile_close (struct mp_profile *profile);
+/* Release PROFILE, which may be NULL.  */
+extern void mp_profile_close (struct mp_profile *profile);
 
-  /* Return whether all that was read of PROFILE so far was sound, or fill in
-   *ERROR.  */
-  extern bool mp_profile_check (const struct mp_profile *profile,
-                                struct mp_error *error);
+/* Return whether all that was read of PROFILE so far was sound, or fill in
+ *ERROR.  */
+extern bool mp_profile_check (const struct mp_profile *profile,
+                              struct mp_error *error);
 
-  /* Likewise, but for every byte of it.  No accessor can fail after that.  */
-  extern bool mp_profile_verify (struct mp_profile *profile,
-                                 struct mp_error *error);
+/* Likewise, but for every byte of it.  No accessor can fail after that.  */
+extern bool mp_profile_verify (struct mp_profile *profile,
+                               struct mp_error *error);
 
-  extern const struct mp_totals *mp_profile_totals (const struct mp_profile *);
+extern const struct mp_totals *mp_profile_totals (const struct mp_profile *);
 
-  /* Return the number of records in TABLE of PROFILE.  */
-  extern uint32_t mp_profile_count (const struct mp_profile *profile,
-                                    enum mp_table table);
+/* Return the number of records in TABLE of PROFILE.  */
+extern uint32_t mp_profile_count (const struct mp_profile *profile,
+                                  enum mp_table table);
 
-  /* Return the record at INDEX of one of PROFILE's tables.  */
-  extern const char *mp_profile_program (struct mp_profile *profile,
-                                         uint32_t index);
-  extern struct mp_unit mp_profile_unit (struct mp_profile *profile,
-                                         uint32_t index);
-  extern struct mp_function mp_profile_function (struct mp_profile *profile,
-                                                 uint32_t index);
-  extern struct mp_frame mp_profile_frame (struct mp_profile *profile,
-                                           uint32_t index);
-  extern struct mp_profile_arc mp_profile_arc (struct mp_profile *profile,
+/* Return the record at INDEX of one of PROFILE's tables.  */
+extern const char *mp_profile_program (struct mp_profile *profile,
+                                       uint32_t index);
+extern struct mp_unit mp_profile_unit (struct mp_profile *profile,
+                                       uint32_t index);
+extern struct mp_function mp_profile_function (struct mp_profile *profile,
                                                uint32_t index);
-  extern struct mp_stack mp_profile_stack (struct mp_profile *profile,
-                                           uint32_t index);
-  extern struct mp_context mp_profile_context (struct mp_profile *profile,
-                                               uint32_t index);
+extern struct mp_frame mp_profile_frame (struct mp_profile *profile,
+                                         uint32_t index);
+extern struct mp_profile_arc mp_profile_arc (struct mp_profile *profile,
+                                             uint32_t index);
+extern struct mp_stack mp_profile_stack (struct mp_profile *profile,
+                                         uint32_t index);
+extern struct mp_context mp_profile_context (struct mp_profile *profile,
+                                             uint32_t index);
 
-  /* Set *FRAMES to the frames of STACK in PROFILE, innermost first.  */
-  extern void mp_profile_frames (struct mp_profile *profile, uint32_t stack,
-                                 mp_indices *frames);
+/* Set *FRAMES to the frames of STACK in PROFILE, innermost first.  */
+extern void mp_profile_frames (struct mp_profile *profile, uint32_t stack,
+                               mp_indices *frames);
 
-  /* Return the value, not MP_NONE, of a stack that has TOP and whose caller
-     has the value OUTER.  That is MP_NONE for an outermost frame.  */
-  typedef uint32_t mp_stack_folder (void *data, struct mp_stack top,
-                                    uint32_t outer);
+/* Return the value, not MP_NONE, of a stack that has TOP and whose caller
+   has the value OUTER.  That is MP_NONE for an outermost frame.  */
+typedef uint32_t mp_stack_folder (void *data, struct mp_stack top,
+                                  uint32_t outer);
 
-  /* Return the value that EXTEND, which gets DATA, gives each stack of
-     PROFILE, in an array that the caller frees.  Damage leaves some as
-     MP_NONE.  */
-  extern uint32_t *mp_fold_stacks (struct mp_profile *profile,
-                                   mp_stack_folder *extend, void *data);
+/* Return the value that EXTEND, which gets DATA, gives each stack of
+   PROFILE, in an array that the caller frees.  Damage leaves some as
+   MP_NONE.  */
+extern uint32_t *mp_fold_stacks (struct mp_profile *profile,
+                                 mp_stack_folder *extend, void *data);
 
-#ifdef __cplusplus
-}
-#endif
+__END_DECLS
+
 #endif

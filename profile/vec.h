@@ -7,6 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <sys/cdefs.h>
 
 /* Inside the compiler, GCC's own copy of libiberty is already declared.  */
 #ifndef LIBIBERTY_H
@@ -14,10 +15,7 @@
 #include <libiberty/libiberty.h>
 #endif
 
-#ifdef __cplusplus
-extern "C"
-{
-#endif
+__BEGIN_DECLS
 
 /* The index that names no element.  */
 #define MP_NONE UINT32_MAX
@@ -30,10 +28,10 @@ extern "C"
     size_t length, capacity;                                                  \
   }
 
-  /* Return DATA, an array of *CAPACITY elements of SIZE bytes, with room for
-     NEEDED of them.  */
-  extern void *mp_vec_grow (void *data, size_t *capacity, size_t needed,
-                            size_t size);
+/* Return DATA, an array of *CAPACITY elements of SIZE bytes, with room for
+   NEEDED of them.  */
+extern void *mp_vec_grow (void *data, size_t *capacity, size_t needed,
+                          size_t size);
 
 #define MP_RESERVE(vec, needed)                                               \
   ((needed) > (vec).capacity                                                  \
@@ -57,23 +55,22 @@ extern "C"
 /* -1, 0 or 1 as A is less than, equal to or greater than B.  */
 #define MP_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
-  typedef MP_VEC (uint32_t) mp_indices;
+typedef MP_VEC (uint32_t) mp_indices;
 
-  /* A stretch of some array.  */
-  struct mp_span
-  {
-    uint32_t first, count;
-  };
+/* A stretch of some array.  */
+struct mp_span
+{
+  uint32_t first, count;
+};
 
-  /* Return A + B, or UINT64_MAX if that is less.  */
+/* Return A + B, or UINT64_MAX if that is less.  */
 
-  static inline uint64_t
-  mp_saturating_add (uint64_t a, uint64_t b)
-  {
-    return a + b < a ? UINT64_MAX : a + b;
-  }
-
-#ifdef __cplusplus
+static inline uint64_t
+mp_saturating_add (uint64_t a, uint64_t b)
+{
+  return a + b < a ? UINT64_MAX : a + b;
 }
-#endif
+
+__END_DECLS
+
 #endif

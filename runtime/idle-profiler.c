@@ -1,5 +1,5 @@
-/* idle-profiler.c -- the profiler's calls, in a build that does not profile.
- */
+/* idle-profiler.c -- the profiler's calls, in a build that does not
+   profile.  */
 #include "runtime/support.h"
 
 int

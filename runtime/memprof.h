@@ -7,6 +7,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/cdefs.h>
 
 /* A hint runs from 0, the coldest, to 255.  Those below 128 are cold.  */
 #define MEMPROF_COLD 1
@@ -14,42 +15,38 @@
 #define MEMPROF_AMBIGUOUS 222
 #define MEMPROF_HOT 254
 
-#ifdef __cplusplus
-extern "C"
-{
-#endif
+__BEGIN_DECLS
 
-  /* These do as their namesakes, with a HINT.  Plain free releases what they
-     return.  memprof_realloc moves a block to the heap that HINT names, while
-     plain realloc leaves it where it is.  */
-  extern void *memprof_malloc (size_t size, uint8_t hint)
-      __attribute__ ((__malloc__, __alloc_size__ (1)));
-  extern void *memprof_calloc (size_t count, size_t size, uint8_t hint)
-      __attribute__ ((__malloc__, __alloc_size__ (1, 2)));
-  extern void *memprof_realloc (void *block, size_t size, uint8_t hint)
-      __attribute__ ((__alloc_size__ (2)));
-  extern void *memprof_aligned_alloc (size_t alignment, size_t size,
-                                      uint8_t hint)
-      __attribute__ ((__malloc__, __alloc_align__ (1), __alloc_size__ (2)));
-  extern int memprof_posix_memalign (void **block, size_t alignment,
-                                     size_t size, uint8_t hint);
+/* These do as their namesakes, with a HINT.  Plain free releases what they
+   return.  memprof_realloc moves a block to the heap that HINT names, while
+   plain realloc leaves it where it is.  */
+extern void *memprof_malloc (size_t size, uint8_t hint)
+    __attribute__ ((__malloc__, __alloc_size__ (1)));
+extern void *memprof_calloc (size_t count, size_t size, uint8_t hint)
+    __attribute__ ((__malloc__, __alloc_size__ (1, 2)));
+extern void *memprof_realloc (void *block, size_t size, uint8_t hint)
+    __attribute__ ((__alloc_size__ (2)));
+extern void *memprof_aligned_alloc (size_t alignment, size_t size,
+                                    uint8_t hint)
+    __attribute__ ((__malloc__, __alloc_align__ (1), __alloc_size__ (2)));
+extern int memprof_posix_memalign (void **block, size_t alignment, size_t size,
+                                   uint8_t hint);
 
-  /* Return nonzero if POINTER is in the cold heap or, under the profiler, in a
-     live block that got a cold hint.  */
-  extern int memprof_is_cold (const void *pointer);
+/* Return nonzero if POINTER is in the cold heap or, under the profiler, in a
+   live block that got a cold hint.  */
+extern int memprof_is_cold (const void *pointer);
 
-  /* Write the profile so far, replacing this process's earlier one.  Return 0,
-     or -1 if it could not be written.  Without the profiler, do nothing.  */
-  extern int memprof_dump (void);
+/* Write the profile so far, replacing this process's earlier one.  Return 0,
+   or -1 if it could not be written.  Without the profiler, do nothing.  */
+extern int memprof_dump (void);
 
-  /* Start the profile afresh, as if each live block were allocated now.
-     Without the profiler, do nothing.  */
-  extern void memprof_reset (void);
+/* Start the profile afresh, as if each live block were allocated now.
+   Without the profiler, do nothing.  */
+extern void memprof_reset (void);
 
-#ifdef __cplusplus
-}
+__END_DECLS
 
-#if __cplusplus >= 201103L
+#if defined __cplusplus && __cplusplus >= 201103L
 #include <new>
 
 /* The hinted operators of LLVM and tcmalloc.  Plain delete releases what they
@@ -69,5 +66,5 @@ void *operator new[] (size_t, std::align_val_t, const std::nothrow_t &,
                       __hot_cold_t) noexcept;
 #endif
 #endif
-#endif
+
 #endif

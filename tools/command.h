@@ -26,7 +26,8 @@ extern const struct command flags_command, merge_command, show_command,
 /* The one that was named, or NULL.  */
 extern const struct command *running;
 
-/* Print FORMAT and what follows on standard error, and return EXIT_FAILURE. */
+/* Print FORMAT and what follows on standard error, and return
+   EXIT_FAILURE.  */
 extern int fail (const char *format, ...)
     __attribute__ ((format (printf, 1, 2)));
 

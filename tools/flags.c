@@ -136,13 +136,14 @@ hash_file (const char *path)
   return hash;
 }
 
-/* Add to WORDS those for the profile at PATH.  Return whether it is usable. */
+/* Add to WORDS those for the profile at PATH.  Return whether it is
+   usable.  */
 
 static bool
 add_profile (mp_buffer *words, const char *path)
 {
-  /* Absolute, for builds that change folder, unless that would not stay whole.
-   */
+  /* Absolute, for builds that change folder, unless that would not stay
+     whole.  */
   char *absolute
       = path[0] == '/' ? xstrdup (path) : concat (getpwd (), "/", path, NULL);
   bool usable

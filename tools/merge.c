@@ -64,8 +64,8 @@ show_progress (size_t done, size_t total)
     fprintf (stderr, "\033[Kmerged %zu of %zu\r", done, total);
 }
 
-/* Add the files of LIST to MERGER.  If SKIP_BAD, go on after a bad one. Return
-   the exit status.  */
+/* Add the files of LIST to MERGER.  If SKIP_BAD, go on after a bad one.
+   Return the exit status.  */
 
 static int
 add_files (struct mp_merger *merger, const inputs *list, bool skip_bad)
@@ -105,7 +105,8 @@ find_changed_unit (const struct mp_merger *merger)
   return changed;
 }
 
-/* Say so if the inputs of MERGER do not come from one build of one program. */
+/* Say so if the inputs of MERGER do not come from one build of one
+   program.  */
 
 static void
 note_differences (const struct mp_merger *merger)

@@ -143,7 +143,8 @@ write_frames (struct writer *writer)
       write_number (message, ID, i + 1);
       write_number (message, FUNCTION_NAME,
                     string_index (writer, function_name (writer->view, i)));
-      /* pprof would demangle a name that equals its symbol, and drop <cut>. */
+      /* pprof would demangle a name that equals its symbol, and drop
+         <cut>.  */
       if (i >= MP_PSEUDO_FRAMES)
         write_number (message, FUNCTION_SYMBOL,
                       string_index (writer, function.name));

@@ -143,7 +143,8 @@ write_data (FILE *stream, struct view *view)
   fputc ('}', stream);
 }
 
-/* Write to STREAM the page from *REST up to MARK, and step *REST over that. */
+/* Write to STREAM the page from *REST up to MARK, and step *REST over
+   that.  */
 
 static void
 copy_up_to (FILE *stream, const char **rest, const char *mark)

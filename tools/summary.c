@@ -57,8 +57,8 @@ find_nearest (const struct view *view)
   return nearest;
 }
 
-/* Likewise explain_no_cold for VIEW under the threshold rule, given NEAREST.
- */
+/* Likewise explain_no_cold for VIEW under the threshold rule, given
+   NEAREST.  */
 
 static char *
 explain_threshold (const struct view *view, const struct nearest *nearest)

@@ -21,7 +21,8 @@ verdict_name (enum verdict verdict)
                                    : "Hinted cold but not cold";
 }
 
-/* Return how many bytes of CONTEXT, which proved to have TYPE, get VERDICT. */
+/* Return how many bytes of CONTEXT, which proved to have TYPE, get
+   VERDICT.  */
 static inline uint64_t
 verdict_bytes (const struct mp_context *context, enum mp_type type,
                enum verdict verdict)

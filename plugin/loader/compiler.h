@@ -3,46 +3,43 @@
 #define MEMPROF_COMPILER_H
 
 #include <stddef.h>
+#include <sys/cdefs.h>
 
-#ifdef __cplusplus
-extern "C"
+__BEGIN_DECLS
+
+/* The layout of GCC's plugin_gcc_version, which never changes.  */
+struct mp_compiler
 {
-#endif
+  const char *release, *date, *phase, *revision, *configure_line;
+};
 
-  /* The layout of GCC's plugin_gcc_version, which never changes.  */
-  struct mp_compiler
-  {
-    const char *release, *date, *phase, *revision, *configure_line;
-  };
+typedef int mp_plugin_init (void *arguments, struct mp_compiler *compiler);
 
-  typedef int mp_plugin_init (void *arguments, struct mp_compiler *compiler);
+/* Return the target that COMPILER was configured for, or "" if its configure
+   line names none.  The caller frees it.  */
+extern char *mp_compiler_target (const struct mp_compiler *compiler);
 
-  /* Return the target that COMPILER was configured for, or "" if its configure
-     line names none.  The caller frees it.  */
-  extern char *mp_compiler_target (const struct mp_compiler *compiler);
+/* Return NULL if a plugin that was BUILT for one compiler suits the RUNNING
+   one, or else a complaint that the caller frees.  */
+extern char *mp_compiler_mismatch (const struct mp_compiler *built,
+                                   const struct mp_compiler *running);
 
-  /* Return NULL if a plugin that was BUILT for one compiler suits the RUNNING
-     one, or else a complaint that the caller frees.  */
-  extern char *mp_compiler_mismatch (const struct mp_compiler *built,
-                                     const struct mp_compiler *running);
+/* How many options a compiler has, and the code and the offset of one.  */
+struct mp_option_layout
+{
+  size_t count, code, offset;
+};
 
-  /* How many options a compiler has, and the code and the offset of one.  */
-  struct mp_option_layout
-  {
-    size_t count, code, offset;
-  };
+/* Likewise for the layouts of their options.  */
+extern char *mp_layout_mismatch (const struct mp_option_layout *built,
+                                 const struct mp_option_layout *running);
 
-  /* Likewise for the layouts of their options.  */
-  extern char *mp_layout_mismatch (const struct mp_option_layout *built,
-                                   const struct mp_option_layout *running);
+/* Load the plugin at PATH, relative to the folder of the object that this
+     function is in, and start it with ARGUMENTS in COMPILER.  Return what it
+     does, or 1 after saying that it is missing and what the CURE is.  */
+extern int mp_start_plugin (const char *path, void *arguments,
+                            struct mp_compiler *compiler, const char *cure);
 
-  /* Load the plugin at PATH, relative to the folder of the object that this
-       function is in, and start it with ARGUMENTS in COMPILER.  Return what it
-       does, or 1 after saying that it is missing and what the CURE is.  */
-  extern int mp_start_plugin (const char *path, void *arguments,
-                              struct mp_compiler *compiler, const char *cure);
+__END_DECLS
 
-#ifdef __cplusplus
-}
-#endif
 #endif

@@ -101,8 +101,8 @@ extern void mp_cold_release (void *block);
 
 /* In huge-pages.c.  */
 
-/* Apply the huge_pages setting to the arenas that this thread allocates from.
- */
+/* Apply the huge_pages setting to the arenas that this thread allocates
+   from.  */
 extern void mp_tend_thread_arenas (void);
 
 /* Give ARENA the extent HOOKS.  Return whether it took them.  */

@@ -111,7 +111,8 @@ reserve_range (void)
   getrlimit (RLIMIT_AS, &limit);
   for (size_t size = LARGEST_RANGE; size >= SMALLEST_RANGE; size /= 2)
     {
-      /* Without MAP_NORESERVE, an absurd request fails as it does in glibc. */
+      /* Without MAP_NORESERVE, an absurd request fails as it does in
+         glibc.  */
       void *range = size > limit.rlim_cur / LIMIT_DIVISOR
                         ? MAP_FAILED
                         : mmap (NULL, size, PROT_NONE,

@@ -57,7 +57,8 @@ prepare_caches (void)
     bin_for[granules] = nallocx (granules * GRANULE, 0) / GRANULE;
 }
 
-/* Give this thread its flags, and return them; 0 if there is no cold arena. */
+/* Give this thread its flags, and return them; 0 if there is no cold
+   arena.  */
 
 static __attribute__ ((noinline)) int
 create_cache (void)

@@ -1,5 +1,5 @@
-/* entries.c -- malloc, free and the hinted functions, with their fast paths.
- */
+/* entries.c -- malloc, free and the hinted functions, with their fast
+   paths.  */
 #include "runtime/allocator/allocator.h"
 #include "runtime/forward.h"
 #include "runtime/interpose.h"

@@ -54,8 +54,8 @@ probe_ownership (void)
 extern void *__real_malloc (size_t size);
 extern void __real_free (void *block);
 
-/* Find jemalloc's malloc and free, which have fast paths that mallocx lacks. A
-   static link cannot tell who defines operator new, so that always gets an
+/* Find jemalloc's malloc and free, which have fast paths that mallocx lacks.
+   A static link cannot tell who defines operator new, so that always gets an
    offer.  */
 
 static void

@@ -2,8 +2,8 @@
 #include "runtime/profiler/profiler.h"
 #include <time.h>
 
-/* Every thread reads it at each allocation, so it has a cache line to itself.
- */
+/* Every thread reads it at each allocation, so it has a cache line to
+   itself.  */
 _Alignas(64) _Atomic uint64_t mp_work;
 _Alignas(64) struct mp_moment mp_epoch;
 

@@ -137,7 +137,7 @@ tree_is_full (void)
 }
 
 /* Find in *JUNCTION how the COUNT ADDRESSES of a stack with PATH join the
-   tree. Replace them by their sites, with the low bit set where foreign code
+   tree.  Replace them by their sites, with the low bit set where foreign code
    is the caller.  Return false if the stack must be seen further.  */
 
 static bool

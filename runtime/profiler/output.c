@@ -132,8 +132,8 @@ choose_name (void)
     number_name (stem, number, has_extension);
 }
 
-/* Create PATH, and the folders that it lacks.  Return its descriptor, or -1.
- */
+/* Create PATH, and the folders that it lacks.  Return its descriptor, or
+   -1.  */
 
 static int
 create (char *path)
@@ -156,8 +156,8 @@ create (char *path)
   return (int) syscall (SYS_openat, AT_FDCWD, path, FLAGS, 0666);
 }
 
-/* Write the COUNT PIECES to FD, and close it.  Return 0, or why that failed.
- */
+/* Write the COUNT PIECES to FD, and close it.  Return 0, or why that
+   failed.  */
 
 static int
 write_pieces (int fd, const struct mp_array *pieces, size_t count)

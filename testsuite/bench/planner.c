@@ -50,8 +50,8 @@ main (int argc, char **argv)
 {
   if (argc != 3)
     return 2;
-  /* As in real programs, there are more functions where there are more paths.
-   */
+  /* As in real programs, there are more functions where there are more
+     paths.  */
   uint32_t contexts = strtoul (argv[1], NULL, 10);
   struct world world;
   world_init (&world, 1,

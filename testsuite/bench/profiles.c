@@ -8,7 +8,7 @@
 enum
 {
   /* Each context is a path of this many frames, with this many choices at
-   * each.  */
+     each.  */
   DEPTH = 8,
   FAN_OUT = 6,
   CONTEXTS_PER_FUNCTION = 50

@@ -4,7 +4,8 @@
 
 const char mp_library_name[] = "same-pages";
 
-/* Tend the arenas of the main thread, which is all that the workloads have. */
+/* Tend the arenas of the main thread, which is all that the workloads
+   have.  */
 
 static __attribute__ ((constructor)) void
 start (void)

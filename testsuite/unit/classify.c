@@ -104,8 +104,8 @@ block (uint64_t bytes, uint64_t percent, uint64_t accesses)
   };
 }
 
-/* Return a mask of those among the COUNT CONTEXTS that are cold under BUDGET.
- */
+/* Return a mask of those among the COUNT CONTEXTS that are cold under
+   BUDGET.  */
 
 static unsigned
 cold_set (struct mp_context *contexts, size_t count, const char *budget)

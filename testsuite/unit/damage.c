@@ -30,7 +30,8 @@ stored (const char *name)
   return bytes;
 }
 
-/* Change a few places of the nonempty BYTES, as WORLD's random numbers say. */
+/* Change a few places of the nonempty BYTES, as WORLD's random numbers
+   say.  */
 
 static void
 damage (struct world *world, mp_buffer *bytes)

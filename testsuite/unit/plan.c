@@ -1,5 +1,6 @@
 /* plan.c -- the planner against an oracle, on random programs.  The oracle
-   runs each walk through the plan's changes, as the compiled program would. */
+   runs each walk through the plan's changes, as the compiled program
+   would.  */
 #include "plugin/report.h"
 #include "profile/hash.h"
 #include "profile/lookup.h"

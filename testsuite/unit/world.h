@@ -13,7 +13,8 @@ struct world_shape
   bool recursive;
 };
 
-/* A call.  Its frames, innermost first, are numbers of calls in the source. */
+/* A call.  Its frames, innermost first, are numbers of calls in the
+   source.  */
 struct world_call
 {
   mp_indices frames;
