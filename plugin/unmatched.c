@@ -4,6 +4,7 @@
    This starts from the profile rather than from the calls, so it notices a
    loss whatever its cause.  A unit answers for a context if it emits a
    function on it, and has the source of all from there to the allocation.  */
+#include "plugin/closeness.h"
 #include "plugin/frames.h"
 #include "plugin/identify.h"
 #include "plugin/misses.h"
@@ -50,6 +51,24 @@ allocates_unidentified (const struct mp_source_function *function,
   return false;
 }
 
+/* Return whether FUNCTION of MATCHER calls such a function at FRAME, with
+   DEPTH as above.  With no callee to go by, the frame may have been given to a
+   neighbouring call.  */
+
+static bool
+calls_unidentified (struct mp_matcher *matcher,
+                    const struct mp_source_function *function, uint32_t frame,
+                    size_t depth)
+{
+  for (const struct mp_body_call *call = function->calls.at;
+       call < function->calls.at + function->calls.length; call++)
+    if ((call->frame == frame
+         || mp_closeness (matcher, function, frame, call) >= MP_WITHIN_CALL)
+        && allocates_unidentified (call->target, depth))
+      return true;
+  return false;
+}
+
 /* Return whether MATCHER's unit emits the code of FRAMES from FIRST on.  */
 
 static bool
@@ -81,8 +100,8 @@ report_if_ours (struct mp_matcher *matcher, uint32_t index,
       if (!function || function->library)
         continue;
       if ((!unidentified
-           || allocates_unidentified (target_of (matcher, frames->at[i]),
-                                      unidentified))
+           || calls_unidentified (matcher, function, frames->at[i],
+                                  unidentified))
           && is_emitted (matcher, frames, i))
         mp_report_miss (matcher, index, frames->at[i],
                         unidentified ? MP_CALLEE_UNIDENTIFIED

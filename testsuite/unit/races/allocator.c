@@ -8,6 +8,17 @@
 /* As startup.c leaves it in a program whose malloc is ours.  */
 struct mp_routing mp_routing = { .owns_malloc = true, .started = true };
 
+extern MP_EXPORT const char *__tsan_default_suppressions (void);
+
+/* The checker sees jemalloc's mutexes, but not the atomics by which it
+   publishes them.  The allocator has no mutex of its own.  */
+
+const char *
+__tsan_default_suppressions (void)
+{
+  return "race_top:pthread_mutex_";
+}
+
 void *
 obtain (void *old, size_t size, uint32_t random)
 {

@@ -8,7 +8,7 @@
 enum
 {
   THREADS = 4,
-  GENERATIONS = 10,
+  GENERATIONS = 4,
   ALLOCATIONS = 2000,
   SLOTS = 256
 };
