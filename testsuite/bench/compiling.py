@@ -32,10 +32,12 @@ def layered_program(name: str, functions: int, paths: int) -> Program:
             lines.append(f"__attribute__ ((noinline)) void *f{layer}_{index} (unsigned path)\n{{\n  void *block = 0;\n"
                          f"  switch (path % 4) {{\n{cases}  }}\n  noise += {rng.randrange(1000)};\n  return block;\n}}")
     roots = "".join(f"    case {index}: blocks[i] = f0_{index} (i * 2654435761u >> 8); break;\n" for index in range(width))
-    lines.append(f"static char *blocks[{paths}];\nint main (void)\n{{\n  for (unsigned i = 0; i < {paths}; i++)\n"
+    # Not in main, so that its profile can be merged with another program's and stay apart.
+    lines.append('int main (void) __attribute__ ((alias ("walk")));')
+    lines.append(f"static char *blocks[{paths}];\nint walk (void)\n{{\n  for (unsigned i = 0; i < {paths}; i++)\n"
                  f"    switch (i % {width}) {{\n{roots}    }}\n  for (int pass = 0; pass < 3000; pass++)\n"
                  f"    for (unsigned i = 0; i < {paths}; i++)\n      if (i * 40503u >> 7 & 1)\n"
-                 "        memset (blocks[i], pass, 64), noise++;\n}")
+                 "        memset (blocks[i], pass, 64), noise++;\n  return 0;\n}")
     program = Program(name, [WORK / name / "layers.c"])
     (program.folder / "layers.c").write_text("\n".join(lines) + "\n")
     return program
