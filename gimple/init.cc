@@ -133,6 +133,7 @@ plugin_init (plugin_name_args *info, plugin_gcc_version *)
     }
   if (!read_arguments (info))
     return 0;
+  hide_path_arguments ();
   /* The linker reads lto1's standard output as a list of files.  */
   if (mp_setting (&options, MP_OPT_HELP))
     mp_options_help (stderr);

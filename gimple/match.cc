@@ -32,7 +32,8 @@ open_profile ()
       = mp_rule_conflict (options.values, mp_profile_totals (matcher.profile)))
     fatal_error (UNKNOWN_LOCATION, "memprof: cannot use %qs: %s",
                  options.values[MP_OPT_USE].text, conflict);
-  mp_match_begin (&matcher, main_input_filename);
+  mp_match_begin (&matcher, main_input_filename,
+                  recorded_path (main_input_filename));
 }
 
 /* Return the allocation function that EDGE calls in a library, or NULL.  */

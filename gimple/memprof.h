@@ -41,6 +41,17 @@ extern char *option_layout_mismatch ();
 /* Make the unit depend on the profile and the plugin, as a callback.  */
 extern void add_dependencies (void *, void *);
 
+/* In reproducible.cc.  */
+
+/* Keep GCC from recording the plugin's arguments that are paths.  */
+extern void hide_path_arguments ();
+
+/* Return PATH as -ffile-prefix-map has it recorded.  */
+extern const char *recorded_path (const char *path);
+
+/* Return the recorded path of the main file, which the caller frees.  */
+extern char *unit_path ();
+
 /* In decls.cc.  */
 
 /* Return the assembler name of DECL.  */

@@ -8,6 +8,7 @@
 
 #include "plugin/reach.h"
 #include "plugin/site-table.h"
+#include "plugin/units.h"
 
 /* Mark each of NODES for profiling, with whether it can reach an
    allocation.  */
@@ -65,20 +66,31 @@ sample_unit (const vec<cgraph_node *> &nodes, uint64_t *samples)
     }
 }
 
-/* Warn if the profile does not know the unit with SAMPLES.  */
+/* Say so if the profile does not know the unit with SAMPLES.  Configure probes
+   and a project's other programs are such units, so by default there is a
+   warning only if the profiled program called into it.  */
 
 static void
 check_unit (const uint64_t *samples)
 {
-  char *path = lrealpath (main_input_filename);
+  char *path = unit_path ();
+  const char *profile = options.values[MP_OPT_USE].text;
   auto_diagnostic_group group;
-  if (!mp_match_unit (&matcher, path, samples)
-      && warning_at (
-          UNKNOWN_LOCATION, OPT_Wmissing_profile,
-          "memprof: %qs was not part of the build that %qs profiled",
-          main_input_filename, options.values[MP_OPT_USE].text))
-    inform (UNKNOWN_LOCATION, "build it with %<memprof flags --generate%>, "
-                              "link it in, and profile again");
+  if (!mp_match_unit (&matcher, path, samples))
+    {
+      if (!global_options_set.x_warn_missing_profile
+          && !mp_find_uninstrumented_callee (&matcher))
+        mp_remark (matcher.sink, MP_MISSED, {},
+                   "'%s' was not part of the build that '%s' profiled",
+                   main_input_filename, profile);
+      else if (warning_at (
+                   UNKNOWN_LOCATION, OPT_Wmissing_profile,
+                   "memprof: %qs was not part of the build that %qs profiled",
+                   main_input_filename, profile))
+        inform (UNKNOWN_LOCATION,
+                "build it with %<memprof flags --generate%>, "
+                "link it in, and profile again");
+    }
   free (path);
 }
 
@@ -122,6 +134,7 @@ prepare_pass::execute (function *)
   sample_unit (nodes, samples);
   if (matcher.profile && !nodes.is_empty ())
     {
+      matcher.sink = remark_sink ();
       check_unit (samples);
       mp_match_bodies (&matcher);
     }

@@ -19,7 +19,7 @@ struct tracked_call
 
 }
 
-static mp_site_table table;
+static mp_site_table table = { recorded_path, {}, {}, {}, 0, 0 };
 
 /* The tracked calls of the function with the DECL_UID OWNER, and the index of
    each by its location.  */
@@ -93,7 +93,7 @@ add_site (gcall *call)
       tracked_call tracked = {};
       read_inline_stack (current_function_decl, gimple_location (call),
                          &tracked.stack);
-      tracked.step = mp_site_step (&tracked.stack,
+      tracked.step = mp_site_step (&table, &tracked.stack,
                                    assembler_name (current_function_decl));
       tracked.flags = allocation_function (gimple_call_fndecl (call))
                           ? MP_CALL_ALLOCATOR
@@ -134,7 +134,7 @@ register_unit (const uint64_t *samples)
   const char *pattern = options.values[MP_OPT_GENERATE].text
                             ? options.values[MP_OPT_GENERATE].text
                             : "";
-  char *path = lrealpath (main_input_filename);
+  char *path = unit_path ();
   tree type = build_function_type_list (
       void_type_node, const_ptr_type_node, const_ptr_type_node,
       const_ptr_type_node, const_ptr_type_node, const_ptr_type_node,

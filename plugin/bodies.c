@@ -129,7 +129,7 @@ abandon_removed (struct mp_matcher *matcher)
       if (!mp_claimant (matcher, i)
           && (only_of_its_name
                   ? !strcmp (lbasename (file), lbasename (matcher->path))
-                  : !strcmp (file, matcher->path)))
+                  : !strcmp (file, matcher->recorded_path)))
         abandon (matcher, i, MP_NO_SUCH_FUNCTION);
     }
 }

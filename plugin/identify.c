@@ -30,7 +30,9 @@ struct mp_source_function *
 mp_claimant (const struct mp_matcher *matcher, uint32_t profiled)
 {
   uint32_t index = mp_map_find (&matcher->claims, profiled);
-  return index == MP_NONE ? NULL : matcher->functions.at[index];
+  return index == MP_NONE || matcher->functions.at[index]->profiled != profiled
+             ? NULL
+             : matcher->functions.at[index];
 }
 
 /* Return the function of MATCHER's profile with NAME, which is LOCAL to FILE

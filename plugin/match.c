@@ -15,47 +15,13 @@
 #include "profile/lookup.h"
 
 void
-mp_match_begin (struct mp_matcher *matcher, const char *path)
+mp_match_begin (struct mp_matcher *matcher, const char *path,
+                const char *recorded_path)
 {
+  matcher->recorded_path = recorded_path;
   matcher->path = path;
   matcher->from_llvm = mp_profile_totals (matcher->profile)->llvm_runs;
   matcher->name_known = mp_find_units (matcher->profile, path).count;
-}
-
-/* Return whether UNIT is the one at PATH with SAMPLES.  A checkout or a build
-   folder may have moved, so it is enough that they have a function in
-   common.  */
-
-static bool
-is_same_unit (const struct mp_unit *unit, const char *path,
-              const uint64_t *samples)
-{
-  if (!strcmp (unit->path, path) || (!unit->samples[0] && !samples[0]))
-    return true;
-  for (int ours = 0; ours < MP_UNIT_SAMPLES && samples[ours]; ours++)
-    for (int theirs = 0; theirs < MP_UNIT_SAMPLES; theirs++)
-      if (samples[ours] == unit->samples[theirs])
-        return true;
-  return false;
-}
-
-bool
-mp_match_unit (struct mp_matcher *matcher, const char *path,
-               const uint64_t *samples)
-{
-  struct mp_span units = mp_find_units (matcher->profile, path);
-  bool known = false;
-  bool unchanged = false;
-  for (uint32_t i = 0; i < units.count; i++)
-    {
-      struct mp_unit unit
-          = mp_profile_unit (matcher->profile, units.first + i);
-      known |= is_same_unit (&unit, path, samples);
-      unchanged |= !memcmp (unit.samples, samples, sizeof unit.samples);
-    }
-  matcher->functions_changed = known && !unchanged;
-  /* LLVM's profiles list no units.  */
-  return known || matcher->from_llvm;
 }
 
 /* Return the site of KIND for the frames in MATCHER's hand, which allocates
@@ -180,7 +146,8 @@ mp_match_finish (struct mp_matcher *matcher, FILE *stream)
   if (matcher->sink)
     mp_report_unmatched (matcher);
   mp_print_matches (matcher, stream);
-  if (percent <= 0)
+  /* Another program may share some of the profiled one's code.  */
+  if (percent <= 0 || !matcher->unit_known)
     return NULL;
   return xasprintf (
       "%s%.1f%% of the cold bytes in '%s' no longer match the calls in '%s'; "

@@ -46,11 +46,11 @@ struct mp_matcher
   const struct mp_options *options;
   struct mp_summary *summary;
   mp_remark_sink *sink;
-  /* The unit's main file.  */
-  const char *path;
-  /* Whether the profile lists a unit with this one's base name, and whether
-     that had other functions.  */
-  bool name_known, functions_changed;
+  /* The unit's main file, and what a profile would record for that.  */
+  const char *path, *recorded_path;
+  /* Whether the profile lists a unit with this one's base name, whether that
+     is this unit, and whether it had other functions.  */
+  bool name_known, unit_known, functions_changed;
   bool from_llvm;
 
   /* The unit's functions, and which of them is each of the profile's.  */
@@ -95,13 +95,10 @@ struct mp_source_call
   bool wrappable;
 };
 
-/* Tell MATCHER that the unit's main file is PATH.  */
-extern void mp_match_begin (struct mp_matcher *matcher, const char *path);
-
-/* Return whether MATCHER's profile was made with the unit at PATH, whose
-   MP_UNIT_SAMPLES SAMPLES come from mp_sample_function.  */
-extern bool mp_match_unit (struct mp_matcher *matcher, const char *path,
-                           const uint64_t *samples);
+/* Tell MATCHER that the unit's main file is PATH, or RECORDED_PATH under
+   -ffile-prefix-map.  */
+extern void mp_match_begin (struct mp_matcher *matcher, const char *path,
+                            const char *recorded_path);
 
 /* Tell MATCHER that the unit defines FUNCTION, which must outlive it, and
    look for that in the profile.  */

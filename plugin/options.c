@@ -36,6 +36,21 @@ mp_untruncated_value (const char *typed, const char *key, const char *value)
   return strlen (whole) == strlen (value) + signs ? whole : NULL;
 }
 
+bool
+mp_is_path_argument (const char *typed)
+{
+  static const enum mp_option_name paths[]
+      = { MP_OPT_GENERATE, MP_OPT_USE, MP_OPT_DOT_PREFIX };
+  bool found = false;
+  for (size_t i = 0; i < ARRAY_SIZE (paths) && !found; i++)
+    {
+      char *start = concat (prefix, table[paths[i]].key, "=", NULL);
+      found = !strncmp (typed, start, strlen (start));
+      free (start);
+    }
+  return found;
+}
+
 const char *
 mp_option_key (enum mp_option_name name)
 {

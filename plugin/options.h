@@ -70,6 +70,9 @@ mp_setting (const struct mp_options *options, enum mp_option_name name)
   return options->values[name].number;
 }
 
+/* Return whether TYPED, an option of the compiler, gives the plugin a path. */
+extern bool mp_is_path_argument (const char *typed);
+
 __END_DECLS
 
 #endif

@@ -25,6 +25,12 @@ struct versions
   mp_outlined_calls before, after;
 };
 
+uint32_t
+mp_callee_hash (const char *name)
+{
+  return mp_hash_string (name) & 0xffffff;
+}
+
 /* Return CALL of FUNCTION as an outline has it.  */
 
 static struct mp_outlined_call
@@ -33,8 +39,8 @@ outline_call (const struct mp_source_function *function,
 {
   return (struct mp_outlined_call){
     (int32_t) (call->position.line - function->line), call->position.column,
-    call->callee ? mp_hash_string (call->callee) & 0xffffff : 0,
-    call->detail & 0xffff, MP_NONE
+    call->callee ? mp_callee_hash (call->callee) : 0, call->detail & 0xffff,
+    MP_NONE
   };
 }
 
@@ -58,12 +64,10 @@ mp_outline (const struct mp_source_function *function)
   return (char *) text.at;
 }
 
-/* Add the calls of OUTLINE to CALLS, up to anything that is not one.  */
-
-static void
-parse (const char *outline, mp_outlined_calls *calls)
+void
+mp_parse_outline (const char *outline, mp_outlined_calls *calls)
 {
-  for (;;)
+  for (calls->length = 0;;)
     {
       uint32_t fields[FIELDS];
       for (int i = 0; i < FIELDS; i++)
@@ -171,8 +175,7 @@ mp_follow_outline (const char *outline,
                    mp_outlined_calls *calls)
 {
   struct versions versions = { .before = *calls };
-  versions.before.length = 0;
-  parse (outline, &versions.before);
+  mp_parse_outline (outline, &versions.before);
   for (size_t i = 0; i < function->calls.length; i++)
     MP_PUSH (versions.after, outline_call (function, &function->calls.at[i]));
   if (salvage)

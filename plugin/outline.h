@@ -23,6 +23,12 @@ typedef MP_VEC (struct mp_outlined_call) mp_outlined_calls;
 /* Return the outline of FUNCTION, in memory that the caller frees.  */
 extern char *mp_outline (const struct mp_source_function *function);
 
+/* Return the hash by which an outline knows the callee NAME.  */
+extern uint32_t mp_callee_hash (const char *name);
+
+/* Set *CALLS to those of OUTLINE, up to anything that is not one.  */
+extern void mp_parse_outline (const char *outline, mp_outlined_calls *calls);
+
 /* Set *CALLS to those of the old OUTLINE, each with its partner in FUNCTION.
    Unless SALVAGE, a partner must have stayed in place.  */
 extern void mp_follow_outline (const char *outline,

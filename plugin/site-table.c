@@ -12,27 +12,30 @@ static const char push_records[]
 /* Return a hash of all that tells FUNCTION from others.  */
 
 static uint64_t
-hash_function (const struct mp_source_function *function)
+hash_function (const struct mp_site_table *table,
+               const struct mp_source_function *function)
 {
   return mp_mix (mp_hash_string (function->name) + function->local,
-                 mp_hash_string (function->file));
+                 mp_hash_string (table->remap (function->file)));
 }
 
 /* Return a hash of FRAME, inside the frames that hash to OUTER.  */
 
 static uint64_t
-hash_frame (uint64_t outer, const struct mp_source_frame *frame)
+hash_frame (const struct mp_site_table *table, uint64_t outer,
+            const struct mp_source_frame *frame)
 {
-  return mp_mix (mp_mix (outer, hash_function (frame->function)),
+  return mp_mix (mp_mix (outer, hash_function (table, frame->function)),
                  mp_pair (frame->line, frame->column));
 }
 
 uint32_t
-mp_site_step (const struct mp_inline_stack *stack, const char *owner)
+mp_site_step (const struct mp_site_table *table,
+              const struct mp_inline_stack *stack, const char *owner)
 {
   uint64_t hash = mp_mix (mp_hash_string (owner), stack->in_library);
   for (size_t i = stack->frames.length; i-- > 0;)
-    hash = hash_frame (hash, &stack->frames.at[i]);
+    hash = hash_frame (table, hash, &stack->frames.at[i]);
   /* Never zero, which is the path of a thread outside instrumented code.  */
   return (uint32_t) hash | 1;
 }
@@ -77,12 +80,12 @@ function_label (struct mp_site_table *table, FILE *out,
                 const struct mp_source_function *function)
 {
   uint32_t fresh = table->functions.count;
-  uint32_t label
-      = mp_map_intern (&table->functions, hash_function (function), fresh);
+  uint32_t label = mp_map_intern (&table->functions,
+                                  hash_function (table, function), fresh);
   if (label != fresh)
     return label;
   uint32_t name = string_label (table, out, function->name);
-  uint32_t file = string_label (table, out, function->file);
+  uint32_t file = string_label (table, out, table->remap (function->file));
   uint32_t outline = string_label (table, out, function->outline);
   fprintf (out, "%s.Lmemprof_function%" PRIu32 ":\n", push_records, label);
   write_reference (out, "string", name);
@@ -101,12 +104,12 @@ frame_label (struct mp_site_table *table, FILE *out,
              const struct mp_source_frame *frame, uint32_t outer)
 {
   uint32_t fresh = table->frames.count;
-  uint32_t label
-      = mp_map_intern (&table->frames, hash_frame (outer, frame), fresh);
+  uint32_t label = mp_map_intern (&table->frames,
+                                  hash_frame (table, outer, frame), fresh);
   if (label != fresh)
     return label;
   uint32_t function = function_label (table, out, frame->function);
-  uint32_t file = string_label (table, out, frame->file);
+  uint32_t file = string_label (table, out, table->remap (frame->file));
   fprintf (out, "%s.Lmemprof_frame%" PRIu32 ":\n", push_records, label);
   write_reference (out, "function", function);
   write_reference (out, "string", file);

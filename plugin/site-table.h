@@ -9,9 +9,11 @@
 
 __BEGIN_DECLS
 
-/* All zeros is the empty table.  */
+/* Set the first member, and the others to zero.  */
 struct mp_site_table
 {
+  /* Returns the name to record for the file PATH.  */
+  const char *(*remap) (const char *path);
   struct mp_pool strings;
   struct mp_map functions, frames;
   uint32_t sites, anchor;
@@ -19,7 +21,8 @@ struct mp_site_table
 
 /* Return what a call with STACK adds to the path hash.  OWNER names the
    function whose code holds the call.  */
-extern uint32_t mp_site_step (const struct mp_inline_stack *stack,
+extern uint32_t mp_site_step (const struct mp_site_table *table,
+                              const struct mp_inline_stack *stack,
                               const char *owner);
 
 /* Write to OUT, just after a call, the record of TABLE for its STACK, STEP

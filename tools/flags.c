@@ -213,6 +213,11 @@ add_words (mp_buffer *words, const struct mp_value *values, const char *plugin,
   if (values[GENERATE].given || !strcmp (values[ALLOCATOR].text, "bundled"))
     sound &= add_library (words, libraries,
                           values[GENERATE].given ? "profiler" : "allocator");
+
+  /* For links from which Libtool has dropped -fplugin; see plugin.specs.  */
+  char *specs = xstrndup (plugin, strlen (plugin) - strlen (".so"));
+  sound = sound && add_word (words, "-specs=/.", specs);
+  free (specs);
   return sound;
 }
 

@@ -72,7 +72,7 @@ match (struct mp_profile *profile)
   free (mp_options_set (&options, "use", "fuzzed"));
   free (mp_options_set (&options, "ave-lifetime-cold-threshold", "0"));
   free (mp_options_set (&options, "keep-all-not-cold-contexts", NULL));
-  mp_match_begin (&matcher, "app_leaf.cc");
+  mp_match_begin (&matcher, "app_leaf.cc", "app_leaf.cc");
   for (;
        count < MOST_FUNCTIONS
        && count + MP_PSEUDO_FRAMES < mp_profile_count (profile, MP_FUNCTIONS);

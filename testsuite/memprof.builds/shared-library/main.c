@@ -1,0 +1,2 @@
+void fill (void);
+int main (void) { fill (); }
