@@ -1,4 +1,4 @@
-AC_INIT([gcc-memprof], [0.1.0])
+AC_INIT([gcc-memprof], [0.2.0])
 AC_CONFIG_SRCDIR([gimple/init.cc])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
@@ -39,9 +39,7 @@ AC_ARG_ENABLE([runtime],
 AM_CONDITIONAL([BUILD_RUNTIME], [test "$enable_runtime" != no])
 AS_IF([test "$enable_runtime" != no], [
 MEMPROF_LIBRARY([JEMALLOC], [jemalloc], [jemalloc/jemalloc.h], [mallocx],
-  [libjemalloc-dev])
-MEMPROF_LIBRARY([UNWIND], [unwind], [libunwind.h], [unw_backtrace],
-  [libunwind-dev])])
+  [libjemalloc-dev])])
 
 # Only the tests need these, and "make check" says so if they are missing.
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [],

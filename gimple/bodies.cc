@@ -4,9 +4,6 @@
 #include "gimple/memprof.h"
 #include "profile/hash.h"
 
-/* How many statements may lie between a tail call and its return.  */
-static const unsigned longest_epilogue = 24;
-
 /* Return a location at COLUMN of the line of NEARBY, which is at PLACE.  */
 
 static location_t
@@ -106,51 +103,10 @@ hash_operand (uint64_t hash, tree operand, uint32_t line)
   return mp_mix (hash, 0);
 }
 
-/* Return whether nothing but copies lies between the call at ITERATOR and a
-   return.  */
-
-static bool
-is_in_tail (gimple_stmt_iterator iterator)
-{
-  for (unsigned steps = 0; steps < longest_epilogue;)
-    {
-      if (!gsi_end_p (iterator))
-        gsi_next (&iterator);
-      for (; gsi_end_p (iterator) && steps < longest_epilogue; steps++)
-        {
-          basic_block block = gsi_bb (iterator);
-          edge onward = single_succ_p (block)
-                            ? single_succ_edge (block)
-                            : find_fallthru_edge (block->succs);
-          if (!onward || onward->dest->index == EXIT_BLOCK)
-            return false;
-          iterator = gsi_start_bb (onward->dest);
-        }
-      if (gsi_end_p (iterator))
-        return false;
-      gimple *next = gsi_stmt (iterator);
-      if (is_a<greturn *> (next))
-        return true;
-      bool copies = is_gimple_assign (next)
-                    && (gimple_clobber_p (next)
-                        || ((gimple_assign_cast_p (next)
-                             || gimple_assign_single_p (next))
-                            && is_gimple_reg (gimple_assign_lhs (next))
-                            && is_gimple_reg (gimple_assign_rhs1 (next))));
-      if (!copies && !is_gimple_debug (next)
-          && gimple_code (next) != GIMPLE_LABEL
-          && gimple_code (next) != GIMPLE_PREDICT
-          && gimple_code (next) != GIMPLE_NOP)
-        return false;
-      steps += !is_gimple_debug (next);
-    }
-  return false;
-}
-
-/* Return the description of the call at ITERATOR.  */
+/* Return the description of the call at ITERATOR in FN.  */
 
 static mp_body_call
-describe_call (gimple_stmt_iterator iterator)
+describe_call (function *fn, gimple_stmt_iterator iterator)
 {
   gcall *statement = as_a<gcall *> (gsi_stmt (iterator));
   mp_body_call call = {};
@@ -173,7 +129,8 @@ describe_call (gimple_stmt_iterator iterator)
   for (unsigned i = 0; i < gimple_call_num_args (statement); i++)
     call.detail = hash_operand (call.detail, gimple_call_arg (statement, i),
                                 call.position.line);
-  call.in_tail = matcher.from_llvm && is_in_tail (iterator);
+  call.in_tail
+      = matcher.from_llvm && find_tail_position (fn, iterator) == IN_TAIL;
   return call;
 }
 
@@ -209,7 +166,7 @@ describe_body (cgraph_node *node, mp_source_function *source)
         if (!expand_location (gimple_location (call)).line)
           continue;
         statements.safe_push (call);
-        calls.safe_push (describe_call (iterator));
+        calls.safe_push (describe_call (fn, iterator));
       }
 
   source->address_taken |= node->address_taken;

@@ -6,6 +6,7 @@
    there is no optimization summary.  */
 #include "gimple/memprof.h"
 
+#include "plugin/counts.h"
 #include "plugin/report.h"
 
 namespace
@@ -17,14 +18,15 @@ struct graph
   mp_program program = {};
   auto_vec<cgraph_node *> nodes;
   hash_map<cgraph_node *, uint32_t> indices;
+  hash_set<cgraph_node *> with_asm_symbols;
 };
 
 }
 
-/* Return what bears on cloning NODE.  */
+/* Return what bears on cloning NODE of GRAPH.  */
 
 static mp_traits
-describe_traits (cgraph_node *node)
+describe_traits (graph *graph, cgraph_node *node)
 {
   return { node->get_availability () <= AVAIL_INTERPOSABLE,
            has_attribute (node->decl, "noipa"),
@@ -32,7 +34,29 @@ describe_traits (cgraph_node *node)
            (bool) node->versionable,
            has_attribute (node->decl, "omp declare simd")
                || has_attribute (node->decl, "target_clones"),
-           node->comdat_local_p () || node->calls_comdat_local };
+           node->comdat_local_p () || node->calls_comdat_local,
+           graph->with_asm_symbols.contains (node) };
+}
+
+/* Return COUNT if it comes from -fprofile-use, and else 0.  */
+
+static uint64_t
+measured (profile_count count)
+{
+  return count.ipa ().initialized_p () ? count.ipa ().to_gcov_type () : 0;
+}
+
+/* Return how often the statement of EDGE ran.  */
+
+static uint64_t
+call_count (cgraph_edge *edge)
+{
+  uint64_t count = measured (edge->count);
+  for (cgraph_edge *target
+       = edge->speculative ? edge->first_speculative_call_target () : NULL;
+       target; target = target->next_speculative_call_target ())
+    count += measured (target->count);
+  return count;
 }
 
 /* Return the size of NODE in bytes.  */
@@ -99,7 +123,8 @@ describe_calls (graph *graph, uint32_t index)
   for (cgraph_edge *edge : edges)
     {
       edge_record *record = record_of (edge);
-      mp_program_call call = { index, record->site, MP_NONE, false };
+      mp_program_call call
+          = { index, record->site, MP_NONE, false, call_count (edge) };
       if (summary.sites.at[call.site].kind == MP_SITE_CALL)
         call.callee = describe_callee (graph, edge);
       else if (edge->callee && allocation_function (edge->callee->decl))
@@ -121,6 +146,7 @@ describe_program (graph *graph)
   auto_vec<cgraph_edge *> edges;
   cgraph_node *node;
   graph->program.linked = in_lto_p;
+  find_asm_symbols (&graph->with_asm_symbols);
   FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
     {
       if (!DECL_EXTERNAL (node->decl))
@@ -133,10 +159,11 @@ describe_program (graph *graph)
           = { assembler_name (node->decl),
               describe_location (DECL_SOURCE_LOCATION (node->decl)),
               code_size (node),
-              mp_find_obstacle (describe_traits (node)),
+              mp_find_obstacle (describe_traits (graph, node)),
               node->call_for_symbol_thunks_and_aliases (is_addressable, NULL,
                                                         true),
-              { 0, 0 } };
+              { 0, 0 },
+              measured (node->count) };
       graph->indices.put (node, graph->nodes.length ());
       graph->nodes.safe_push (node);
       MP_PUSH (graph->program.functions, function);
@@ -200,6 +227,28 @@ apply_version (const graph *graph, const mp_plan *plan, uint32_t version)
   MP_RELEASE (actions);
 }
 
+/* Give each version in PLAN, whose nodes GRAPH has, its part of the execution
+   counts.  GCC scales a body to the count of its node when it reads it.  */
+
+static void
+scale_counts (const graph *graph, const mp_plan *plan)
+{
+  uint64_t *counts = mp_estimate_counts (plan);
+  for (unsigned i = 0; i < graph->nodes.length (); i++)
+    {
+      cgraph_node *node = graph->nodes[i];
+      int64_t whole = (int64_t) measured (node->count);
+      int64_t part = (int64_t) counts[i];
+      if (!whole || part == whole)
+        continue;
+      node->count = node->count.apply_scale (part, whole);
+      for (cgraph_edge *list : { node->callees, node->indirect_calls })
+        for (cgraph_edge *edge = list; edge; edge = edge->next_callee)
+          edge->count = edge->count.apply_scale (part, whole);
+    }
+  free (counts);
+}
+
 /* Carry out PLAN on GRAPH.  All clones are made first, from originals that are
    still unchanged.  */
 
@@ -223,6 +272,7 @@ apply_plan (graph *graph, const mp_plan *plan)
   free (numbers);
   for (size_t i = 0; i < versions; i++)
     apply_version (graph, plan, i);
+  scale_counts (graph, plan);
   for (size_t i = originals; i < versions; i++)
     graph->nodes[i]->expand_all_artificial_thunks ();
 }

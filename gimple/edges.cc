@@ -172,5 +172,8 @@ read_summaries ()
     }
   MP_RELEASE (bindings);
   if (records)
-    keep_hinted_definitions ();
+    {
+      check_hint_values ();
+      keep_hinted_definitions ();
+    }
 }

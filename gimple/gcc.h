@@ -30,7 +30,9 @@
 #include "builtins.h"
 #include "cfgloop.h"
 #include "except.h"
+#include "cfghooks.h"
 #include "tree-cfg.h"
+#include "tree-phinodes.h"
 #include "tree-eh.h"
 #include "tree-into-ssa.h"
 #include "gimplify-me.h"
@@ -50,6 +52,7 @@
 #endif
 #include "ipa-prop.h"
 #include "ipa-fnsummary.h"
+#include "ipa-utils.h"
 
 #if BUILDING_GCC_MAJOR < 14
 #define make_eh_edge make_eh_edges
@@ -68,18 +71,6 @@ hide_call_target (cgraph_edge *edge)
   edge->indirect_info->polymorphic = false;
 #endif
   edge->indirect_info->param_index = -1;
-}
-
-/* Return whether FN has a call that must be a tail call.  */
-
-static inline bool
-has_musttail (ATTRIBUTE_UNUSED function *fn)
-{
-#if BUILDING_GCC_MAJOR >= 15
-  return fn->has_musttail;
-#else
-  return false;
-#endif
 }
 
 /* Return the top-level asm statement after NODE, or NULL.  */

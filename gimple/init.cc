@@ -90,18 +90,30 @@ read_arguments (const plugin_name_args *info)
   return sound;
 }
 
-/* Have the plugin NAME put PASS at POSITION next to the pass REFERENCE.  */
+/* Have the plugin NAME put PASS at POSITION next to the pass REFERENCE: its
+   first INSTANCE, or with 0 each one.  */
 
 static void
 add_pass (const char *name, opt_pass *pass, pass_positioning_ops position,
-          const char *reference)
+          const char *reference, int instance = 1)
 {
-  register_pass_info info = { pass, reference, 1, position };
+  register_pass_info info = { pass, reference, instance, position };
   register_callback (name, PLUGIN_PASS_MANAGER_SETUP, NULL, &info);
   /* GCC parses -fdump-tree-NAME before it loads any plugin.  */
   if (mp_setting (&options, MP_OPT_DUMP) && pass->name[0] != '*')
     g->get_dumps ()->get_dump_file_info (pass->static_pass_number)->pstate
         = -1;
+}
+
+void
+check_hint_values ()
+{
+  for (int type = 0; type < MP_TYPES; type++)
+    if (char *problem = mp_check_hint_value (&options, (mp_type) type))
+      {
+        warning_at (UNKNOWN_LOCATION, 0, "memprof: %s", problem);
+        free (problem);
+      }
 }
 
 /* Make ready for a unit, before any of it is parsed.  */
@@ -115,7 +127,10 @@ start_unit (void *, void *)
     error_at (UNKNOWN_LOCATION, "memprof: only 64-bit code is supported; drop "
                                 "the plugin from this build");
   else if (options.values[MP_OPT_USE].given)
-    open_profile ();
+    {
+      check_hint_values ();
+      open_profile ();
+    }
 }
 
 extern "C" int
@@ -146,12 +161,14 @@ plugin_init (plugin_name_args *info, plugin_gcc_version *)
   register_callback (name, PLUGIN_PRAGMAS, add_dependencies, NULL);
 
   add_pass (name, make_prepare_pass (), PASS_POS_INSERT_BEFORE, "visibility");
+  add_pass (name, make_after_tailr_pass (), PASS_POS_INSERT_AFTER, "tailr", 0);
   add_pass (name, make_match_pass (), PASS_POS_INSERT_AFTER, "emutls");
   /* After ICF and devirtualization, while the graph still matches the
      summaries, and so that ipa-cp and the inliner optimize the clones.  */
   add_pass (name, make_clone_pass (), PASS_POS_INSERT_BEFORE, "cp");
   add_pass (name, make_promote_pass (), PASS_POS_INSERT_AFTER, "inline");
   add_pass (name, make_survey_pass (), PASS_POS_INSERT_BEFORE, "ehdisp");
+  add_pass (name, make_before_tailc_pass (), PASS_POS_INSERT_BEFORE, "tailc");
   add_pass (name, make_rewrite_pass (), PASS_POS_INSERT_BEFORE, "optimized");
   add_pass (name, make_instrument_pass (), PASS_POS_INSERT_AFTER, "optimized");
   return 0;

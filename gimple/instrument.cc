@@ -11,27 +11,62 @@
    where STEP stands for the call's inline stack.  A landing pad restores the
    path too.  The profiler looks the hash up at each allocation, and unwinds
    the stack only when it has not seen it.  So an allocation costs the same at
-   any depth, and no code needs frame pointers.  count.cc adds the
-   accesses.  */
+   any depth, and no code needs frame pointers.  count.cc adds the accesses.
+
+   Tail calls keep their frames too, up to MP_MOST_TAIL_CALLS in a row.  Those
+   after that are jumps, and the contexts below them are marked as cut.  */
 #include "gimple/memprof.h"
+
+/* Return the profiler's thread-local variable NAME, of TYPE.  */
+
+static tree
+thread_variable (const char *name, tree type)
+{
+  if (tree known = remembered (name))
+    return known;
+  tree variable = remember (name, declare_external (VAR_DECL, name, type));
+  set_decl_tls_model (variable, TLS_MODEL_INITIAL_EXEC);
+  /* Other functions change it, whatever alias analysis has found.  */
+  TREE_THIS_VOLATILE (variable) = TREE_ADDRESSABLE (variable) = 1;
+  return variable;
+}
 
 tree
 thread_word (mp_thread_word word)
 {
-  static const char name[] = "__memprof_thread_v1";
-  tree state = remembered (name);
-  if (!state)
-    {
-      state = remember (
-          name, declare_external (VAR_DECL, name,
-                                  build_array_type_nelts (uint64_type_node,
-                                                          MP_THREAD_WORDS)));
-      set_decl_tls_model (state, TLS_MODEL_INITIAL_EXEC);
-      /* Other functions change it, whatever alias analysis has found.  */
-      TREE_THIS_VOLATILE (state) = TREE_ADDRESSABLE (state) = 1;
-    }
+  tree state = thread_variable (
+      "__memprof_thread_v1",
+      build_array_type_nelts (uint64_type_node, MP_THREAD_WORDS));
   return build4 (ARRAY_REF, uint64_type_node, state, size_int (word),
                  NULL_TREE, NULL_TREE);
+}
+
+/* Return the variable that has the path plus the length of the chain of tail
+   calls that led to it.  */
+
+static tree
+tail_calls_word ()
+{
+  return thread_variable ("__memprof_tail_calls_v1", uint64_type_node);
+}
+
+/* Return VALUE as a constant of the path's type.  */
+
+static tree
+path_constant (uint64_t value)
+{
+  return build_int_cstu (uint64_type_node, value);
+}
+
+/* Return whether CALL is a tail call that may be one of an endless chain.  */
+
+static bool
+may_have_to_jump (gcall *call)
+{
+  tree callee = gimple_call_fndecl (call);
+  return (gimple_call_tail_p (call) || gimple_call_must_tail_p (call))
+         && !allocation_function (callee)
+         && !(gimple_call_flags (call) & ECF_LEAF);
 }
 
 /* Return whether CALL must be on the path.  */
@@ -41,7 +76,8 @@ needs_tracking (gcall *call)
 {
   tree callee = gimple_call_fndecl (call);
   cgraph_node *node = callee ? cgraph_node::get (callee) : NULL;
-  return callee_may_allocate (call) && !gimple_call_must_tail_p (call)
+  return callee_may_allocate (call)
+         && !(may_have_to_jump (call) && stmt_ends_bb_p (call))
          && !(gimple_call_flags (call) & ECF_RETURNS_TWICE)
          && !(node
               && marked_as_not_allocating (
@@ -56,33 +92,91 @@ build_set_path (tree value)
   return gimple_build_assign (thread_word (MP_THREAD_PATH), value);
 }
 
-/* Put the call at *ITERATOR on the path, which is OUTER until then.  Load that
-   first unless it is LOADED.  */
+/* Add to STATEMENTS one that computes LEFT CODE RIGHT, and return its result.
+ */
+
+static tree
+compute (gimple_seq *statements, tree_code code, tree left, tree right)
+{
+  tree result = make_ssa_name (uint64_type_node);
+  gimple_seq_add_stmt (statements,
+                       gimple_build_assign (result, code, left, right));
+  return result;
+}
+
+/* Put STATEMENTS before CALL.  */
 
 static void
-track_call (gimple_stmt_iterator *iterator, tree outer, bool loaded)
+insert_before (gcall *call, gimple_seq statements)
 {
-  gcall *call = as_a<gcall *> (gsi_stmt (*iterator));
-  tree scaled = make_ssa_name (uint64_type_node);
-  tree inner = make_ssa_name (uint64_type_node);
+  gimple_stmt_iterator iterator = gsi_for_stmt (call);
+  gsi_insert_seq_before (&iterator, statements, GSI_SAME_STMT);
+}
+
+/* Put CALL on the path, which is OUTER until then.  Return the new path.  */
+
+static tree
+track_call (gcall *call, tree outer)
+{
   gimple_seq before = NULL;
-  if (!loaded)
-    gimple_seq_add_stmt (
-        &before, gimple_build_assign (outer, thread_word (MP_THREAD_PATH)));
-  gimple_seq_add_stmt (
-      &before, gimple_build_assign (
-                   scaled, MULT_EXPR, outer,
-                   build_int_cst (uint64_type_node, MP_PATH_MULTIPLIER)));
-  gimple_seq_add_stmt (
-      &before,
-      gimple_build_assign (
-          inner, PLUS_EXPR, scaled,
-          build_int_cst (uint64_type_node, (int32_t) add_site (call))));
+  tree scaled = compute (&before, MULT_EXPR, outer,
+                         path_constant (MP_PATH_MULTIPLIER));
+  tree inner = compute (&before, PLUS_EXPR, scaled,
+                        path_constant ((int32_t) add_site (call)));
   gimple_seq_add_stmt (&before, build_set_path (inner));
-  gsi_insert_seq_before (iterator, before, GSI_SAME_STMT);
+  insert_before (call, before);
   /* A jump would take this frame off the stack.  */
   gimple_call_set_tail (call, false);
-  insert_after_call (iterator, build_set_path (outer));
+  gimple_call_set_must_tail (call, false);
+  gimple_stmt_iterator iterator = gsi_for_stmt (call);
+  insert_after_call (&iterator, build_set_path (outer));
+  return inner;
+}
+
+/* Likewise for the tail call CALL, unless it ends a long chain of them.  Its
+   function was entered with ENTERED in tail_calls_word.  */
+
+static void
+track_tail_call (gcall *call, tree outer, tree entered)
+{
+  /* After any other call than a tail call, this difference is noise.  */
+  gimple_seq statements = NULL;
+  tree length = compute (&statements, MINUS_EXPR, entered, outer);
+  insert_before (call, statements);
+
+  gcall *jump = duplicate_call (call, length, MP_MOST_TAIL_CALLS,
+                                profile_probability::unlikely ());
+  insert_before (jump, build_set_path (path_constant (MP_CUT_PATH)));
+  insert_before (jump, gimple_build_assign (
+                           tail_calls_word (),
+                           path_constant (MP_CUT_PATH + MP_MOST_TAIL_CALLS)));
+
+  /* The noise becomes MP_MOST_TAIL_CALLS, and then 0.  */
+  tree inner = track_call (call, outer);
+  statements = NULL;
+  length = compute (&statements, MIN_EXPR, length,
+                    path_constant (MP_MOST_TAIL_CALLS));
+  length = compute (&statements, TRUNC_MOD_EXPR, length,
+                    path_constant (MP_MOST_TAIL_CALLS));
+  length = compute (&statements, PLUS_EXPR, length, path_constant (1));
+  tree word = compute (&statements, PLUS_EXPR, inner, length);
+  gimple_seq_add_stmt (&statements,
+                       gimple_build_assign (tail_calls_word (), word));
+  insert_before (call, statements);
+  gimple_stmt_iterator iterator = gsi_for_stmt (call);
+  insert_after_call (&iterator,
+                     gimple_build_assign (tail_calls_word (), entered));
+}
+
+/* Return a register that has the value of VARIABLE on entry to FN.  */
+
+static tree
+load_on_entry (function *fn, tree variable, const char *name)
+{
+  tree value = create_tmp_reg (uint64_type_node, name);
+  gsi_insert_on_edge_immediate (single_succ_edge (ENTRY_BLOCK_PTR_FOR_FN (fn)),
+                                gimple_build_assign (value, variable));
+  return value;
 }
 
 /* Keep the path in FN.  */
@@ -93,7 +187,7 @@ track_calls (function *fn)
   auto_vec<gcall *> tracked;
   auto_vec<gcall *> returning_twice;
   /* Whether control can come back by a way that no tracked call prepares.  */
-  bool load_on_entry = false;
+  bool comes_back = false;
   basic_block block;
   FOR_EACH_BB_FN (block, fn)
     FOR_EACH_STATEMENT (iterator, block)
@@ -107,17 +201,16 @@ track_calls (function *fn)
                                                BUILT_IN_SETJMP_RECEIVER)))
           returning_twice.safe_push (call);
         else
-          load_on_entry |= stmt_can_throw_internal (fn, gsi_stmt (iterator));
+          comes_back |= stmt_can_throw_internal (fn, gsi_stmt (iterator));
       }
   if (tracked.is_empty ())
     return;
 
-  tree outer = create_tmp_reg (uint64_type_node, "memprof_path");
-  load_on_entry |= !returning_twice.is_empty ();
-  if (load_on_entry)
-    gsi_insert_on_edge (
-        single_succ_edge (ENTRY_BLOCK_PTR_FOR_FN (fn)),
-        gimple_build_assign (outer, thread_word (MP_THREAD_PATH)));
+  comes_back |= !returning_twice.is_empty ();
+  tree outer = comes_back ? load_on_entry (fn, thread_word (MP_THREAD_PATH),
+                                           "memprof_path")
+                          : create_tmp_reg (uint64_type_node, "memprof_path");
+  tree entered = NULL_TREE;
   FOR_EACH_BB_FN (block, fn)
     if (bb_has_eh_pred (block))
       {
@@ -126,8 +219,17 @@ track_calls (function *fn)
       }
   for (gcall *call : tracked)
     {
-      gimple_stmt_iterator iterator = gsi_for_stmt (call);
-      track_call (&iterator, outer, load_on_entry);
+      if (!comes_back)
+        insert_before (
+            call, gimple_build_assign (outer, thread_word (MP_THREAD_PATH)));
+      if (!may_have_to_jump (call))
+        track_call (call, outer);
+      else
+        {
+          if (!entered)
+            entered = load_on_entry (fn, tail_calls_word (), "memprof_tails");
+          track_tail_call (call, outer, entered);
+        }
     }
   for (gcall *call : returning_twice)
     {

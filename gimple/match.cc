@@ -97,7 +97,13 @@ open_scopes (cgraph_node *node, const vec<binding> &scopes,
   push_cfun (DECL_STRUCT_FUNCTION (node->decl));
   free_dominance_info (CDI_DOMINATORS);
   for (binding scope : scopes)
-    calls->safe_push ({ wrap_in_scope (scope.call), scope.site });
+    {
+      gcall *jump;
+      calls->safe_push ({ wrap_in_scope (scope.call, &jump), scope.site });
+      for (unsigned i = 0; jump && i < calls->length (); i++)
+        if ((*calls)[i].call == scope.call)
+          calls->safe_push ({ jump, (*calls)[i].site });
+    }
   mark_virtual_operands_for_renaming (cfun);
   update_ssa (TODO_update_ssa_only_virtuals);
   free_dominance_info (CDI_DOMINATORS);
@@ -176,11 +182,14 @@ match_pass::execute (function *)
   cgraph_node *node;
   matcher.sink = remark_sink ();
   FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
-    if (gimple_has_body_p (node->decl)
-        && mp_wants_calls (source_function (node->decl),
-                           allocation_function (node->decl),
-                           is_made_up (node->decl)))
-      match_function (node, &stack);
+    if (has_source_body (node))
+      {
+        mark_asm_symbols (node);
+        if (mp_wants_calls (source_function (node->decl),
+                            allocation_function (node->decl),
+                            is_made_up (node->decl)))
+          match_function (node, &stack);
+      }
   MP_RELEASE (stack.frames);
   char *warning = mp_match_finish (&matcher, stderr);
   mp_error fault;

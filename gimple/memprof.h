@@ -18,6 +18,9 @@ extern bool generating ();
 /* Return what gives remarks to -fopt-info, or NULL if nobody listens.  */
 extern mp_remark_sink *remark_sink ();
 
+/* Warn of hint values that the bundled allocator takes for their opposite.  */
+extern void check_hint_values ();
+
 /* Keep NODE from the garbage collector under KEY, and find it again.  */
 extern tree remember (const char *key, tree node);
 extern tree remembered (const char *key);
@@ -132,7 +135,39 @@ extern void describe_body (cgraph_node *node, mp_source_function *source);
 
 extern opt_pass *make_prepare_pass ();
 
+/* In tail-calls.cc.  */
+
+/* What lies between a call and the return of its function.  */
+enum tail_position
+{
+  /* Nothing but copies.  */
+  IN_TAIL,
+  /* Computations in registers, which tailr may move before the call.  */
+  BEFORE_ARITHMETIC,
+  NOT_IN_TAIL
+};
+
+/* Return the position in FN of the call at ITERATOR.  */
+extern tail_position find_tail_position (function *fn,
+                                         gimple_stmt_iterator iterator);
+
+/* Have a copy of CALL run in its place if VALUE equals CONSTANT, which has
+   PROBABILITY, and return the copy.  CALL must not have to end its block.
+   Dominators and virtual operands are left for the caller to update.  */
+extern gcall *duplicate_call (gcall *call, tree value, uint64_t constant,
+                              profile_probability probability);
+
+/* In tail-recursion.cc.  */
+
+/* Return whether the tailr pass, which is about to run, must skip FN.  */
+extern bool keeps_tail_recursion (function *fn);
+extern opt_pass *make_after_tailr_pass ();
+extern opt_pass *make_before_tailc_pass ();
+
 /* In restrain.cc.  */
+
+/* Return whether the function DECL is instrumented and may allocate.  */
+extern bool is_watched (tree decl);
 
 /* Clear *GATE, or an optimization's flag, if the current pass would hide a
    call from the profile.  */
@@ -151,8 +186,9 @@ extern opt_pass *make_match_pass ();
 
 /* In scopes.cc.  */
 
-/* Put a scope around CALL, and return the call that enters it.  */
-extern gcall *wrap_in_scope (gcall *call);
+/* Put a scope around CALL, and return the call that enters it.  Set *JUMP to
+   the copy of CALL that stays a tail call, or to NULL.  */
+extern gcall *wrap_in_scope (gcall *call, gcall **jump);
 
 /* Remove from FN the scopes that were given no hint.  */
 extern void remove_idle_scopes (function *fn);
@@ -191,6 +227,14 @@ extern void read_summaries ();
 /* Make a link without the plugin warn, and take that back.  */
 extern void arm_link_warning ();
 extern void disarm_link_warnings ();
+
+/* In inline-asm.cc.  */
+
+/* Note whether NODE has an asm that may be assembled only once.  */
+extern void mark_asm_symbols (cgraph_node *node);
+
+/* Add to NODES those whose clones might repeat such an asm.  */
+extern void find_asm_symbols (hash_set<cgraph_node *> *nodes);
 
 /* In clone.cc.  */
 

@@ -2,9 +2,7 @@
    profile, or merge calls of different contexts before they are matched.  */
 #include "gimple/memprof.h"
 
-/* Return whether the function DECL is instrumented and may allocate.  */
-
-static bool
+bool
 is_watched (tree decl)
 {
   return (generating () || in_lto_p) && marked_for_profiling (decl)
@@ -79,16 +77,6 @@ hold_back_passes (void *gate, void *)
   if (watched && !strcmp (current_pass->name, "release_ssa"))
     anchor_calls (cfun);
 
-  /* Both tailr and tailc turn calls into loops, which have no frames.  A
-     hinted build lets them run after cloning.  */
-  const char *name = current_pass->name;
-  if (name[0] != 't'
-      || (strcmp (name, "tailr") != 0
-          && (strcmp (name, "tailc") != 0 || has_musttail (cfun))))
-    return;
-  const mp_source_function *source
-      = symtab->state < EXPANSION ? source_function (current_function_decl)
-                                  : NULL;
-  if (watched || (source && mp_is_on_contexts (source)))
+  if (!strcmp (current_pass->name, "tailr") && keeps_tail_recursion (cfun))
     *static_cast<bool *> (gate) = false;
 }

@@ -6,10 +6,18 @@
    was, and elides it where it can, but never merges calls with different
    hints.  Markers are made only after the LTO link has merged declarations by
    name.  One of the last GIMPLE passes then calls the hinted function
-   instead.  */
+   instead.
+
+   For the bundled allocator that is a forwarder, which is also given the
+   address of the plain function.  The linker resolves that address as it would
+   have the call, so the memory comes from where the program will free it.  */
 #include "gimple/memprof.h"
 
 static const char hint_attribute[] = "memprof hint";
+
+/* Added to the hint on a marker if the call goes to a forwarder.  An LTRANS
+   unit does not know the allocator.  */
+static const unsigned forwarded = 1 << 16;
 
 /* The hint of each call of malloc in the current function, by its location.
    GCC may fold the call and a memset into one of plain calloc.  */
@@ -37,6 +45,9 @@ marker (tree decl, unsigned hint)
 void
 set_hint (cgraph_edge *edge, unsigned hint)
 {
+  if (mp_setting (&options, MP_OPT_ALLOCATOR) == MP_BUNDLED
+      && allocation_function (edge->callee->decl)->forwarder)
+    hint |= forwarded;
   cgraph_node *node
       = cgraph_node::get_create (marker (edge->callee->decl, hint));
   /* This lets the verifier accept an edge that differs from its statement.  */
@@ -71,20 +82,23 @@ marked_hint (gcall *call)
 }
 
 /* Return the declaration of the function that is called with a hint instead of
-   DECL, which is ALLOCATOR.  */
+   DECL, which is ALLOCATOR.  FORWARD asks for its forwarder.  */
 
 static tree
-hinted_function (tree decl, const mp_allocation_function *allocator)
+hinted_function (tree decl, const mp_allocation_function *allocator,
+                 bool forward)
 {
-  const char *name
-      = allocator->hinted_name ? allocator->hinted_name : allocator->name;
+  const char *name = forward                  ? allocator->forwarder
+                     : allocator->hinted_name ? allocator->hinted_name
+                                              : allocator->name;
   const char *key = ACONCAT ((name, " hinted", NULL));
   if (tree known = remembered (key))
     return known;
 
   /* The hinted operators fall back on the plain ones, and a program's own
      operator new must still be taken from its archive.  */
-  if (allocator->family == MP_OPERATOR_NEW && allocator->hinted_name)
+  if (allocator->family == MP_OPERATOR_NEW && allocator->hinted_name
+      && !forward)
     targetm.asm_out.globalize_label (asm_out_file, allocator->name);
 
   auto_vec<tree> parameters;
@@ -95,6 +109,8 @@ hinted_function (tree decl, const mp_allocation_function *allocator)
     parameters.pop ();
   /* An int, since callees built by clang rely on the caller's extension.  */
   parameters.safe_push (integer_type_node);
+  if (forward)
+    parameters.safe_push (ptr_type_node);
   tree type = build_function_type_array (TREE_TYPE (TREE_TYPE (decl)),
                                          (int) parameters.length (),
                                          parameters.address ());
@@ -113,19 +129,22 @@ report_hint (gcall *call, const char *name, unsigned hint)
                   assembler_name (current_function_decl), name, hint);
 }
 
-/* Replace CALL, at *ITERATOR, by one that passes HINT.  */
+/* Replace CALL, at *ITERATOR, by one that passes the hint in MARK.  */
 
 static void
-rewrite_call (gimple_stmt_iterator *iterator, gcall *call, unsigned hint)
+rewrite_call (gimple_stmt_iterator *iterator, gcall *call, unsigned mark)
 {
+  unsigned hint = mark & ~forwarded;
   tree callee = gimple_call_fndecl (call);
   const mp_allocation_function *allocator = allocation_function (callee);
   auto_vec<tree> arguments;
   for (unsigned i = 0; i < allocator->arguments - !allocator->hinted_name; i++)
     arguments.safe_push (gimple_call_arg (call, i));
   arguments.safe_push (build_int_cst (integer_type_node, hint));
+  if (mark & forwarded)
+    arguments.safe_push (build_fold_addr_expr (callee));
 
-  tree function = hinted_function (callee, allocator);
+  tree function = hinted_function (callee, allocator, mark & forwarded);
   /* Whatever decides the shape of the CFG must stay as it was.  */
   if (has_attribute (callee, "leaf"))
     add_attribute (function, "leaf");

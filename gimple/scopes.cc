@@ -6,7 +6,8 @@
 
    The scope is built before the IPA passes, so that it covers whatever they
    inline into it.  From then on __memprof_enter is an allocation function like
-   the others.  Scopes that get no hint are taken out again at the end.  */
+   the others.  Where it returns 0 there is nothing to leave, and a tail call
+   stays one.  Scopes that get no hint are taken out again at the end.  */
 #include "gimple/memprof.h"
 
 /* Give CALL, which can throw out of its function, a cleanup that does nothing
@@ -51,8 +52,18 @@ build_leave (tree entered, location_t location)
   return leave;
 }
 
+/* Return whether CALL may be a link in an endless chain of tail calls.  */
+
+static bool
+may_have_to_jump (gcall *call)
+{
+  return flag_optimize_sibling_calls && !stmt_ends_bb_p (call)
+         && !(gimple_call_flags (call) & ECF_LEAF)
+         && find_tail_position (cfun, gsi_for_stmt (call)) == IN_TAIL;
+}
+
 gcall *
-wrap_in_scope (gcall *call)
+wrap_in_scope (gcall *call, gcall **jump)
 {
   location_t location = gimple_location (call);
   tree type = build_function_type_list (uint64_type_node, integer_type_node,
@@ -65,6 +76,10 @@ wrap_in_scope (gcall *call)
   gimple_set_location (enter, location);
   gimple_stmt_iterator iterator = gsi_for_stmt (call);
   gsi_insert_before (&iterator, enter, GSI_SAME_STMT);
+
+  *jump = may_have_to_jump (call)
+              ? duplicate_call (call, entered, 0, profile_probability::even ())
+              : NULL;
 
   if (stmt_can_throw_external (cfun, call))
     add_cleanup (call);

@@ -3,33 +3,41 @@
 #include "plugin/callee.h"
 #include <string.h>
 
-#define NEW(name, arguments)                                                  \
-  { name, name "12__hot_cold_t", MP_OPERATOR_NEW, arguments },                \
+#define FORWARDER_PREFIX "__memprof_forward_"
+#define NEW(name, shape, arguments)                                           \
+  { name, name "12__hot_cold_t", FORWARDER_PREFIX shape, MP_OPERATOR_NEW,     \
+    arguments },                                                              \
   {                                                                           \
-    name "12__hot_cold_t", NULL, MP_OPERATOR_NEW, (arguments) + 1             \
+    name "12__hot_cold_t", NULL, NULL, MP_OPERATOR_NEW, (arguments) + 1       \
   }
 #define MALLOC(name, arguments)                                               \
-  { name, "memprof_" name, MP_MALLOC_FAMILY, arguments },                     \
+  { name, "memprof_" name, FORWARDER_PREFIX name, MP_MALLOC_FAMILY,           \
+    arguments },                                                              \
   {                                                                           \
-    "memprof_" name, NULL, MP_MALLOC_FAMILY, (arguments) + 1                  \
+    "memprof_" name, NULL, NULL, MP_MALLOC_FAMILY, (arguments) + 1            \
   }
 
 static const struct mp_allocation_function functions[] = {
-  NEW ("_Znwm", 1),
-  NEW ("_Znam", 1),
-  NEW ("_ZnwmRKSt9nothrow_t", 2),
-  NEW ("_ZnamRKSt9nothrow_t", 2),
-  NEW ("_ZnwmSt11align_val_t", 2),
-  NEW ("_ZnamSt11align_val_t", 2),
-  NEW ("_ZnwmSt11align_val_tRKSt9nothrow_t", 3),
-  NEW ("_ZnamSt11align_val_tRKSt9nothrow_t", 3),
+  NEW ("_Znwm", "new", 1),
+  NEW ("_Znam", "new", 1),
+  NEW ("_ZnwmRKSt9nothrow_t", "new_nothrow", 2),
+  NEW ("_ZnamRKSt9nothrow_t", "new_nothrow", 2),
+  NEW ("_ZnwmSt11align_val_t", "new_aligned", 2),
+  NEW ("_ZnamSt11align_val_t", "new_aligned", 2),
+  NEW ("_ZnwmSt11align_val_tRKSt9nothrow_t", "new_aligned_nothrow", 3),
+  NEW ("_ZnamSt11align_val_tRKSt9nothrow_t", "new_aligned_nothrow", 3),
   MALLOC ("malloc", 1),
   MALLOC ("calloc", 2),
   MALLOC ("realloc", 2),
   MALLOC ("aligned_alloc", 2),
   MALLOC ("posix_memalign", 3),
-  { MP_ENTER_SCOPE, NULL, MP_SCOPE_ENTRY, 1 },
+  { MP_ENTER_SCOPE, NULL, NULL, MP_SCOPE_ENTRY, 1 },
 };
+
+/* Stands for all the forwarders, which only an audit build's instrumentation
+   meets.  */
+static const struct mp_allocation_function forwarder
+    = { FORWARDER_PREFIX, NULL, NULL, MP_MALLOC_FAMILY, 0 };
 
 const struct mp_allocation_function *
 mp_find_allocation_function (const char *name)
@@ -41,7 +49,9 @@ mp_find_allocation_function (const char *name)
   for (size_t i = 0; i < ARRAY_SIZE (functions); i++)
     if (!strcmp (functions[i].name, name))
       return &functions[i];
-  return NULL;
+  return strncmp (name, FORWARDER_PREFIX, strlen (FORWARDER_PREFIX))
+             ? NULL
+             : &forwarder;
 }
 
 bool

@@ -25,6 +25,9 @@ struct mp_allocation_function
   const char *name;
   /* The form whose last argument is a hint, or NULL if this is one.  */
   const char *hinted_name;
+  /* The bundled allocator's form, which takes a hint and then the address of
+     the plain function, or NULL likewise.  */
+  const char *forwarder;
   enum mp_family family;
   unsigned arguments;
 };

@@ -82,6 +82,14 @@ mp_locate_frame (struct mp_matcher *matcher, uint32_t frame,
   return (struct mp_location){ record.file, record.line, record.column };
 }
 
+bool
+mp_is_in_loop (struct mp_matcher *matcher, uint32_t frame)
+{
+  const struct mp_source_function *function = mp_claimant (
+      matcher, mp_profile_frame (matcher->profile, frame).function);
+  return function && function->recursion_eliminated;
+}
+
 uint32_t
 mp_place_of_frame (struct mp_matcher *matcher, uint32_t frame)
 {
@@ -97,5 +105,6 @@ mp_place_of_frame (struct mp_matcher *matcher, uint32_t frame)
   struct mp_location where = mp_locate_frame (matcher, frame, &name);
   place = mp_summary_place (matcher->summary, key, name, where.file,
                             where.line, where.column);
+  matcher->summary->places.at[place].in_loop |= mp_is_in_loop (matcher, frame);
   return mp_map_intern (&matcher->places, frame, place);
 }

@@ -33,6 +33,10 @@ extern struct mp_location mp_locate_frame (struct mp_matcher *matcher,
                                            uint32_t frame,
                                            const char **function);
 
+/* Return whether the profile's FRAME is in a function of MATCHER's unit whose
+   profiled tail recursion has become a loop.  */
+extern bool mp_is_in_loop (struct mp_matcher *matcher, uint32_t frame);
+
 /* Return the place in MATCHER's summary for the profile's FRAME.  */
 extern uint32_t mp_place_of_frame (struct mp_matcher *matcher, uint32_t frame);
 

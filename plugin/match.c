@@ -94,6 +94,30 @@ mp_wants_calls (const struct mp_source_function *function,
   return function ? mp_is_on_contexts (function) : made_up;
 }
 
+bool
+mp_is_profiled_call (struct mp_matcher *matcher,
+                     const struct mp_inline_stack *stack)
+{
+  return mp_take_stack (matcher, stack) == MP_WHOLE && matcher->frames.length
+         && mp_hand_is_on_context (matcher);
+}
+
+/* Drop the frames in MATCHER's hand that are outside a function whose
+   recursion has become a loop, since the contexts that recurse allocate here
+   too.  Return how much is left of a stack that was had with GRASP.  */
+
+static enum mp_grasp
+stop_at_loop (struct mp_matcher *matcher, enum mp_grasp grasp)
+{
+  for (size_t i = 0; grasp && i + 1 < matcher->frames.length; i++)
+    if (mp_is_in_loop (matcher, matcher->frames.at[i]))
+      {
+        matcher->frames.length = i + 1;
+        return MP_INNER_PART;
+      }
+  return grasp;
+}
+
 uint32_t
 mp_match_call (struct mp_matcher *matcher, const struct mp_source_call *call)
 {
@@ -104,6 +128,8 @@ mp_match_call (struct mp_matcher *matcher, const struct mp_source_call *call)
   enum mp_grasp grasp = mp_take_stack (matcher, call->stack);
   if (!grasp)
     return MP_NONE;
+  if (call->allocator)
+    grasp = stop_at_loop (matcher, grasp);
   /* LLVM's profile may have other frames between these, so that a copy
      without contexts still stands for the function that it came from.  */
   while (call->allocator && matcher->from_llvm && matcher->frames.length > 1
@@ -125,7 +151,9 @@ uint32_t
 mp_match_scope (struct mp_matcher *matcher, const struct mp_source_call *call)
 {
   enum mp_grasp grasp
-      = call->allocator ? MP_NOTHING : mp_take_stack (matcher, call->stack);
+      = call->allocator
+            ? MP_NOTHING
+            : stop_at_loop (matcher, mp_take_stack (matcher, call->stack));
   if (!grasp || !mp_select_contexts (matcher))
     return MP_NONE;
   if (mp_setting (matcher->options, MP_OPT_ALLOCATOR) != MP_BUNDLED)

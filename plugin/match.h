@@ -123,6 +123,11 @@ extern bool mp_wants_calls (const struct mp_source_function *function,
                             const struct mp_allocation_function *allocator,
                             bool made_up);
 
+/* Return whether the call with STACK lies on a context of MATCHER's profile.
+ */
+extern bool mp_is_profiled_call (struct mp_matcher *matcher,
+                                 const struct mp_inline_stack *stack);
+
 /* Return the site in MATCHER's summary for CALL, or MP_NONE if it lies on no
      context.  */
 extern uint32_t mp_match_call (struct mp_matcher *matcher,

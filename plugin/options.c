@@ -64,19 +64,38 @@ mp_options_help (FILE *stream)
   mp_option_help (stream, table, MP_OPTIONS, prefix);
 }
 
+/* The option that gives the hint for each type.  */
+static const enum mp_option_name value_options[MP_TYPES]
+    = { [MP_NOTCOLD] = MP_OPT_NOTCOLD_VALUE,
+        [MP_COLD] = MP_OPT_COLD_VALUE,
+        [MP_HOT] = MP_OPT_HOT_VALUE,
+        [MP_AMBIGUOUS] = MP_OPT_AMBIGUOUS_VALUE };
+
+char *
+mp_check_hint_value (const struct mp_options *options, enum mp_type type)
+{
+  unsigned hint = mp_hint_value (options, type);
+  bool taken_as_cold = hint < MP_LEAST_WARM_HINT;
+  if (mp_setting (options, MP_OPT_ALLOCATOR) != MP_BUNDLED
+      || taken_as_cold == (type == MP_COLD))
+    return NULL;
+  return xasprintf (
+      "'%s%s=%u' %s the cold heap, which the bundled allocator uses for hints "
+      "under %d; choose a value %s, or another allocator",
+      prefix, table[value_options[type]].key, hint,
+      taken_as_cold ? "puts allocations that are not cold into"
+                    : "keeps cold allocations out of",
+      MP_LEAST_WARM_HINT, taken_as_cold ? "of at least that" : "under that");
+}
+
 unsigned
 mp_hint_value (const struct mp_options *options, enum mp_type type)
 {
-  static const enum mp_option_name names[MP_TYPES]
-      = { [MP_NOTCOLD] = MP_OPT_NOTCOLD_VALUE,
-          [MP_COLD] = MP_OPT_COLD_VALUE,
-          [MP_HOT] = MP_OPT_HOT_VALUE,
-          [MP_AMBIGUOUS] = MP_OPT_AMBIGUOUS_VALUE };
   /* Stock tcmalloc takes only 0 for cold.  */
   if (type == MP_COLD && !options->values[MP_OPT_COLD_VALUE].given
       && mp_setting (options, MP_OPT_ALLOCATOR) == MP_TCMALLOC)
     return 0;
-  return mp_setting (options, names[type]);
+  return mp_setting (options, value_options[type]);
 }
 
 bool

@@ -70,6 +70,11 @@ mp_setting (const struct mp_options *options, enum mp_option_name name)
   return options->values[name].number;
 }
 
+/* Return NULL, or a warning that the caller frees if the bundled allocator
+   would take the hint that OPTIONS give to TYPE for its opposite.  */
+extern char *mp_check_hint_value (const struct mp_options *options,
+                                  enum mp_type type);
+
 /* Return whether TYPED, an option of the compiler, gives the plugin a path. */
 extern bool mp_is_path_argument (const char *typed);
 

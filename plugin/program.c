@@ -1,5 +1,27 @@
 /* program.c -- judge the functions of the call graph.  */
 #include "plugin/program.h"
+#include <ctype.h>
+#include <string.h>
+
+bool
+mp_asm_defines_symbol (const char *text)
+{
+  /* <sys/sdt.h> guards its symbols so.  */
+  if (strstr (text, ".ifndef"))
+    return false;
+  for (text += strspn (text, " \t\n;"); *text; text += strspn (text, " \t\n;"))
+    {
+      size_t length = strcspn (text, " \t\n;:");
+      size_t blanks = strspn (text + length, " \t");
+      bool is_label = text[length + blanks] == ':';
+      if (is_label ? !isdigit ((unsigned char) *text)
+                         && !memmem (text, length, "%=", 2)
+                   : !strncmp (text, ".macro", strlen (".macro")))
+        return true;
+      text += is_label ? length + blanks + 1 : strcspn (text, "\n;");
+    }
+  return false;
+}
 
 enum mp_reason
 mp_find_obstacle (struct mp_traits traits)
@@ -11,6 +33,8 @@ mp_find_obstacle (struct mp_traits traits)
     return MP_NOT_OPTIMIZED;
   if (!traits.versionable || traits.multiversioned)
     return MP_NOT_VERSIONABLE;
+  if (traits.has_asm_symbol)
+    return MP_ASM_SYMBOL;
   return traits.tied_to_comdat ? MP_COMDAT_LOCAL : MP_HINTED;
 }
 

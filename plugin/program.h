@@ -21,6 +21,8 @@ struct mp_program_function
   /* Whether an indirect call can reach it.  */
   bool addressable;
   struct mp_span calls;
+  /* How often GCC's profile saw it entered, or 0.  */
+  uint64_t count;
 };
 
 /* A call that has a site in the summary.  */
@@ -31,6 +33,8 @@ struct mp_program_call
   uint32_t callee;
   /* Whether the callee is defined in the program rather than a library.  */
   bool callee_defined;
+  /* How often GCC's profile saw it made, or 0.  */
+  uint64_t count;
 };
 
 /* The functions that have such calls.  */
@@ -52,7 +56,13 @@ struct mp_traits
   bool multiversioned;
   /* Whether it, or a callee, is visible only inside a comdat group.  */
   bool tied_to_comdat;
+  /* Whether a clone might repeat an asm that defines a symbol.  */
+  bool has_asm_symbol;
 };
+
+/* Return whether the asm template TEXT defines a symbol or a macro whose name
+   is the same in every copy.  */
+extern bool mp_asm_defines_symbol (const char *text);
 
 /* Return why a function with TRAITS cannot be cloned, or MP_HINTED.  */
 extern enum mp_reason mp_find_obstacle (struct mp_traits traits);

@@ -60,6 +60,10 @@ static const struct explanation explanations[MP_REASONS] = {
   [MP_CALLER_UNKNOWN] = { "the link does not have its call in ",
                           "; build that with the plugin and -flto, or profile "
                           "again if it changed" },
+  [MP_TAIL_RECURSION]
+  = { "the tail recursion in ",
+      " has become a loop, so its callers cannot be "
+      "told apart; profile with the options of this build" },
   [MP_OVER_GROWTH_LIMIT]
   = { "its clones would exceed the growth limit; raise "
       "-fplugin-arg-memprof-growth-limit or growth-floor",
@@ -74,6 +78,9 @@ static const struct explanation explanations[MP_REASONS] = {
   [MP_NOT_VERSIONABLE]
   = { "", " cannot be cloned; look for noclone, noipa, nonlocal gotos or "
           "labels whose address is kept" },
+  [MP_ASM_SYMBOL]
+  = { "", " has an asm that defines a symbol, which a clone would "
+          "define again; use a numeric label or %=" },
   [MP_COMDAT_LOCAL]
   = { "", " is tied to a comdat group; try -flto or -fno-declone-ctor-dtor" },
 };
@@ -117,6 +124,18 @@ mp_remark_hint (mp_remark_sink *sink, struct mp_location where,
              hint < MP_LEAST_WARM_HINT ? "cold" : "not cold");
   free (name);
   free (callee);
+}
+
+void
+mp_remark_loop (mp_remark_sink *sink, struct mp_location where,
+                const char *function)
+{
+  char *name = mp_demangle (function, true);
+  mp_remark (sink, MP_MISSED, where,
+             "the tail recursion in %s has become a loop, so the profile will "
+             "not tell its depths apart",
+             name);
+  free (name);
 }
 
 void

@@ -47,12 +47,14 @@ enum mp_reason
   MP_NOT_IN_LINK,
   MP_CALLER_ELSEWHERE,
   MP_CALLER_UNKNOWN,
+  MP_TAIL_RECURSION,
   MP_OVER_GROWTH_LIMIT,
   MP_OVER_COUNTER,
   /* Why a function on its path cannot be cloned.  */
   MP_INTERPOSABLE,
   MP_NOT_OPTIMIZED,
   MP_NOT_VERSIONABLE,
+  MP_ASM_SYMBOL,
   MP_COMDAT_LOCAL,
   MP_REASONS
 };
@@ -68,6 +70,11 @@ extern void mp_remark (mp_remark_sink *sink, enum mp_remark_kind kind,
 extern void mp_remark_hint (mp_remark_sink *sink, struct mp_location where,
                             const char *function, const char *allocator,
                             unsigned hint);
+
+/* Tell SINK that the profile will lack the frames of the tail recursion in
+   FUNCTION, which is at WHERE.  */
+extern void mp_remark_loop (mp_remark_sink *sink, struct mp_location where,
+                            const char *function);
 
 /* Tell SINK that the cold context ID, which allocates BYTES at WHERE, gets
    no hint for REASON.  CULPRIT is the function that the reason names.  */

@@ -267,7 +267,20 @@ follow_pattern (struct walker *walker, uint32_t site, uint32_t tail,
                 const mp_indices *frames)
 {
   struct mp_plan *plan = walker->plan;
+  const struct mp_summary *summary = plan->summary;
+  struct mp_span own = summary->sites.at[site].frames;
   keep_levels (walker, frames->length);
+  for (size_t depth = 0; depth < frames->length; depth++)
+    {
+      uint32_t inner = depth ? frames->at[depth - 1]
+                             : summary->frames.at[own.first + own.count - 1];
+      if (summary->places.at[inner].in_loop)
+        {
+          plan->outcomes[tail]
+              = (struct mp_outcome){ MP_TAIL_RECURSION, inner };
+          return;
+        }
+    }
   for (size_t depth = walker->levels.length - 1; depth < frames->length;
        depth++)
     {

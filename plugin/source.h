@@ -68,6 +68,8 @@ struct mp_source_function
   bool drifted;
   /* Whether contexts may pass through it without a frame.  */
   bool relays;
+  /* Whether a call of itself that the profile has was turned into a loop.  */
+  bool recursion_eliminated;
 };
 
 /* Stands for a function whose source the plugin never saw.  */

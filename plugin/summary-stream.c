@@ -5,7 +5,7 @@
 
 enum
 {
-  SUMMARY_VERSION = 1
+  SUMMARY_VERSION = 2
 };
 
 /* Append to BYTES the FRAMES of SUMMARY.  */
@@ -84,6 +84,7 @@ mp_summary_write (const struct mp_summary *summary,
       mp_write_string (bytes, mp_pool_string (&summary->strings, place->file));
       mp_write_u32 (bytes, place->line);
       mp_write_u32 (bytes, place->column);
+      mp_write_u32 (bytes, place->in_loop);
     }
   mp_write_u32 (bytes, summary->sites.length);
   for (size_t i = 0; i < summary->sites.length; i++)
@@ -152,8 +153,11 @@ read_place (struct reader *reader)
   const char *file = mp_read_string (&reader->cursor);
   uint32_t line = mp_read_u32 (&reader->cursor);
   uint32_t column = mp_read_u32 (&reader->cursor);
-  MP_PUSH (reader->places, mp_summary_place (reader->summary, key, function,
-                                             file, line, column));
+  uint32_t place
+      = mp_summary_place (reader->summary, key, function, file, line, column);
+  reader->summary->places.at[place].in_loop
+      |= mp_read_index (&reader->cursor, 2);
+  MP_PUSH (reader->places, place);
 }
 
 /* Read a list of frames from READER.  */

@@ -13,9 +13,12 @@ mp_summary_place (struct mp_summary *summary, uint64_t key,
   /* Of a frame in LLVM's profile, only the unit with its call knows these.  */
   if (!summary->places.at[index].line)
     summary->places.at[index]
-        = (struct mp_place){ key, mp_pool_intern (&summary->strings, function),
-                             mp_pool_intern (&summary->strings, file), line,
-                             column };
+        = (struct mp_place){ key,
+                             mp_pool_intern (&summary->strings, function),
+                             mp_pool_intern (&summary->strings, file),
+                             line,
+                             column,
+                             summary->places.at[index].in_loop };
   return index;
 }
 

@@ -16,6 +16,9 @@ struct mp_place
   /* Offsets into the summary's strings.  */
   uint32_t function, file;
   uint32_t line, column;
+  /* Whether its function loops where the profile has it call itself.  Contexts
+     that differ in their next frame may then take the same calls.  */
+  bool in_loop;
 };
 
 enum mp_site_kind

@@ -17,6 +17,13 @@
    path hash by this odd number and adds the site's step.  */
 #define MP_PATH_MULTIPLIER 0x5bd1e995U
 
+/* The hash of callers that the profile will not have.  */
+#define MP_CUT_PATH 0x6375742063616c6cU
+
+/* Instrumented code keeps the frames of this many tail calls in a row. Further
+   ones are jumps, which set the hash to MP_CUT_PATH.  */
+#define MP_MOST_TAIL_CALLS 64
+
 enum mp_thread_word
 {
   MP_THREAD_COUNTDOWN,

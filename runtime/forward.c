@@ -1,47 +1,39 @@
-/* forward.c -- the hinted functions of a library that leaves each request to
-   the plain function, whoever defines it, with the hint on offer.  */
+/* forward.c -- the functions that hinted code calls.
+   If PLAIN throws before it calls malloc, the hint stays pending and can
+   misplace one allocation of that size.  A cleanup would need the process's
+   unwinder, which C programs do not load.  */
 #include "runtime/forward.h"
 
-void *
-memprof_malloc (size_t size, uint8_t hint)
+/* Withdraw HINT, if the plain function of FAMILY has not taken it.  */
+
+static inline void
+withdraw_offer (uint8_t hint, enum mp_allocation_family family)
 {
-  return mp_forward_malloc (size, hint);
+  atomic_signal_fence (memory_order_seq_cst);
+  if (MP_UNLIKELY (mp_ambient.offer))
+    {
+      mp_ambient.offer = 0;
+      mp_offer_declined (hint, family);
+    }
 }
 
-void *
-memprof_calloc (size_t count, size_t size, uint8_t hint)
-{
-  return mp_forward_calloc (count, size, hint);
-}
+#define UNWRAP(...) __VA_ARGS__
+#define DEFINE_FORWARDER(type, name, size, family, skippable, arguments, ...) \
+  static __attribute__ ((noinline))                                           \
+  type offer_##name (__VA_ARGS__, uint8_t hint, type (*plain) (__VA_ARGS__))  \
+  {                                                                           \
+    mp_offer_hint (size, hint);                                               \
+    type result = plain arguments;                                            \
+    withdraw_offer (hint, family);                                            \
+    return result;                                                            \
+  }                                                                           \
+                                                                              \
+  type __memprof_forward_##name (__VA_ARGS__, uint8_t hint,                   \
+                                 type (*plain) (__VA_ARGS__))                 \
+  {                                                                           \
+    return (skippable) && hint >= mp_least_default_hint && !mp_ambient.scope  \
+               ? plain arguments                                              \
+               : offer_##name (UNWRAP arguments, hint, plain);                \
+  }
 
-void *
-memprof_realloc (void *block, size_t size, uint8_t hint)
-{
-  return mp_forward_realloc (block, size, hint);
-}
-
-void *
-memprof_aligned_alloc (size_t alignment, size_t size, uint8_t hint)
-{
-  return mp_forward_aligned_alloc (alignment, size, hint);
-}
-
-int
-memprof_posix_memalign (void **block, size_t alignment, size_t size,
-                        uint8_t hint)
-{
-  return mp_forward_posix_memalign (block, alignment, size, hint);
-}
-
-void *
-mp_direct_new (size_t size, size_t alignment, uint8_t hint)
-{
-  (void) size, (void) alignment, (void) hint;
-  return NULL;
-}
-
-uint8_t
-mp_hint_for_plain_new (uint8_t hint)
-{
-  return hint;
-}
+MP_FOR_EACH_FORWARDER (DEFINE_FORWARDER)

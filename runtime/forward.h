@@ -1,40 +1,45 @@
-/* forward.h -- pass a hinted request to the plain function, whoever defines
-   it, with the hint on offer.  */
+/* forward.h -- pass a hinted request to the function that the plain call would
+   have reached.
+
+   Only the linker knows which function that is: it may be a hidden operator
+   new, or a wrapper that --wrap has put in place.  So the caller takes the
+   address of the plain function and passes it as PLAIN, and the hint waits in
+   a thread-local word until our malloc picks it up.  Whatever frees the memory
+   is then the counterpart of what allocated it.  */
 #ifndef MEMPROF_FORWARD_H
 #define MEMPROF_FORWARD_H
 
 #include "runtime/hint.h"
-#include <stdlib.h>
 
-/* Withdraw the offer of HINT.  */
+/* Apply X to each function: its return type, name, the size that it
+   asks for, its family, whether an unhinted call means notcold, its arguments
+   and its parameters.  */
+/* clang-format off */
+#define MP_FOR_EACH_FORWARDER(X) \
+  X (void *, malloc, size, MP_MALLOC_FAMILY, true, \
+     (size), size_t size) \
+  X (void *, calloc, (count * size), MP_MALLOC_FAMILY, true, \
+     (count, size), size_t count, size_t size) \
+  X (void *, realloc, size, MP_MALLOC_FAMILY, false, \
+     (block, size), void *block, size_t size) \
+  X (void *, aligned_alloc, size, MP_MALLOC_FAMILY, true, \
+     (alignment, size), size_t alignment, size_t size) \
+  X (int, posix_memalign, size, MP_MALLOC_FAMILY, true, \
+     (block, alignment, size), void **block, size_t alignment, size_t size) \
+  X (void *, new, size, MP_NEW_FAMILY, true, \
+     (size), size_t size) \
+  X (void *, new_nothrow, size, MP_NEW_FAMILY, true, \
+     (size, tag), size_t size, const void *tag) \
+  X (void *, new_aligned, size, MP_NEW_FAMILY, true, \
+     (size, alignment), size_t size, size_t alignment) \
+  X (void *, new_aligned_nothrow, size, MP_NEW_FAMILY, true, \
+     (size, alignment, tag), size_t size, size_t alignment, const void *tag)
+/* clang-format on */
 
-static inline void
-mp_withdraw_offer (uint8_t hint)
-{
-  atomic_signal_fence (memory_order_seq_cst);
-  if (mp_ambient.offer)
-    mp_offer_declined (hint);
-  mp_ambient.offer = 0;
-}
-
-/* Define mp_forward_NAME, which returns TYPE and offers its hint for SIZE
-   bytes to NAME with ARGUMENTS.  */
-#define MP_FORWARD(type, name, size, arguments, ...)                          \
-  static inline type mp_forward_##name (__VA_ARGS__, uint8_t hint)            \
-  {                                                                           \
-    mp_offer_hint (size, hint);                                               \
-    type result = name arguments;                                             \
-    mp_withdraw_offer (hint);                                                 \
-    return result;                                                            \
-  }
-
-MP_FORWARD (void *, malloc, size, (size), size_t size)
-MP_FORWARD (void *, calloc, count *size, (count, size), size_t count,
-            size_t size)
-MP_FORWARD (void *, realloc, size, (block, size), void *block, size_t size)
-MP_FORWARD (void *, aligned_alloc, size, (alignment, size), size_t alignment,
-            size_t size)
-MP_FORWARD (int, posix_memalign, size, (block, alignment, size), void **block,
-            size_t alignment, size_t size)
+#define MP_DECLARE_FORWARDER(type, name, size, family, skippable, arguments,  \
+                             ...)                                             \
+  extern MP_EXPORT type __memprof_forward_##name (                            \
+      __VA_ARGS__, uint8_t hint, type (*plain) (__VA_ARGS__));
+MP_FOR_EACH_FORWARDER (MP_DECLARE_FORWARDER)
 
 #endif

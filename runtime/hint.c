@@ -10,14 +10,29 @@ enum
   STACK_SLACK = 256
 };
 
+/* A scope turns a tail call into a frame.  Only so many are opened inside each
+   other, so that an endless chain of tail calls still fits the stack.  */
+enum
+{
+  MOST_SCOPES = 64,
+  DEPTH_SHIFT = 56
+};
+
 uint64_t
 __memprof_enter (int hint)
 {
   if (hint == MP_RAW_NO_HINT)
     return 0;
   uint64_t outer = mp_ambient.scope;
-  mp_ambient.scope
-      = (uintptr_t) __builtin_frame_address (0) << 8 | (uint8_t) hint;
+  uint64_t depth = outer >> DEPTH_SHIFT;
+  if (depth == MOST_SCOPES)
+    {
+      mp_ambient.scope = outer >> 8 << 8 | (uint8_t) hint;
+      return 0;
+    }
+  mp_ambient.scope = (depth + 1) << DEPTH_SHIFT
+                     | (uintptr_t) __builtin_frame_address (0) << 16 >> 8
+                     | (uint8_t) hint;
   return outer + 1;
 }
 
@@ -41,7 +56,7 @@ mp_take_ambient_hint (size_t size, size_t alignment)
   /* Above its owner's frame, a scope was left without a word, as when an
      exception passes through C code.  */
   if ((uintptr_t) __builtin_frame_address (0)
-      > (mp_ambient.scope >> 8) + STACK_SLACK)
+      > (mp_ambient.scope << 8 >> 16) + STACK_SLACK)
     mp_ambient.scope = 0;
   return mp_ambient.scope ? (uint8_t) mp_ambient.scope : MP_RAW_NO_HINT;
 }

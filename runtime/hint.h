@@ -1,8 +1,8 @@
 /* hint.h -- the hints that reach malloc without being its argument.
 
    A scope lends its hint to all that foreign code allocates inside one call.
-   An offer is made by a hinted operator new to the malloc that the plain one
-   calls, and counts only for a request of about that size.  */
+   An offer is made by a hinted call to the malloc that the plain function
+   reaches, and counts only for a request of about that size.  */
 #ifndef MEMPROF_HINT_H
 #define MEMPROF_HINT_H
 
@@ -12,10 +12,14 @@
 
 struct mp_ambient
 {
-  /* The stack address of the scope's owner, shifted up over its hint.  */
+  /* From the top down: 8 bits for how many scopes are open, 48 for the stack
+     address of the innermost one's owner, and 8 for its hint.  */
   uint64_t scope;
-  /* The size of the offer plus one, likewise.  */
+  /* The size of the offer plus one, shifted up over its hint.  */
   uint64_t offer;
+  /* Whether the offer comes from memprof_realloc, which promises that the
+     result is in the heap of its hint.  */
+  bool must_move;
 };
 
 extern MP_THREAD_LOCAL struct mp_ambient mp_ambient;
@@ -41,19 +45,22 @@ mp_offer_hint (size_t size, uint8_t hint)
   atomic_signal_fence (memory_order_seq_cst);
 }
 
-/* Each library defines these three for the hinted functions.  */
+enum mp_allocation_family
+{
+  MP_MALLOC_FAMILY,
+  MP_NEW_FAMILY
+};
 
-/* Return a block of SIZE and ALIGNMENT with HINT that operator delete can
-   take, or NULL to leave it to the plain operator new.  */
-extern void *mp_direct_new (size_t size, size_t alignment, uint8_t hint);
+/* Each library defines these two.  A hint from this one up has the same effect
+   as none.  */
+extern __attribute__ ((visibility ("hidden")))
+const unsigned mp_least_default_hint;
 
-/* Return what to offer the plain operator new for a request with HINT.  */
-extern uint8_t mp_hint_for_plain_new (uint8_t hint);
+/* Note that a plain function of FAMILY did not take up the offer of HINT.  */
+extern void mp_offer_declined (uint8_t hint, enum mp_allocation_family family);
 
-/* Note that the plain function did not take up the offer of HINT.  */
-extern void mp_offer_declined (uint8_t hint);
-
-/* The plugin calls these around a call into foreign code.  */
+/* The plugin calls these around a call into foreign code.  If the first
+   returns 0 there is nothing to undo, and a tail call is made as a jump.  */
 extern MP_EXPORT uint64_t __memprof_enter (int hint);
 extern MP_EXPORT void __memprof_leave (uint64_t entered);
 

@@ -19,6 +19,8 @@ mp_map_pages (size_t size)
 void
 mp_unmap_pages (void *pages, size_t size)
 {
+  int saved_errno = errno;
   if (pages)
     munmap (pages, size);
+  errno = saved_errno;
 }

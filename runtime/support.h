@@ -35,11 +35,16 @@ extern void mp_append_bytes (struct mp_text *text, const char *string,
 extern void mp_append (struct mp_text *text, const char *string);
 extern void mp_append_number (struct mp_text *text, uint64_t number);
 
+/* Write the SIZE bytes at DATA to FD, and return 0 or why that failed.  This
+   is no cancellation point, and raises no SIGPIPE or SIGXFSZ.  */
+extern int mp_write_all (int fd, const void *data, size_t size);
+
 /* The name with which the library starts its messages.  */
 extern const char mp_library_name[];
 
-/* Print one line on standard error, made of the strings up to a NULL.  Safe in
-   a signal handler.  */
+/* Print one line on standard error, made of the strings up to a NULL,
+   unless the program may have put its data there.  Safe in a signal handler.
+ */
 extern void mp_message (const char *first, ...) __attribute__ ((sentinel));
 
 /* A run-time option.  It is text if TEXT is not NULL; else a number up to
@@ -79,7 +84,7 @@ struct mp_next
   void *address;
 };
 
-/* Define VARIABLE for the function NAME, where mp_find_all_next sees it.  */
+/* Define VARIABLE for the function NAME, where symbols.c finds it.  */
 #define MP_DEFINE_NEXT(variable, name)                                        \
   static struct mp_next variable                                              \
       __attribute__ ((section ("memprof_next"), aligned (16)))                \
@@ -87,10 +92,6 @@ struct mp_next
 
 /* Find and return the address of NEXT.  */
 extern void *mp_find_next (struct mp_next *next);
-
-/* Find them all now.  The dynamic linker must not be asked later, in a signal
-   handler or under one of our locks.  */
-extern void mp_find_all_next (void);
 
 /* Return the address of NEXT.  */
 
@@ -107,10 +108,6 @@ mp_next_address (struct mp_next *next)
     MP_DEFINE_NEXT (next_, name);                                             \
     (__typeof__ (name) *) mp_next_address (&next_);                           \
   })
-
-/* Return whether some operator new is neither the C++ library's nor from the
-   object that holds the address FRIEND.  */
-extern bool mp_new_is_replaced (const void *friend);
 
 /* Return whether ALIGNMENT is a power of two.  */
 

@@ -1,11 +1,10 @@
 /* timer.c -- act at intervals, from a thread of our own.  A timer's signal
    would interrupt the program's system calls.  */
 #include "runtime/support.h"
-#include <fcntl.h>
+#include <errno.h>
 #include <pthread.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -15,18 +14,23 @@ enum
 };
 
 /* Return whether all the program's threads have ended, so that only ours keeps
-   the process alive.  The main thread stays on as a zombie.  */
+   the process alive.  The main thread stays on as a zombie, which has no
+   executable.  This opens nothing, since a descriptor could be one that the
+   program is about to open or close.  */
 
 static bool
 is_last_thread (void)
 {
-  char status[4096];
-  int fd = open ("/proc/self/status", O_RDONLY | O_CLOEXEC);
-  ssize_t length = fd < 0 ? -1 : read (fd, status, sizeof status - 1);
-  if (fd >= 0)
-    close (fd);
-  status[length > 0 ? length : 0] = '\0';
-  return strstr (status, "\nState:\tZ") && strstr (status, "\nThreads:\t2\n");
+  /* Two links of its own, and one for each of the two threads.  */
+  enum
+  {
+    LINKS = 4
+  };
+  struct stat tasks;
+  char path[1];
+  return !stat ("/proc/self/task", &tasks) && tasks.st_nlink == LINKS
+         && readlink ("/proc/self/exe", path, sizeof path) < 0
+         && errno == ENOENT;
 }
 
 /* Run the timer DATA for as long as the program runs.  */

@@ -15,8 +15,10 @@ static MP_THREAD_LOCAL bool greeted;
 static void
 greet_thread (void)
 {
+  int saved_errno = errno;
   greeted = true;
   mp_tend_thread_arenas ();
+  errno = saved_errno;
   if (!mp_settings.stats)
     mp_thread_malloc = mp_routing.malloc;
 }
@@ -91,6 +93,21 @@ release (void *block)
     mp_release_warm (block);
 }
 
+/* Return whether the cold BLOCK stays cold when a realloc to SIZE hints
+   otherwise.  Two calls with different hints may take turns to append to one
+   buffer.  Leaving only when it must be copied anyway keeps that linear.  */
+
+static bool
+stays_cold (void *block, size_t size)
+{
+  enum
+  {
+    CHEAP_COPY_BYTES = 256
+  };
+  return size > CHEAP_COPY_BYTES && !mp_ambient.must_move
+         && size <= sallocx (block, 0);
+}
+
 void *
 mp_reallocate (void *block, size_t size, unsigned hint)
 {
@@ -99,12 +116,17 @@ mp_reallocate (void *block, size_t size, unsigned hint)
                              : mp_thread_malloc (size);
   if (!size)
     {
+      int saved_errno = errno;
       release (block);
+      errno = saved_errno;
       return NULL;
     }
 
   bool is_cold = mp_is_cold (block);
-  bool to_cold = hint == MP_RAW_NO_HINT ? is_cold : wants_cold (hint);
+  bool to_cold
+      = hint == MP_RAW_NO_HINT
+            ? is_cold
+            : wants_cold (hint) || (is_cold && stays_cold (block, size));
   if (!is_cold && !to_cold)
     return deliver (rallocx (block, size, 0), size);
   void *moved = is_cold && to_cold ? mp_cold_reallocate (block, size) : NULL;

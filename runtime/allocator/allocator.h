@@ -6,8 +6,8 @@
    comparison, or a cold block would enter jemalloc's default thread cache and
    come back as a hot one.
 
-   Hints are used only if the program's malloc and free are ours.  Otherwise
-   each hinted call goes to the plain function.  */
+   A hint arrives through malloc, as forward.h explains, and is used only if
+   the program's free is ours too.  */
 #ifndef MEMPROF_ALLOCATOR_H
 #define MEMPROF_ALLOCATOR_H
 
@@ -23,15 +23,21 @@
 /* How hinted requests are served.  Until start-up is over, not at all.  */
 struct mp_routing
 {
-  /* Whether the hinted C functions, and operators, may allocate here.  */
-  bool owns_malloc, owns_new;
-  bool new_is_replaced, started;
+  /* Whether the program's malloc and free are ours.  */
+  bool owns_malloc;
+  bool started;
   /* The quickest ways into jemalloc.  */
   void *(*malloc) (size_t);
   void (*free) (void *);
 };
 
 extern struct mp_routing mp_routing;
+
+/* In jemalloc-shared.c or jemalloc-static.c.  */
+
+/* Put into mp_routing jemalloc's malloc and free, which have fast paths that
+   mallocx lacks.  */
+extern void mp_find_jemalloc (void);
 
 /* In allocate.c.  */
 

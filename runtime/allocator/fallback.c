@@ -9,9 +9,12 @@
 
 static _Atomic bool used;
 
+const unsigned mp_least_default_hint = MP_RAW_NO_HINT;
+
 void
-mp_offer_declined (uint8_t hint)
+mp_offer_declined (uint8_t hint, enum mp_allocation_family family)
 {
+  (void) family;
   if (!used)
     used = true;
   mp_count_ignored (hint, MP_NOT_LOADED);

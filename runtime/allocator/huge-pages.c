@@ -48,11 +48,13 @@ allocate_extent (extent_hooks_t *hooks, void *wanted, size_t size,
   (void) hooks;
   void *extent = default_hooks->alloc (default_hooks, wanted, size, alignment,
                                        zero, commit, arena);
+  int saved_errno = errno;
   if (extent
       && (atomic_fetch_add (&arena_bytes[arena], size) + size
               > SMALL_ARENA_BYTES
           || mp_settings.huge_pages == MP_HUGE_ALWAYS))
     madvise (extent, size, MADV_HUGEPAGE);
+  errno = saved_errno;
   return extent;
 }
 

@@ -1,6 +1,5 @@
 /* startup.c -- find out who owns malloc, and start the allocator.  */
 #include "runtime/allocator/allocator.h"
-#include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -49,49 +48,6 @@ probe_ownership (void)
   return ours && address == (uintptr_t) probed_free;
 }
 
-#ifdef MP_STATIC_LINK
-
-extern void *__real_malloc (size_t size);
-extern void __real_free (void *block);
-
-/* Find jemalloc's malloc and free, which have fast paths that mallocx lacks.
-   A static link cannot tell who defines operator new, so that always gets an
-   offer.  */
-
-static void
-find_functions (void)
-{
-  mp_routing.malloc = __real_malloc;
-  mp_routing.free = __real_free;
-}
-
-#else
-
-/* Find jemalloc's malloc and free, which have fast paths that mallocx lacks,
-   and see who defines operator new.  */
-
-static void
-find_functions (void)
-{
-  Dl_info info;
-  mp_find_all_next ();
-  const void *anchor = dlsym (RTLD_DEFAULT, "mallocx");
-  void *library = dladdr (anchor, &info)
-                      ? dlopen (info.dli_fname, RTLD_LAZY | RTLD_NOLOAD)
-                      : NULL;
-  void *quick_malloc = library ? dlsym (library, "malloc") : NULL;
-  void *quick_free = library ? dlsym (library, "free") : NULL;
-  if (quick_malloc && quick_free)
-    {
-      mp_routing.malloc = (void *(*) (size_t)) quick_malloc;
-      mp_routing.free = (void (*) (void *)) quick_free;
-    }
-  mp_routing.new_is_replaced = mp_new_is_replaced (anchor);
-  mp_routing.owns_new = !mp_routing.new_is_replaced;
-}
-
-#endif
-
 /* Give a forked child its own statistics and timer.  */
 
 static void
@@ -109,12 +65,12 @@ start (void)
   int saved_errno = errno;
   bool owns_malloc = probe_ownership ();
   if (owns_malloc)
-    find_functions ();
+    mp_find_jemalloc ();
   mp_read_allocator_settings ();
   if (mp_settings.advice != MP_ADVISE_NONE)
     advice_timer.interval_ms = mp_settings.advice_interval_ms;
-  if (!owns_malloc || mp_routing.new_is_replaced)
-    mp_note_excuse (owns_malloc ? MP_FOREIGN_NEW : MP_FOREIGN_MALLOC);
+  if (!owns_malloc)
+    mp_note_excuse (MP_FOREIGN_MALLOC);
   mp_routing.owns_malloc = owns_malloc;
   mp_routing.started = true;
   pthread_atfork (NULL, NULL, start_child);

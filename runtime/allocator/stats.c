@@ -6,8 +6,9 @@
 const char mp_library_name[] = "memprof-alloc";
 
 static const char *const excuses[MP_EXCUSES] = {
-  [MP_FOREIGN_MALLOC] = "another allocator owns malloc and free; link or "
-                        "preload no other, and no sanitizer",
+  [MP_FOREIGN_MALLOC]
+  = "another allocator owns malloc and free, or wraps them; link or "
+    "preload no other, and no sanitizer",
   [MP_FOREIGN_NEW] = "the program replaces operator new; build the "
                      "replacement with the plugin, so that "
                      "its calls of malloc get the hints",

@@ -12,7 +12,9 @@ enum
   HEADER_BYTES = sizeof (struct mp_header),
   EXTENDED_BYTES = HEADER_BYTES + sizeof (struct mp_extension),
   /* Allocations reach the shared clock in batches of at most this many.  */
-  MOST_UNREPORTED = 1024
+  MOST_UNREPORTED = 1024,
+  /* A large buffer that grows gets this part of its size to spare.  */
+  SPARE_DIVISOR = 8
 };
 
 /* Return the tally of CONTEXT in SELF, or NULL if it is not profiled.  */
@@ -95,11 +97,12 @@ note_death (struct mp_tally *tally, const struct mp_header *header,
     }
 }
 
-/* Make a block of SIZE bytes with HINT, at OFFSET into glibc's CHUNK.  Return
-   it, or NULL if there is no memory to keep track of it.  */
+/* Make a block of SIZE bytes with HINT, at OFFSET into glibc's CHUNK.  The
+   pages of its first MAPPED bytes name it already.  Return it, or NULL if
+   there is no memory to keep track of it.  */
 
 static inline __attribute__ ((always_inline)) void *
-adopt (char *chunk, size_t offset, size_t size, unsigned hint)
+adopt (char *chunk, size_t offset, size_t size, size_t mapped, unsigned hint)
 {
   struct mp_header *header = (struct mp_header *) (chunk + offset) - 1;
   if (offset != HEADER_BYTES)
@@ -114,9 +117,9 @@ adopt (char *chunk, size_t offset, size_t size, unsigned hint)
   if (MP_UNLIKELY (!region) && !(region = mp_make_region ((uintptr_t) header)))
     return NULL;
   if (MP_UNLIKELY (spans_pages (header, size))
-      && !mp_span_pages (header, size, header))
+      && !mp_span_pages (header, mapped, size, header))
     {
-      mp_span_pages (header, size, NULL);
+      mp_span_pages (header, 0, size, NULL);
       return NULL;
     }
 
@@ -171,10 +174,11 @@ offset_of (void *block)
                   : HEADER_BYTES;
 }
 
-/* End the life of BLOCK, which has MARK.  */
+/* End the life of BLOCK, which has MARK.  The pages of its first KEPT bytes go
+   on naming it.  */
 
 static inline __attribute__ ((always_inline)) void
-retire (void *block, _Atomic uint8_t *mark)
+retire (void *block, _Atomic uint8_t *mark, size_t kept)
 {
   struct mp_header *header = (struct mp_header *) block - 1;
   size_t size = mp_size_of (header);
@@ -188,7 +192,7 @@ retire (void *block, _Atomic uint8_t *mark)
       mp_leave (self);
     }
   if (MP_UNLIKELY (spans_pages (header, size)))
-    mp_span_pages (header, size, NULL);
+    mp_span_pages (header, kept, size, NULL);
 }
 
 /* Return how far into its chunk a block of SIZE and ALIGNMENT lies.  */
@@ -220,7 +224,7 @@ mp_allocate (size_t size, size_t alignment, unsigned hint, bool clear)
                     ? __libc_memalign (alignment, total)
                 : clear ? __libc_calloc (1, total)
                         : __libc_malloc (total);
-  void *block = chunk ? adopt (chunk, offset, size, hint) : NULL;
+  void *block = chunk ? adopt (chunk, offset, size, 0, hint) : NULL;
   if (MP_UNLIKELY (chunk && !block))
     {
       __libc_free (chunk);
@@ -235,7 +239,7 @@ mp_release (void *block)
   _Atomic uint8_t *mark = find_mark (block);
   if (mark)
     {
-      retire (block, mark);
+      retire (block, mark, 0);
       block = (char *) block - offset_of (block);
     }
   __libc_free (block);
@@ -248,6 +252,17 @@ static void *
 leave_untracked (char *chunk, size_t offset, size_t size)
 {
   return memmove (chunk, chunk + offset, size);
+}
+
+/* Return how many bytes to ask of glibc for a buffer that is to have SIZE, and
+   had OLD_SIZE.  Moving one means rewriting a word for each of its pages, so a
+   large one that grows gets room to spare.  */
+
+static size_t
+with_spare_room (size_t size, size_t old_size)
+{
+  size_t roomy = old_size + old_size / SPARE_DIVISOR;
+  return size >= MP_EXTENDED && size > old_size && size < roomy ? roomy : size;
 }
 
 void *
@@ -278,16 +293,32 @@ mp_reallocate (void *block, size_t size, unsigned hint)
       return moved;
     }
 
-  retire (block, mark);
-  char *chunk
-      = __libc_realloc ((char *) block - offset, chunk_size (offset, size));
+  char *old_chunk = (char *) block - offset;
+  size_t room = size >= MP_EXTENDED
+                    ? MP_NEXT (malloc_usable_size) (old_chunk) - offset
+                    : 0;
+  bool fits = size <= room && room - size <= 2 * (room / SPARE_DIVISOR);
+  size_t kept = !fits ? 0 : size < old_size ? size : old_size;
+  retire (block, mark, kept);
+
+  int saved_errno = errno;
+  char *chunk = fits
+                    ? old_chunk
+                    : __libc_realloc (
+                        old_chunk,
+                        chunk_size (offset, with_spare_room (size, old_size)));
+  if (!chunk)
+    {
+      errno = saved_errno;
+      chunk = __libc_realloc (old_chunk, chunk_size (offset, size));
+    }
   if (!chunk)
     {
       /* Its pages are known already, so this cannot fail.  */
-      adopt ((char *) block - offset, offset, old_size, hint);
+      adopt (old_chunk, offset, old_size, 0, hint);
       return NULL;
     }
-  block = adopt (chunk, offset, size, hint);
+  block = adopt (chunk, offset, size, kept, hint);
   return block ? block : leave_untracked (chunk, offset, size);
 }
 

@@ -5,11 +5,11 @@
    gives the hash of every caller, so unwinding stops at the first one that is
    in the tree.  The cost is thus in new calls, not in depth.
 
-   A hash that the stack does not explain was left by a signal, a context
-   switch or an exception that foreign code caught.  The stack alone counts
-   then.  */
+   A hash that the stack does not explain was left by a context switch or by an
+   exception that foreign code caught.  The stack alone counts then, and the
+   hashes become aliases of its calls, so that a fiber costs no more than a
+   thread.  */
 #include "runtime/profiler/profiler.h"
-#include "runtime/profiler/target/target.h"
 #include <errno.h>
 
 enum
@@ -19,11 +19,11 @@ enum
   /* Readers take no more frames than 16384.  */
   MOST_FRAMES = 16000,
   /* Enough for our own frames, a library's and a few new calls.  */
-  FIRST_UNWIND = 16
+  FIRST_UNWIND = 12,
+  /* Each fiber may start from a new path, so aliases are dropped at this
+     many.  */
+  MOST_ALIASES = 1 << 20
 };
-
-/* The path of the call that stands for those that were cut off.  */
-#define CUT_PATH 0x6375742063616c6cU
 
 /* What the raw table of calls leaves out.  */
 struct call
@@ -39,14 +39,16 @@ struct junction
   /* How many are new.  Their sites have replaced the addresses.  */
   size_t count;
   uint32_t caller;
-  bool cut, explained;
+  /* The hash that the thread had at the outermost of them.  */
+  uint64_t path;
+  bool cut;
 };
 
 struct mp_context *mp_context_chunks[MP_CHUNKS];
 uint32_t mp_first_own_context = 1, mp_context_count = 1;
 
 static struct mp_array calls;
-static struct mp_table calls_by_path;
+static struct mp_table calls_by_path, aliases;
 
 /* The first context of the allocations outside instrumented code.  */
 static uint32_t first_foreign_context;
@@ -57,6 +59,23 @@ static struct call *
 call_at (uint32_t index)
 {
   return (struct call *) calls.data + index;
+}
+
+/* Return where the index of the call with PATH is, or NULL.  */
+
+static const uint64_t *
+find_call (uint64_t path)
+{
+  const uint64_t *known = mp_table_find (&calls_by_path, path);
+  return known ? known : mp_table_find (&aliases, path);
+}
+
+/* Return the path that PATH leads to through SITE.  */
+
+static uint64_t
+take_step (uint64_t path, const struct mp_table_site *site)
+{
+  return path * MP_PATH_MULTIPLIER + (uint64_t) (int32_t) site->step;
 }
 
 /* Return the path that led to PATH through SITE.  */
@@ -95,7 +114,7 @@ extend (uint32_t caller, const struct mp_table_site *site, uint32_t flags)
 {
   struct call call
       = caller == MP_RAW_NONE ? (struct call){ 0 } : *call_at (caller);
-  call.path = call.path * MP_PATH_MULTIPLIER + (uint64_t) (int32_t) site->step;
+  call.path = take_step (call.path, site);
   const uint64_t *known = mp_table_find (&calls_by_path, call.path);
   if (known)
     return *known;
@@ -112,11 +131,11 @@ extend (uint32_t caller, const struct mp_table_site *site, uint32_t flags)
 static uint32_t
 cut_call (void)
 {
-  const uint64_t *known = mp_table_find (&calls_by_path, CUT_PATH);
+  const uint64_t *known = mp_table_find (&calls_by_path, MP_CUT_PATH);
   return known ? *known
                : add_call ((struct mp_raw_call){ MP_RAW_NONE, MP_RAW_NONE,
                                                  MP_CALL_CUT },
-                           (struct call){ .path = CUT_PATH });
+                           (struct call){ .path = MP_CUT_PATH });
 }
 
 /* Return whether the tree has no room for more calls, and say so once.  */
@@ -146,11 +165,10 @@ find_junction (void **addresses, size_t count, uint64_t path,
 {
   size_t most = tree_is_full () ? 1 : mp_settings.max_depth;
   size_t frames = 0;
-  *junction = (struct junction){ .caller = MP_RAW_NONE };
+  *junction = (struct junction){ .caller = MP_RAW_NONE, .path = path };
   for (size_t i = 0; i < count; i++)
     {
-      const struct mp_table_site *site
-          = mp_find_site (mp_return_address (addresses[i]));
+      const struct mp_table_site *site = mp_find_site (addresses[i]);
       if (!site)
         {
           if (junction->count)
@@ -159,33 +177,33 @@ find_junction (void **addresses, size_t count, uint64_t path,
           continue;
         }
 
-      const uint64_t *known
-          = junction->count ? mp_table_find (&calls_by_path, path) : NULL;
+      const uint64_t *known = junction->count ? find_call (path) : NULL;
       if (known && call_at (*known)->depth + junction->count <= most
           && call_at (*known)->frames + frames <= MOST_FRAMES)
         {
           junction->caller = *known;
-          return junction->explained = true;
+          return true;
         }
       frames += mp_site_depth (site) + 1;
       if (junction->count == most || frames > MOST_FRAMES)
-        return junction->cut = junction->explained = true;
+        return junction->cut = true;
       addresses[junction->count++] = (void *) site;
-      path = undo_step (path, site);
-      if (!path)
-        return junction->explained = true;
+      junction->path = path = undo_step (path, site);
+      junction->cut = path == MP_CUT_PATH;
+      if (!path || junction->cut)
+        return true;
     }
   return false;
 }
 
-/* Return the call for the stack of SELF, whose hash is PATH.  Set *EXPLAINED
-   to whether the two agree.  The tables are locked before and after.  */
+/* Return the call for the stack of SELF, whose hash is PATH.  The tables are
+   locked before and after.  */
 
 static uint32_t
-unwind_to_call (struct mp_thread *self, uint64_t path, bool *explained)
+unwind_to_call (struct mp_thread *self, uint64_t path)
 {
   struct junction junction;
-  for (size_t most = FIRST_UNWIND;; most *= 8)
+  for (size_t most = FIRST_UNWIND;; most *= 3)
     {
       if (most > MP_COUNT_OF (self->addresses))
         most = MP_COUNT_OF (self->addresses);
@@ -202,21 +220,27 @@ unwind_to_call (struct mp_thread *self, uint64_t path, bool *explained)
         break;
       if (most == MP_COUNT_OF (self->addresses))
         {
-          junction.cut = junction.explained = true;
+          junction.cut = true;
           break;
         }
     }
 
-  *explained = junction.explained;
+  if (aliases.count >= MOST_ALIASES)
+    mp_table_clear (&aliases);
   uint32_t call = junction.cut ? cut_call () : junction.caller;
   while (junction.count--)
     {
       uintptr_t tagged = (uintptr_t) self->addresses[junction.count];
-      call = extend (call,
-                     (const struct mp_table_site *) (tagged & ~(uintptr_t) 1),
-                     tagged & 1 ? MP_CALL_FROM_FOREIGN : 0);
+      const struct mp_table_site *site
+          = (const struct mp_table_site *) (tagged & ~(uintptr_t) 1);
+      call = extend (call, site, tagged & 1 ? MP_CALL_FROM_FOREIGN : 0);
       if (call == MP_RAW_NONE)
         break;
+      junction.path = take_step (junction.path, site);
+      /* Under a cut at max_depth, only the innermost call is the right one. */
+      if (junction.path != call_at (call)->path
+          && (!junction.cut || !junction.count))
+        mp_table_put (&aliases, junction.path, call);
     }
   return call;
 }
@@ -258,16 +282,15 @@ mp_resolve_context (struct mp_thread *self, struct mp_cached_path *entry,
 
   int saved_errno = errno;
   uint64_t path = __memprof_thread_v1[MP_THREAD_PATH];
-  bool explained = true;
   mp_lock_tables ();
-  const uint64_t *known = path ? mp_table_find (&calls_by_path, path) : NULL;
-  uint32_t call = !path   ? MP_RAW_NONE
-                  : known ? *known
-                          : unwind_to_call (self, path, &explained);
+  const uint64_t *known = path ? find_call (path) : NULL;
+  uint32_t call = !path                 ? MP_RAW_NONE
+                  : known               ? *known
+                  : path == MP_CUT_PATH ? cut_call ()
+                                        : unwind_to_call (self, path);
   uint32_t context = intern_context (call, hint);
   mp_unlock_tables ();
-  if (explained)
-    *entry = (struct mp_cached_path){ key, context };
+  *entry = (struct mp_cached_path){ key, context };
   errno = saved_errno;
   return context;
 }
@@ -283,7 +306,7 @@ mp_inherit_contexts (bool interrupted)
     {
       calls.length = mp_raw_tables[MP_RAW_CALLS].length
                      / sizeof (struct mp_raw_call) * sizeof (struct call);
-      calls_by_path = (struct mp_table){ 0 };
+      calls_by_path = aliases = (struct mp_table){ 0 };
       mp_abandon_site_map ();
       mp_abandon_record_map ();
     }

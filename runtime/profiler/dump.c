@@ -75,13 +75,13 @@ write_contexts (struct mp_array *table, const struct mp_tally *sums,
   return true;
 }
 
-/* Write the raw tables and CONTEXTS as the profile of a run of RUN_MS.  */
+/* Write TABLES and CONTEXTS as the profile of a run of RUN_MS, of the program
+   whose name is the string PROGRAM.  */
 
 static bool
-write_tables (const struct mp_array *contexts, uint64_t run_ms)
+write_tables (const struct mp_array *tables, const struct mp_array *contexts,
+              uint32_t program, uint64_t run_ms)
 {
-  const struct mp_array *tables = mp_raw_tables;
-  uint32_t program = mp_intern_units (program_invocation_short_name);
   struct mp_raw_header header = {
     .version = MP_RAW_VERSION,
     .program = program,
@@ -115,7 +115,9 @@ mp_write_dump (void)
   struct mp_tally *sums = mp_map_pages (size);
   if (sums)
     {
-      mp_tally_live_blocks (sums, now);
+      /* A child that has not allocated need not read its parent's heap.  */
+      if (mp_first_own_context < mp_context_count)
+        mp_tally_live_blocks (sums, now);
       for (const struct mp_thread *thread = mp_threads; thread;
            thread = thread->next)
         add_thread (sums, thread);
@@ -124,10 +126,17 @@ mp_write_dump (void)
   mp_unmap_pages (sums, size);
 
   /* A child that only forked to exec has nothing to tell.  */
-  if (!written)
+  if (written && !contexts.length && mp_forked)
+    return true;
+  struct mp_array tables[MP_RAW_TABLES] = { 0 };
+  uint32_t program = mp_intern_units (program_invocation_short_name);
+  written = written && mp_compact_tables (tables, &contexts, &program);
+  if (written)
+    written = write_tables (tables, &contexts, program, length.ms);
+  else
     mp_message ("cannot write the profile: out of memory", NULL);
-  else if (contexts.length || !mp_forked)
-    written = write_tables (&contexts, length.ms);
+  for (int table = 0; table < MP_RAW_TABLES; table++)
+    mp_unmap_pages (tables[table].data, tables[table].capacity);
   mp_unmap_pages (contexts.data, contexts.capacity);
   return written;
 }

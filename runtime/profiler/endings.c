@@ -48,6 +48,11 @@ DUMP_BEFORE (execve, (const char *file, strings argv, strings envp),
 DUMP_BEFORE (execvpe, (const char *file, strings argv, strings envp),
              (file, argv, envp))
 DUMP_BEFORE (fexecve, (int fd, strings argv, strings envp), (fd, argv, envp))
+#if __GLIBC_PREREQ(2, 34)
+DUMP_BEFORE (execveat,
+             (int fd, const char *file, strings argv, strings envp, int flags),
+             (fd, file, argv, envp, flags))
+#endif
 DUMP_BEFORE (daemon, (int keep_folder, int keep_files),
              (keep_folder, keep_files))
 /* clang-format on */

@@ -19,10 +19,13 @@ MP_DEFINE (size_t, malloc_usable_size, void *block)
   return block ? mp_usable_size (block) : 0;
 }
 
+/* An audit records every hint.  */
+const unsigned mp_least_default_hint = MP_RAW_NO_HINT;
+
 void
-mp_offer_declined (uint8_t hint)
+mp_offer_declined (uint8_t hint, enum mp_allocation_family family)
 {
-  (void) hint;
+  (void) hint, (void) family;
 }
 
 int

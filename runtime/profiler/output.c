@@ -8,7 +8,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
+#include <sched.h>
+#include <sys/single_threaded.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -162,26 +163,9 @@ create (char *path)
 static int
 write_pieces (int fd, const struct mp_array *pieces, size_t count)
 {
-  struct rlimit limit = { RLIM_INFINITY, RLIM_INFINITY };
-  getrlimit (RLIMIT_FSIZE, &limit);
   int cause = 0;
-  uint64_t total = 0;
   for (size_t i = 0; i < count && !cause; i++)
-    {
-      /* Beyond the limit, the kernel would send a fatal SIGXFSZ.  */
-      total += pieces[i].length;
-      if (total > limit.rlim_cur)
-        cause = EFBIG;
-      for (size_t done = 0; done < pieces[i].length && !cause;)
-        {
-          long written = syscall (SYS_write, fd, pieces[i].data + done,
-                                  pieces[i].length - done);
-          if (written < 0)
-            cause = errno;
-          else
-            done += written;
-        }
-    }
+    cause = mp_write_all (fd, pieces[i].data, pieces[i].length);
   return syscall (SYS_close, fd) && !cause ? errno : cause;
 }
 
@@ -215,12 +199,49 @@ replace_profile (const struct mp_array *pieces, size_t count)
   return cause;
 }
 
+struct job
+{
+  const struct mp_array *pieces;
+  size_t count;
+  int cause;
+};
+
+/* Replace the profile as the job DATA says.  */
+
+static int
+run_job (void *data)
+{
+  struct job *job = data;
+  job->cause = replace_profile (job->pieces, job->count);
+  return 0;
+}
+
+/* Like replace_profile, but out of the reach of other threads.  One of them
+   might close our descriptor and open a file of its own under that number, or
+   count on getting the lowest free one.  So the writing is left to a thread
+   with its own copy of the descriptor table, for which this one waits.  */
+
+static int
+replace_profile_privately (const struct mp_array *pieces, size_t count)
+{
+  static _Alignas(16) char stack[1 << 16];
+  struct job job = { pieces, count, 0 };
+  if (__libc_single_threaded
+      || clone (run_job, stack + sizeof stack,
+                CLONE_VM | CLONE_FS | CLONE_SIGHAND | CLONE_THREAD
+                    | CLONE_VFORK,
+                &job)
+             < 0)
+    run_job (&job);
+  return job.cause;
+}
+
 bool
 mp_write_profile (const struct mp_array *pieces, size_t count)
 {
   if (!name.length)
     choose_name ();
-  int cause = replace_profile (pieces, count);
+  int cause = replace_profile_privately (pieces, count);
   if (cause && !complained)
     mp_message ("cannot write ", name_buffer, ": ", strerrordesc_np (cause),
                 "; choose another place with MEMPROF_OPTIONS=path=PATTERN",

@@ -22,6 +22,9 @@ __extension__ typedef unsigned __int128 mp_wide;
 /* The words that instrumented code keeps.  */
 extern MP_EXPORT MP_THREAD_LOCAL uint64_t __memprof_thread_v1[MP_THREAD_WORDS];
 
+/* The path plus the number of tail calls in a row that led to it.  */
+extern MP_EXPORT MP_THREAD_LOCAL uint64_t __memprof_tail_calls_v1;
+
 /* In startup.c.  */
 
 struct mp_settings
@@ -297,8 +300,10 @@ extern void mp_abandon_record_map (void);
    first, and return how many.  */
 extern size_t mp_backtrace (void **addresses, size_t most);
 
-/* Stop using libunwind, whose caches or locks can no longer be trusted.  */
-extern void mp_distrust_libunwind (void);
+/* In replaced-new.c.  */
+
+/* Return whether some exported operator new is not the C++ library's.  */
+extern bool mp_new_is_replaced (void);
 
 /* In contexts.c.  */
 
@@ -368,6 +373,14 @@ extern void mp_rename_for_child (void);
 
 /* Write the COUNT PIECES as this process's profile, or say why not.  */
 extern bool mp_write_profile (const struct mp_array *pieces, size_t count);
+
+/* In compact.c.  */
+
+/* Copy to TABLES those records of the raw tables that the units, the CONTEXTS
+   and the string *PROGRAM refer to, and renumber all references.  Return false
+   if memory is out.  */
+extern bool mp_compact_tables (struct mp_array *tables,
+                               struct mp_array *contexts, uint32_t *program);
 
 /* In dump.c.  */
 

@@ -18,6 +18,7 @@ enum
 };
 
 MP_THREAD_LOCAL uint64_t __memprof_thread_v1[MP_THREAD_WORDS];
+MP_THREAD_LOCAL uint64_t __memprof_tail_calls_v1;
 
 /* The period that the running gap was drawn for, less one.  */
 static MP_THREAD_LOCAL uint64_t drawn_period;

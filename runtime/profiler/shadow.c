@@ -29,13 +29,14 @@ mp_make_region (uintptr_t address)
 }
 
 bool
-mp_span_pages (const struct mp_header *header, size_t size,
+mp_span_pages (const struct mp_header *header, size_t skipped, size_t size,
                struct mp_header *spanning)
 {
   uintptr_t last = ((uintptr_t) (header + 1) + size - 1) >> MP_PAGE_BITS;
   struct mp_region *region = NULL;
-  for (uintptr_t page = ((uintptr_t) header >> MP_PAGE_BITS) + 1; page <= last;
-       page++)
+  for (uintptr_t page
+       = (((uintptr_t) (header + 1) + skipped - 1) >> MP_PAGE_BITS) + 1;
+       page <= last; page++)
     {
       size_t index = page % MP_COUNT_OF (region->spanning);
       if ((!region || !index)

@@ -106,10 +106,10 @@ mp_size_of (const struct mp_header *header)
 /* Return the region of ADDRESS, making it if need be; NULL if that fails.  */
 extern struct mp_region *mp_make_region (uintptr_t address);
 
-/* Name SPANNING in each page after HEADER's that its SIZE bytes reach.  Return
-   false if memory is out.  */
-extern bool mp_span_pages (const struct mp_header *header, size_t size,
-                           struct mp_header *spanning);
+/* Name SPANNING in each page that SIZE bytes after HEADER reach, and the first
+   SKIPPED of them or HEADER itself do not.  Return false if memory is out.  */
+extern bool mp_span_pages (const struct mp_header *header, size_t skipped,
+                           size_t size, struct mp_header *spanning);
 
 /* Call VISIT with the header of each live block, and DATA.  */
 extern void mp_visit_blocks (void (*visit) (struct mp_header *, void *),

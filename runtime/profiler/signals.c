@@ -3,12 +3,14 @@
    in its place, may install its own, and gets ours back with SIG_DFL.  */
 #include "runtime/profiler/profiler.h"
 #include <signal.h>
+#include <unistd.h>
 
 static bool watched[NSIG];
 
-/* The program's handlers that are to run only once.  The kernel would put the
-   real default back after them.  */
-static struct sigaction one_shots[NSIG];
+/* The action that the program believes in, where the kernel has one of ours:
+   the default, or a handler that is to run only once.  The kernel would put
+   the real default back after that.  */
+static struct sigaction believed[NSIG];
 
 void
 mp_handle_signal (int signal)
@@ -19,6 +21,11 @@ mp_handle_signal (int signal)
   MP_NEXT (sigaction)
   (signal, &(struct sigaction){ .sa_handler = SIG_DFL }, NULL);
   raise (signal);
+  /* The mask that a handler returns to may block it, as after sigsuspend.  */
+  sigset_t pending;
+  sigemptyset (&pending);
+  sigaddset (&pending, signal);
+  pthread_sigmask (SIG_UNBLOCK, &pending, NULL);
 }
 
 /* Stand in for the default action of SIGNAL.  */
@@ -46,12 +53,22 @@ static const struct sigaction stand_in
 static void
 on_one_shot (int signal, siginfo_t *info, void *context)
 {
-  struct sigaction action = one_shots[signal];
+  struct sigaction action = believed[signal];
+  believed[signal].sa_handler = SIG_DFL;
   MP_NEXT (sigaction) (signal, &stand_in, NULL);
   if (action.sa_flags & SA_SIGINFO)
     action.sa_sigaction (signal, info, context);
   else
     action.sa_handler (signal);
+}
+
+/* Return whether HANDLER is one of the two above.  */
+
+static bool
+is_ours (sighandler_t handler)
+{
+  return handler == on_signal
+         || (uintptr_t) handler == (uintptr_t) on_one_shot;
 }
 
 MP_EXPORT int
@@ -61,69 +78,76 @@ sigaction (int signal, const struct sigaction *action,
   if (signal <= 0 || signal >= NSIG || !watched[signal])
     return MP_NEXT (sigaction) (signal, action, previous);
 
-  struct sigaction old_one_shot = one_shots[signal];
+  struct sigaction was_believed = believed[signal];
   struct sigaction wrapped;
   if (action && action->sa_handler == SIG_DFL)
-    action = &stand_in;
+    {
+      believed[signal] = *action;
+      action = &stand_in;
+    }
   else if (action && action->sa_handler != SIG_IGN
            && action->sa_flags & SA_RESETHAND)
     {
-      wrapped = one_shots[signal] = *action;
+      wrapped = believed[signal] = *action;
       wrapped.sa_sigaction = on_one_shot;
       wrapped.sa_flags |= SA_SIGINFO;
       action = &wrapped;
     }
 
   int status = MP_NEXT (sigaction) (signal, action, previous);
-  if (!status && previous && previous->sa_handler == on_signal)
-    *previous = (struct sigaction){ .sa_handler = SIG_DFL };
-  else if (!status && previous && previous->sa_sigaction == on_one_shot)
-    *previous = old_one_shot;
+  if (!status && previous && is_ours (previous->sa_handler))
+    *previous = was_believed;
   return status;
 }
 
-/* Install HANDLER for the watched SIGNAL with FLAGS; return the old one.  */
+/* Have the C library's function INSTALL give HANDLER to the signal NUMBER, and
+   return the old one.  Only the library knows which flags that takes, as they
+   depend on siginterrupt, so its result is wrapped afterwards.  */
 
 static sighandler_t
-install (int signal, sighandler_t handler, int flags)
+install_handler (sighandler_t (*install) (int, sighandler_t), int number,
+                 sighandler_t handler)
 {
-  struct sigaction action = { .sa_handler = handler, .sa_flags = flags };
-  struct sigaction previous;
-  return sigaction (signal, &action, &previous) ? SIG_ERR
-                                                : previous.sa_handler;
+  sighandler_t previous = install (number, handler);
+  if (previous == SIG_ERR || !watched[number])
+    return previous;
+  if (is_ours (previous))
+    previous = believed[number].sa_handler;
+  struct sigaction action;
+  if (!MP_NEXT (sigaction) (number, NULL, &action)
+      && !is_ours (action.sa_handler)
+      && (action.sa_handler == SIG_DFL || action.sa_flags & SA_RESETHAND))
+    sigaction (number, &action, NULL);
+  return previous;
 }
 
-/* Return whether a call of signal for NUMBER and HANDLER is ours to serve.  */
+/* Define NAME, which is signal or one of its variants.  */
+#define INSTALLER(name)                                                       \
+  extern MP_EXPORT sighandler_t name (int number, sighandler_t handler);      \
+  MP_DEFINE_NEXT (next_##name, name);                                         \
+  sighandler_t name (int number, sighandler_t handler)                        \
+  {                                                                           \
+    return install_handler ((sighandler_t (*) (int, sighandler_t))            \
+                                mp_next_address (&next_##name),               \
+                            number, handler);                                 \
+  }
 
-static bool
-is_ours (int number, sighandler_t handler)
-{
-  return number > 0 && number < NSIG && watched[number] && handler != SIG_ERR;
-}
-
-MP_EXPORT sighandler_t
-signal (int number, sighandler_t handler)
-{
-  return is_ours (number, handler) ? install (number, handler, SA_RESTART)
-                                   : MP_NEXT (signal) (number, handler);
-}
-
-/* This is signal under a strict -std.  */
-
-MP_EXPORT sighandler_t
-__sysv_signal (int number, sighandler_t handler)
-{
-  return is_ours (number, handler)
-             ? install (number, handler, SA_RESETHAND | SA_NODEFER)
-             : MP_NEXT (__sysv_signal) (number, handler);
-}
+INSTALLER (signal)
+INSTALLER (__sysv_signal)
+INSTALLER (sysv_signal)
+INSTALLER (bsd_signal)
+INSTALLER (ssignal)
+INSTALLER (sigset)
 
 void
 mp_watch_signals (void)
 {
   const int signals[]
       = { SIGTERM, SIGINT, SIGHUP, SIGABRT, (int) mp_settings.dump_signal };
-  for (size_t i = 0; i < MP_COUNT_OF (signals) && signals[i]; i++)
+  /* The kernel ignores the default action of the first process in a container,
+     so only dump_signal is watched there.  */
+  size_t first = getpid () == 1 ? MP_COUNT_OF (signals) - 1 : 0;
+  for (size_t i = first; i < MP_COUNT_OF (signals) && signals[i]; i++)
     {
       struct sigaction current;
       watched[signals[i]] = true;

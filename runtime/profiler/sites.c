@@ -2,6 +2,7 @@
    constructor registers its module's table.  */
 #include "runtime/profiler/profiler.h"
 #include <dlfcn.h>
+#include <errno.h>
 #include <string.h>
 
 const char *mp_compiled_pattern = "";
@@ -103,7 +104,7 @@ MP_EXPORT int
 dlclose (void *handle)
 {
   int status = MP_NEXT (dlclose) (handle);
-  mp_distrust_libunwind ();
+  int saved_errno = errno;
   const void *loaded = NULL;
   for (struct mp_loaded_unit *unit = mp_units; unit; unit = unit->next)
     {
@@ -123,6 +124,7 @@ dlclose (void *handle)
           mp_leave (self);
         }
     }
+  errno = saved_errno;
   return status;
 }
 

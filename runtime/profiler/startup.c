@@ -105,7 +105,6 @@ start_child (void)
   bool interrupted = mp_forget_threads ();
   mp_clear_tallies ();
   mp_inherit_contexts (interrupted);
-  mp_distrust_libunwind ();
   mp_rename_for_child ();
   mp_forked = true;
   mp_epoch = mp_now ();
@@ -123,12 +122,11 @@ start (void)
 {
   int saved_errno = errno;
   mp_ignore_allocations (true);
-  mp_find_all_next ();
   read_settings ();
   if (owns_malloc ())
     {
       owner = getpid ();
-      new_replaced = mp_new_is_replaced (NULL);
+      new_replaced = mp_new_is_replaced ();
       mp_note_start_folder ();
       mp_watch_signals ();
       pthread_atfork (NULL, NULL, start_child);

@@ -86,17 +86,18 @@ searched_bytes (const void *start, const void *found, size_t size)
 }
 
 /* Define the function NAME with TYPE and PARAMETERS.  It passes ARGUMENTS on,
-   and does COUNTING before that, or after it with the "result".  */
+   and does COUNTING before that, or after it with the "result".  The
+   parentheses are for glibc 2.43, where strchr and others are macros.  */
 #define COUNT_BEFORE(type, name, parameters, arguments, counting)             \
-  extern MP_EXPORT type name parameters;                                      \
-  type name parameters                                                        \
+  extern MP_EXPORT type (name) parameters;                                    \
+  type (name) parameters                                                      \
   {                                                                           \
     counting;                                                                 \
     return MP_NEXT (name) arguments;                                          \
   }
 #define COUNT_AFTER(type, name, parameters, arguments, counting)              \
-  extern MP_EXPORT type name parameters;                                      \
-  type name parameters                                                        \
+  extern MP_EXPORT type (name) parameters;                                    \
+  type (name) parameters                                                      \
   {                                                                           \
     type result = MP_NEXT (name) arguments;                                   \
     counting;                                                                 \
@@ -107,14 +108,14 @@ searched_bytes (const void *start, const void *found, size_t size)
    "a" and, if COUNTING is 2, at "b".  Between samples they need no stack
    frame.  */
 #define COUNT_BLOCKS(type, name, parameters, arguments, counting)             \
-  extern MP_EXPORT type name parameters;                                      \
+  extern MP_EXPORT type (name) parameters;                                    \
   MP_DEFINE_NEXT (next_##name, name);                                         \
   static __attribute__ ((noinline)) type sample_##name parameters             \
   {                                                                           \
     TOUCH_BLOCKS_##counting;                                                  \
     return ((__typeof__ (name) *) mp_next_address (&next_##name)) arguments;  \
   }                                                                           \
-  type name parameters                                                        \
+  type (name) parameters                                                      \
   {                                                                           \
     void *next = __atomic_load_n (&next_##name.address, __ATOMIC_RELAXED);    \
     int64_t countdown = (int64_t) (__memprof_thread_v1[MP_THREAD_COUNTDOWN]   \

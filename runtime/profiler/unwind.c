@@ -1,12 +1,10 @@
 /* unwind.c -- list the return addresses on the stack, from unwind tables.
 
-   libunwind is quick because it caches how to step over each address.  But
-   that cache outlives dlclose, and it finds tables under a lock of the dynamic
-   loader, which a forked child may inherit held.  In those cases libgcc's
-   unwinder takes over, which is slower and needs neither.  */
+   libgcc's unwinder keeps no descriptor and no cache that dlclose could spoil.
+   The library links a copy of its own.  The process's copy calls malloc while
+   it holds the lock on the frames that a JIT has registered, and would wait
+   for itself here.  */
 #include "runtime/profiler/profiler.h"
-#define UNW_LOCAL_ONLY
-#include <libunwind.h>
 #include <unwind.h>
 
 struct trace
@@ -14,14 +12,6 @@ struct trace
   void **addresses;
   size_t count, most;
 };
-
-static _Atomic bool distrusted;
-
-void
-mp_distrust_libunwind (void)
-{
-  distrusted = true;
-}
 
 /* Add the address of FRAME to the trace DATA.  */
 
@@ -36,19 +26,7 @@ add_frame (struct _Unwind_Context *frame, void *data)
 size_t
 mp_backtrace (void **addresses, size_t most)
 {
-  static _Atomic bool configured;
-  if (distrusted)
-    {
-      struct trace trace = { addresses, 0, most };
-      _Unwind_Backtrace (add_frame, &trace);
-      return trace.count;
-    }
-  /* Its shared cache has a lock, which could wait for the loader's while the
-     loader calls malloc.  The cache that matters is each thread's own.  */
-  if (!configured)
-    {
-      unw_set_caching_policy (unw_local_addr_space, UNW_CACHE_NONE);
-      configured = true;
-    }
-  return unw_backtrace (addresses, (int) most);
+  struct trace trace = { addresses, 0, most };
+  _Unwind_Backtrace (add_frame, &trace);
+  return trace.count;
 }

@@ -190,7 +190,7 @@ match_call (struct world *world, struct mp_matcher *matcher, uint32_t function,
                                            ? call->targets[0]
                                        : call->target_count ? MP_INDIRECT
                                                             : MP_NONE,
-                                       false });
+                                       false, 0 });
 }
 
 void

@@ -1,12 +1,11 @@
-/* allocator.c -- the allocator's arenas, caches and statistics, under the
-   traffic of several threads.  */
+/* allocator.c -- the allocator, from malloc and free down, under the traffic
+   of several threads.  MEMPROF_ALLOC_OPTIONS chooses between the fast paths
+   and those that keep statistics.  */
 #include "runtime/allocator/allocator.h"
 #include "testsuite/unit/races/traffic.h"
 #include <inttypes.h>
 #include <stdio.h>
-
-/* As startup.c leaves it in a program whose malloc is ours.  */
-struct mp_routing mp_routing = { .owns_malloc = true, .started = true };
+#include <stdlib.h>
 
 extern MP_EXPORT const char *__tsan_default_suppressions (void);
 
@@ -24,9 +23,11 @@ obtain (void *old, size_t size, uint32_t random)
 {
   bool cold = random % 3;
   unsigned hint = cold ? MEMPROF_COLD : MEMPROF_NOTCOLD;
-  void *block
-      = old ? mp_reallocate (old, size, hint)
-            : mp_allocate (size, random % 7 ? 1 : 64, hint, random % 5 == 0);
+  void *block = old               ? memprof_realloc (old, size, hint)
+                : random % 7 == 0 ? memprof_aligned_alloc (64, size, hint)
+                : random % 5 == 0 ? memprof_calloc (1, size, hint)
+                : cold            ? memprof_malloc (size, hint)
+                                  : malloc (size);
   require (mp_is_cold (block) == cold,
            "a block is in the heap that it asks for");
   return block;
@@ -35,7 +36,7 @@ obtain (void *old, size_t size, uint32_t random)
 void
 give_back (void *block)
 {
-  mp_reallocate (block, 0, MP_RAW_NO_HINT);
+  free (block);
 }
 
 void
@@ -47,8 +48,7 @@ interfere (void)
 int
 main (void)
 {
-  mp_settings.stats = true;
+  require (mp_routing.owns_malloc, "malloc and free are the allocator's");
   mp_settings.advice = MP_ADVISE_COLD;
   printf ("%" PRIu64 " blocks\n", run_traffic ());
-  mp_print_stats ();
 }

@@ -69,11 +69,6 @@ mp_handle_signal (int signal)
   require (!signal, "no signal comes");
 }
 
-void
-mp_distrust_libunwind (void)
-{
-}
-
 size_t
 mp_backtrace (void **addresses, size_t most)
 {

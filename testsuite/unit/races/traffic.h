@@ -1,6 +1,6 @@
 /* traffic.h -- threads that allocate, and free each other's blocks, for
-   ThreadSanitizer.  It cannot run a whole library of ours, since both replace
-   malloc, so the tests call what lies behind that.  */
+   ThreadSanitizer.  It cannot load a library of ours, since both replace
+   malloc, so the tests link their sources.  */
 #ifndef MEMPROF_TRAFFIC_H
 #define MEMPROF_TRAFFIC_H
 

@@ -1,0 +1,106 @@
+/* counts.c -- divide the execution counts of -fprofile-use among clones.
+
+   GCC's profile has no contexts.  So every version of a function is taken to
+   behave like the whole: one that gets a tenth of the entries makes a tenth of
+   each call.  A clone gets what the calls that lead to it bring, and the
+   original keeps the rest.  */
+#include "plugin/counts.h"
+
+/* Recursion makes the equations cyclic, and they are solved by iteration.  */
+enum
+{
+  ROUNDS = 32
+};
+
+/* The version CALLER reaches the clone CALLEE by a call that all versions
+   together make COUNT times.  */
+struct flow
+{
+  uint32_t caller, callee;
+  uint64_t count;
+};
+
+typedef MP_VEC (struct flow) flows;
+
+/* Order the flows LEFT and RIGHT by callee, then by caller.  */
+
+static int
+compare_flows (const void *left, const void *right)
+{
+  const struct flow *a = left;
+  const struct flow *b = right;
+  return MP_COMPARE (mp_pair (a->callee, a->caller),
+                     mp_pair (b->callee, b->caller));
+}
+
+/* Return the calls of PLAN that ran and go to clones, ordered by clone.  */
+
+static flows
+list_flows (const struct mp_plan *plan)
+{
+  flows all = { 0 };
+  mp_actions actions = { 0 };
+  for (uint32_t version = 0; version < plan->cloning.versions.length;
+       version++)
+    {
+      uint32_t function = plan->cloning.versions.at[version].function;
+      if (!plan->program->functions.at[function].count)
+        continue;
+      mp_plan_actions (plan, version, &actions);
+      for (size_t i = 0; i < actions.length; i++)
+        if (actions.at[i].version != MP_NONE)
+          MP_PUSH (all,
+                   (struct flow){
+                       version, actions.at[i].version,
+                       plan->program->calls.at[actions.at[i].call].count });
+    }
+  MP_RELEASE (actions);
+  MP_SORT (all, compare_flows);
+  return all;
+}
+
+/* Move to each clone in PLAN the part of its original's SHARES that ALL the
+   flows now bring it.  */
+
+static void
+propagate (const struct mp_plan *plan, const flows *all, double *shares)
+{
+  for (size_t i = 0; i < all->length;)
+    {
+      uint32_t clone = all->at[i].callee;
+      uint32_t original = plan->cloning.versions.at[clone].function;
+      double entries = 0;
+      for (; i < all->length && all->at[i].callee == clone; i++)
+        entries += shares[all->at[i].caller] * (double) all->at[i].count;
+      double total = (double) plan->program->functions.at[original].count;
+      double available = shares[original] + shares[clone];
+      shares[clone]
+          = entries < available * total ? entries / total : available;
+      shares[original] = available - shares[clone];
+    }
+}
+
+uint64_t *
+mp_estimate_counts (const struct mp_plan *plan)
+{
+  size_t versions = plan->cloning.versions.length;
+  double *shares = XCNEWVEC (double, versions);
+  for (size_t i = 0; i < plan->program->functions.length; i++)
+    shares[i] = 1;
+  flows all = list_flows (plan);
+  for (int round = 0; round < ROUNDS; round++)
+    propagate (plan, &all, shares);
+
+  uint64_t *counts = XNEWVEC (uint64_t, versions);
+  for (size_t i = 0; i < versions; i++)
+    {
+      uint64_t total
+          = plan->program->functions.at[plan->cloning.versions.at[i].function]
+                .count;
+      counts[i] = (uint64_t) (shares[i] * (double) total + 0.5);
+      counts[i] += total && !counts[i];
+    }
+  MP_RELEASE (all);
+  free (shares);
+  return counts;
+}

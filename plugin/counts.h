@@ -1,0 +1,16 @@
+/* counts.h -- divide the execution counts of -fprofile-use among clones.  */
+#ifndef MEMPROF_COUNTS_H
+#define MEMPROF_COUNTS_H
+
+#include "plugin/plan.h"
+
+__BEGIN_DECLS
+
+/* Return how often each version in PLAN is entered, in an array that the
+   caller frees.  A version of a function that ran gets at least 1, since the
+   figures are estimates and 0 would have it optimized for size.  */
+extern uint64_t *mp_estimate_counts (const struct mp_plan *plan);
+
+__END_DECLS
+
+#endif

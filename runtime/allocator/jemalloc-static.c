@@ -1,0 +1,12 @@
+/* jemalloc-static.c -- find jemalloc's functions in a static link.  */
+#include "runtime/allocator/allocator.h"
+
+extern void *__real_malloc (size_t size);
+extern void __real_free (void *block);
+
+void
+mp_find_jemalloc (void)
+{
+  mp_routing.malloc = __real_malloc;
+  mp_routing.free = __real_free;
+}
