@@ -1,5 +1,5 @@
 AC_INIT([gcc-memprof], [0.2.0])
-AC_CONFIG_SRCDIR([gimple/init.cc])
+AC_CONFIG_SRCDIR([gimple/plugin-init.cc])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
 AC_CANONICAL_HOST

@@ -1,12 +1,13 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* memprof.h -- what the files of gimple/ share.
    They describe the program to plugin/ and carry out what it decides.  */
 #ifndef MEMPROF_GIMPLE_H
 #define MEMPROF_GIMPLE_H
 
-#include "gimple/gcc.h"
+#include "gimple/support/gcc-common.h"
 
-#include "plugin/countdowns.h"
-#include "plugin/match.h"
+#include "plugin/instrument/access-counters.h"
+#include "plugin/match/match-calls.h"
 
 /* In init.cc.  */
 
@@ -264,7 +265,7 @@ extern opt_pass *make_rewrite_pass ();
 extern opt_pass *make_instrument_pass ();
 
 /* Return WORD of the profiler's thread-local state.  */
-extern tree thread_word (mp_thread_word word);
+extern tree thread_word (mp_tls_slot word);
 
 /* In accesses.cc.  */
 

@@ -1,7 +1,8 @@
-/* init.cc -- read the arguments and put the passes in place, once gate.cc has
-   checked the compiler.  The same passes load into cc1, cc1plus and lto1, and
-   each finds out for itself whether it has work to do, since a link learns
-   the mode from its objects.  */
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* plugin-init.cc -- read the arguments and put the passes in place, once
+   gate.cc has checked the compiler.  The same passes load into cc1, cc1plus
+   and lto1, and each finds out for itself whether it has work to do, since a
+   link learns the mode from its objects.  */
 #include "gimple/memprof.h"
 
 mp_options options;

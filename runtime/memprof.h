@@ -1,7 +1,7 @@
+/* SPDX-License-Identifier: MIT */
 /* memprof.h -- hinted allocation, and control of the profiler.
    The profiler and the allocator each define all of this, so one source links
-   in either mode.  Every function may be called from any thread.
-   SPDX-License-Identifier: MIT  */
+   in either mode.  Every function may be called from any thread.  */
 #ifndef MEMPROF_H
 #define MEMPROF_H
 

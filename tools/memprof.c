@@ -1,5 +1,6 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* memprof.c -- parse the command line, and run a subcommand.  */
-#include "tools/command.h"
+#include "tools/support/command.h"
 #include <errno.h>
 
 static const struct command *const commands[]

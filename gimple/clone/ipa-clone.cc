@@ -1,4 +1,5 @@
-/* clone.cc -- the IPA pass: describe the call graph, get a plan, apply it.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* ipa-clone.cc -- the IPA pass: describe the call graph, get a plan, apply it.
 
    It runs at WPA, or on the single unit without -flto.  Clones are virtual,
    so no body is read.  A hint goes onto its edge as a marker declaration,
@@ -6,8 +7,8 @@
    there is no optimization summary.  */
 #include "gimple/memprof.h"
 
-#include "plugin/counts.h"
-#include "plugin/report.h"
+#include "plugin/clone/execution-counts.h"
+#include "plugin/report/clone-remarks.h"
 
 namespace
 {

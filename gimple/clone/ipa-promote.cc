@@ -1,4 +1,5 @@
-/* promote.cc -- send virtual and function-pointer calls to clones.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* ipa-promote.cc -- send virtual and function-pointer calls to clones.
 
    A promoted call compares its pointer with the original and then calls the
    clone, as a speculative edge.  The inliner drops a speculation that it does

@@ -1,4 +1,5 @@
-/* prepare.cc -- make a unit's calls tell their contexts apart.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* pass-prepare.cc -- make a unit's calls tell their contexts apart.
 
    This pass runs before any optimization, in both modes.  It describes each
    function and its calls.  A profiling build does so for every function, finds
@@ -6,9 +7,9 @@
    calls aligned with the profile's frames.  */
 #include "gimple/memprof.h"
 
-#include "plugin/reach.h"
-#include "plugin/site-table.h"
-#include "plugin/units.h"
+#include "plugin/support/reachability.h"
+#include "plugin/instrument/callsite-table.h"
+#include "plugin/correlate/unit-lookup.h"
 
 /* Mark each of NODES for profiling, with whether it can reach an
    allocation.  */
@@ -130,7 +131,7 @@ prepare_pass::execute (function *)
           describe_body (node, source);
       }
 
-  uint64_t samples[MP_UNIT_SAMPLES] = {};
+  uint64_t samples[MP_FINGERPRINT_LENGTH] = {};
   sample_unit (nodes, samples);
   if (matcher.profile && !nodes.is_empty ())
     {

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* tail-recursion.cc -- keep the frames of tail recursion where that is safe.
 
    GCC's tailr and tailc passes turn a function's tail calls of itself into a

@@ -1,5 +1,6 @@
-/* count.cc -- make a function count its accesses to the heap, where
-   plugin/countdowns.h says.  */
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* access-counters.cc -- make a function count its accesses to the heap, where
+   plugin/instrument/access-counters.h says.  */
 #include "gimple/memprof.h"
 
 namespace
@@ -31,7 +32,8 @@ struct counter
 static gimple *
 build_load (tree countdown)
 {
-  return gimple_build_assign (countdown, thread_word (MP_THREAD_COUNTDOWN));
+  return gimple_build_assign (countdown,
+                              thread_word (MP_TLS_SAMPLING_COUNTER));
 }
 
 /* Put before the statement at *ITERATOR the countdowns of COUNTER that start
@@ -81,7 +83,8 @@ emit_block (counter *counter, basic_block block)
           && !(calls && gimple_call_flags (statement) & ECF_RETURNS_TWICE))
         gsi_insert_before (
             &iterator,
-            gimple_build_assign (thread_word (MP_THREAD_COUNTDOWN), countdown),
+            gimple_build_assign (thread_word (MP_TLS_SAMPLING_COUNTER),
+                                 countdown),
             GSI_SAME_STMT);
       unsaved = false;
       if (calls)

@@ -1,9 +1,10 @@
-/* sites.cc -- give the profiler the call-site table of a unit.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* callsite-table.cc -- give the profiler the call-site table of a unit.
    The instrumentation notes each tracked call under its location.  When the
    final pass prints a call insn with that location, a record follows it.  */
 #include "gimple/memprof.h"
 
-#include "plugin/site-table.h"
+#include "plugin/instrument/callsite-table.h"
 
 /* Before the constructors of users, which start at 101.  */
 static const int registration_priority = MAX_RESERVED_INIT_PRIORITY - 1;
@@ -139,13 +140,13 @@ register_unit (const uint64_t *samples)
       void_type_node, const_ptr_type_node, const_ptr_type_node,
       const_ptr_type_node, const_ptr_type_node, const_ptr_type_node,
       NULL_TREE);
-  tree call
-      = build_call_expr (runtime_function ("__memprof_register_v1", type), 5,
-                         section_bound ("__start_" MP_SITES_SECTION),
-                         section_bound ("__stop_" MP_SITES_SECTION),
-                         literal (path, strlen (path) + 1),
-                         literal (samples, MP_UNIT_SAMPLES * sizeof *samples),
-                         literal (pattern, strlen (pattern) + 1));
+  tree call = build_call_expr (
+      runtime_function ("__memprof_register_v1", type), 5,
+      section_bound ("__start_" MP_CALLSITES_SECTION),
+      section_bound ("__stop_" MP_CALLSITES_SECTION),
+      literal (path, strlen (path) + 1),
+      literal (samples, MP_FINGERPRINT_LENGTH * sizeof *samples),
+      literal (pattern, strlen (pattern) + 1));
   cgraph_build_static_cdtor ('I', call, registration_priority);
   arm_link_warning ();
   free (path);

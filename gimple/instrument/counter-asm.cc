@@ -1,4 +1,5 @@
-/* operands.cc -- what the targets need to build a countdown.  */
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* counter-asm.cc -- what the targets need to build a countdown.  */
 #include "gimple/memprof.h"
 
 /* Add to OPERANDS the VALUE with CONSTRAINT.  */

@@ -1,6 +1,7 @@
-/* accesses.cc -- describe a statement's accesses to the heap.  The profiler
-   counts inside the string functions itself, so those that GCC might expand
-   become calls.  */
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* find-accesses.cc -- describe a statement's accesses to the heap.  The
+   profiler counts inside the string functions itself, so those that GCC might
+   expand become calls.  */
 #include "gimple/memprof.h"
 
 /* GCC always expands a memcpy or memset of up to this many bytes.  */

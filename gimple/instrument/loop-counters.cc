@@ -1,4 +1,5 @@
-/* loops.cc -- find what lets a whole loop be counted at once.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* loop-counters.cc -- find what lets a whole loop be counted at once.
 
    A sweep over an array is so quick that even one more instruction in it
    shows.  If the loop is one block whose trip count is known on entry, the

@@ -1,4 +1,5 @@
-/* restrain.cc -- hold back the optimizations that would hide a call from the
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* pass-gates.cc -- hold back the optimizations that would hide a call from the
    profile, or merge calls of different contexts before they are matched.  */
 #include "gimple/memprof.h"
 

@@ -1,10 +1,11 @@
-/* instrument.cc -- make a function tell the profiler where it is.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* pass-instrument.cc -- make a function tell the profiler where it is.
 
    This is the last GIMPLE pass, so it changes no optimization before it.  Each
    thread keeps a hash of its call path.  A call that may allocate becomes
 
      outer = path;
-     path = outer * MP_PATH_MULTIPLIER + STEP;
+     path = outer * MP_CONTEXT_HASH_MULTIPLIER + STEP;
      CALL;
      path = outer;
 
@@ -13,7 +14,7 @@
    the stack only when it has not seen it.  So an allocation costs the same at
    any depth, and no code needs frame pointers.  count.cc adds the accesses.
 
-   Tail calls keep their frames too, up to MP_MOST_TAIL_CALLS in a row.  Those
+   Tail calls keep their frames too, up to MP_MAX_TAIL_CALLS in a row.  Those
    after that are jumps, and the contexts below them are marked as cut.  */
 #include "gimple/memprof.h"
 
@@ -32,11 +33,11 @@ thread_variable (const char *name, tree type)
 }
 
 tree
-thread_word (mp_thread_word word)
+thread_word (mp_tls_slot word)
 {
   tree state = thread_variable (
       "__memprof_thread_v1",
-      build_array_type_nelts (uint64_type_node, MP_THREAD_WORDS));
+      build_array_type_nelts (uint64_type_node, MP_TLS_SLOTS));
   return build4 (ARRAY_REF, uint64_type_node, state, size_int (word),
                  NULL_TREE, NULL_TREE);
 }
@@ -89,7 +90,7 @@ needs_tracking (gcall *call)
 static gimple *
 build_set_path (tree value)
 {
-  return gimple_build_assign (thread_word (MP_THREAD_PATH), value);
+  return gimple_build_assign (thread_word (MP_TLS_CONTEXT_HASH), value);
 }
 
 /* Add to STATEMENTS one that computes LEFT CODE RIGHT, and return its result.
@@ -120,7 +121,7 @@ track_call (gcall *call, tree outer)
 {
   gimple_seq before = NULL;
   tree scaled = compute (&before, MULT_EXPR, outer,
-                         path_constant (MP_PATH_MULTIPLIER));
+                         path_constant (MP_CONTEXT_HASH_MULTIPLIER));
   tree inner = compute (&before, PLUS_EXPR, scaled,
                         path_constant ((int32_t) add_site (call)));
   gimple_seq_add_stmt (&before, build_set_path (inner));
@@ -144,20 +145,22 @@ track_tail_call (gcall *call, tree outer, tree entered)
   tree length = compute (&statements, MINUS_EXPR, entered, outer);
   insert_before (call, statements);
 
-  gcall *jump = duplicate_call (call, length, MP_MOST_TAIL_CALLS,
+  gcall *jump = duplicate_call (call, length, MP_MAX_TAIL_CALLS,
                                 profile_probability::unlikely ());
-  insert_before (jump, build_set_path (path_constant (MP_CUT_PATH)));
-  insert_before (jump, gimple_build_assign (
-                           tail_calls_word (),
-                           path_constant (MP_CUT_PATH + MP_MOST_TAIL_CALLS)));
+  insert_before (jump,
+                 build_set_path (path_constant (MP_TRUNCATED_CONTEXT_HASH)));
+  insert_before (jump,
+                 gimple_build_assign (tail_calls_word (),
+                                      path_constant (MP_TRUNCATED_CONTEXT_HASH
+                                                     + MP_MAX_TAIL_CALLS)));
 
-  /* The noise becomes MP_MOST_TAIL_CALLS, and then 0.  */
+  /* The noise becomes MP_MAX_TAIL_CALLS, and then 0.  */
   tree inner = track_call (call, outer);
   statements = NULL;
   length = compute (&statements, MIN_EXPR, length,
-                    path_constant (MP_MOST_TAIL_CALLS));
+                    path_constant (MP_MAX_TAIL_CALLS));
   length = compute (&statements, TRUNC_MOD_EXPR, length,
-                    path_constant (MP_MOST_TAIL_CALLS));
+                    path_constant (MP_MAX_TAIL_CALLS));
   length = compute (&statements, PLUS_EXPR, length, path_constant (1));
   tree word = compute (&statements, PLUS_EXPR, inner, length);
   gimple_seq_add_stmt (&statements,
@@ -207,8 +210,8 @@ track_calls (function *fn)
     return;
 
   comes_back |= !returning_twice.is_empty ();
-  tree outer = comes_back ? load_on_entry (fn, thread_word (MP_THREAD_PATH),
-                                           "memprof_path")
+  tree outer = comes_back ? load_on_entry (
+                   fn, thread_word (MP_TLS_CONTEXT_HASH), "memprof_path")
                           : create_tmp_reg (uint64_type_node, "memprof_path");
   tree entered = NULL_TREE;
   FOR_EACH_BB_FN (block, fn)
@@ -220,8 +223,8 @@ track_calls (function *fn)
   for (gcall *call : tracked)
     {
       if (!comes_back)
-        insert_before (
-            call, gimple_build_assign (outer, thread_word (MP_THREAD_PATH)));
+        insert_before (call, gimple_build_assign (
+                                 outer, thread_word (MP_TLS_CONTEXT_HASH)));
       if (!may_have_to_jump (call))
         track_call (call, outer);
       else

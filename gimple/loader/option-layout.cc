@@ -1,10 +1,12 @@
-/* layout.cc -- check that the compiler's options lie where its headers said.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* option-layout.cc -- check that the compiler's options lie where its headers
+   said.
 
    A distribution may patch an option into a release.  That moves the others,
    and the passes would then read and write the wrong ones.  Variables that
    belong to no option come first in the structure, so they show here too.  */
 #include "gimple/memprof.h"
-#include "plugin/loader/compiler.h"
+#include "plugin/loader/version-check.h"
 
 char *
 option_layout_mismatch ()

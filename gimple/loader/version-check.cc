@@ -1,9 +1,10 @@
-/* gate.cc -- the memprof.so of one compiler.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* version-check.cc -- the memprof.so of one compiler.
 
    The passes use so many of GCC's symbols that another version would refuse to
    load them, and say only that one is undefined.  This object uses none.  It
    checks the compiler first, and then opens the passes.  */
-#include "plugin/loader/compiler.h"
+#include "plugin/loader/version-check.h"
 #include <cstdio>
 #include <cstdlib>
 

@@ -1,9 +1,10 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* inline-asm.cc -- find the functions whose asm defines a symbol, which a
    clone would define again.  GCC asks for noclone on those, but builds them
    without it for as long as nothing happens to copy them.  */
 #include "gimple/memprof.h"
 
-#include "plugin/program.h"
+#include "plugin/clone/callgraph.h"
 
 static const char asm_attribute[] = "memprof asm symbol";
 

@@ -1,4 +1,5 @@
-/* scopes.cc -- lend a hint to what a call into foreign code allocates.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* library-calls.cc -- lend a hint to what a call into foreign code allocates.
 
      entered = __memprof_enter (MP_RAW_NO_HINT);
      CALL;

@@ -1,4 +1,5 @@
-/* match.cc -- tie a unit's calls to the profile.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* pass-match.cc -- tie a unit's calls to the profile.
 
    This pass runs after early inlining, and just before the IPA summaries are
    made.  It hands each call's inline stack to the matcher, puts scopes around
@@ -15,8 +16,8 @@ static void
 reject_profile (const mp_error *fault)
 {
   fatal_error (UNKNOWN_LOCATION, "memprof: cannot use %qs: %s; %s",
-               options.values[MP_OPT_USE].text, fault->fault,
-               mp_error_cure (fault));
+               options.values[MP_OPT_USE].text, fault->message,
+               mp_error_fix_it (fault));
 }
 
 void

@@ -1,4 +1,5 @@
-/* rewrite.cc -- make allocations pass their hints.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* pass-rewrite.cc -- make allocations pass their hints.
 
    From the IPA pass on, a hint rides on a marker: a second declaration of the
    allocation function, with the same assembler name and flags and with an

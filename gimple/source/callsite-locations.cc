@@ -1,8 +1,9 @@
-/* bodies.cc -- describe the calls of a function as the source has them, and
-   give each a line and column of its own, which is all that later identifies
-   it.  */
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* callsite-locations.cc -- describe the calls of a function as the source has
+   them, and give each a line and column of its own, which is all that later
+   identifies it.  */
 #include "gimple/memprof.h"
-#include "profile/hash.h"
+#include "profile/support/hash.h"
 
 /* Return a location at COLUMN of the line of NEARBY, which is at PLACE.  */
 

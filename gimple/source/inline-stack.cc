@@ -1,10 +1,11 @@
-/* frames.cc -- read a call's inline stack from its chain of BLOCKs, which GCC
-   keeps also without -g.  Both builds get their frames from here.  */
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* inline-stack.cc -- read a call's inline stack from its chain of BLOCKs,
+   which GCC keeps also without -g.  Both builds get their frames from here. */
 #include "gimple/memprof.h"
-#include "plugin/functions.h"
+#include "plugin/source/function-table.h"
 
 /* The spaces keep these attributes out of users' reach.  The first has the
-   function's name, flags and outline, which an LTO link would blur.  */
+   function's name, flags and signature, which an LTO link would blur.  */
 static const char source_attribute[] = "memprof source";
 static const char no_allocation_attribute[] = "memprof no allocation";
 
@@ -47,14 +48,14 @@ mark_for_profiling (tree decl, bool allocates)
   const mp_source_function *function = describe_function (decl);
   int flags
       = (function->local ? LOCAL : 0) | (function->library ? LIBRARY : 0);
-  tree outline
-      = build_string (strlen (function->outline) + 1, function->outline);
-  TREE_TYPE (outline)
-      = build_array_type_nelts (char_type_node, TREE_STRING_LENGTH (outline));
+  tree signature
+      = build_string (strlen (function->signature) + 1, function->signature);
+  TREE_TYPE (signature) = build_array_type_nelts (
+      char_type_node, TREE_STRING_LENGTH (signature));
   add_attribute (DECL_ORIGIN (decl), source_attribute,
                  tree_cons (get_identifier (function->name),
                             build_int_cst (integer_type_node, flags),
-                            build_tree_list (NULL_TREE, outline)));
+                            build_tree_list (NULL_TREE, signature)));
   if (!allocates)
     mark_as_not_allocating (decl);
 }
@@ -95,7 +96,7 @@ source_function (tree decl)
       describe_location (DECL_SOURCE_LOCATION (origin)));
   function->local = tree_to_uhwi (TREE_VALUE (arguments)) & LOCAL;
   function->library = tree_to_uhwi (TREE_VALUE (arguments)) & LIBRARY;
-  function->outline
+  function->signature
       = xstrdup (TREE_STRING_POINTER (TREE_VALUE (TREE_CHAIN (arguments))));
   return function;
 }

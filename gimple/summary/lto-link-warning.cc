@@ -1,4 +1,5 @@
-/* link-check.cc -- make an LTO link that lacks the plugin say so.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* lto-link-warning.cc -- make an LTO link that lacks the plugin say so.
    An object carries a top-level asm that makes the assembler warn, once for
    all objects.  A .gnu.warning section would be lost on gold and mold.  The
    plugin empties that asm before any code is written, so it is left only where

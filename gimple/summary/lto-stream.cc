@@ -1,5 +1,6 @@
-/* edges.cc -- keep a record on each call that lies on a context, and carry
-   the records and the summary from the compilation to the link.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* lto-stream.cc -- keep a record on each call that lies on a context, and
+   carry the records and the summary from the compilation to the link.
 
    GCC has no LTO section for plugins, so ours poses as the body of a function
    that cannot exist.  A call is known there by its function's index in the
@@ -165,7 +166,7 @@ read_summaries ()
       if (!mp_summary_read (&summary, &options, &bindings, data, size, &fault))
         fatal_error (UNKNOWN_LOCATION,
                      "memprof: cannot use %qs: %s; compile it again",
-                     (*file)->file_name, fault.fault);
+                     (*file)->file_name, fault.message);
       bind_file (*file, &bindings);
       lto_free_section_data (*file, LTO_section_function_body, section_name,
                              data, size);

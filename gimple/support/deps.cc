@@ -1,4 +1,5 @@
-/* dependencies.cc -- list what an object depends on in the output of -MD and
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* deps.cc -- list what an object depends on in the output of -MD and
    its kin, so that make and ninja build it again when that changes.  */
 #include "gimple/memprof.h"
 

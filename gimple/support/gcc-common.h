@@ -1,7 +1,8 @@
-/* gcc.h -- GCC's headers in the order that they need, and every difference
-   between its versions.  The passes use the newest spelling.  */
-#ifndef MEMPROF_GCC_H
-#define MEMPROF_GCC_H
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* gcc-common.h -- GCC's headers in the order that they need, and every
+   difference between its versions.  The passes use the newest spelling.  */
+#ifndef MEMPROF_GIMPLE_SUPPORT_GCC_COMMON_H
+#define MEMPROF_GIMPLE_SUPPORT_GCC_COMMON_H
 
 #define INCLUDE_DLFCN_H
 #define INCLUDE_MEMORY

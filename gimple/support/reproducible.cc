@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* reproducible.cc -- keep the build directory out of what is compiled.  */
 #include "gimple/memprof.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* tail-calls.cc -- find tail calls, and give one a second way to be made.
 
    Both builds put code after calls, which turns a tail call into a frame.  A

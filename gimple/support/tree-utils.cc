@@ -1,4 +1,5 @@
-/* decls.cc -- small helpers for declarations and calls.  */
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* tree-utils.cc -- small helpers for declarations and calls.  */
 #include "gimple/memprof.h"
 
 const char *

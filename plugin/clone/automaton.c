@@ -1,10 +1,11 @@
-/* versions.c -- turn routes into versions of functions.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* automaton.c -- turn routes into versions of functions.
    A version is a set of states.  It is kept as a few states of its own and a
    base version for the rest, which is Aho-Corasick's failure link, so the cost
    follows the total length of the patterns.  No pattern is a tail of another,
    so different sets behave differently: merging equal sets, by the sum of
    their states' hashes, leaves nothing for partition refinement to do.  */
-#include "plugin/routes.h"
+#include "plugin/clone/context-paths.h"
 
 /* What a version needs only until its steps are known.  */
 struct draft

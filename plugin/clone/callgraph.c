@@ -1,5 +1,6 @@
-/* program.c -- judge the functions of the call graph.  */
-#include "plugin/program.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* callgraph.c -- judge the functions of the call graph.  */
+#include "plugin/clone/callgraph.h"
 #include <ctype.h>
 #include <string.h>
 

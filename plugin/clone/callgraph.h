@@ -1,8 +1,9 @@
-/* program.h -- the call graph, as the planner sees it.  */
-#ifndef MEMPROF_PROGRAM_H
-#define MEMPROF_PROGRAM_H
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* callgraph.h -- the call graph, as the planner sees it.  */
+#ifndef MEMPROF_PLUGIN_CLONE_CALLGRAPH_H
+#define MEMPROF_PLUGIN_CLONE_CALLGRAPH_H
 
-#include "plugin/remark.h"
+#include "plugin/support/remarks.h"
 
 __BEGIN_DECLS
 

@@ -1,9 +1,10 @@
-/* routes.c -- follow the patterns through the program's calls.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* context-paths.c -- follow the patterns through the program's calls.
    The inline stacks of all calls form a trie for each callee, innermost frame
    first, and one more for the indirect calls.  A site's tails are a trie too,
    written in preorder.  Walking both together costs only as much as the tails
    are long, however many copies of a call inlining has made.  */
-#include "plugin/routes.h"
+#include "plugin/clone/context-paths.h"
 
 /* A position in the trie of calls, below which STATE continues the route.  */
 struct cursor

@@ -1,9 +1,10 @@
-/* routes.h -- follow the patterns through the program's calls.  */
-#ifndef MEMPROF_ROUTES_H
-#define MEMPROF_ROUTES_H
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* context-paths.h -- follow the patterns through the program's calls.  */
+#ifndef MEMPROF_PLUGIN_CLONE_CONTEXT_PATHS_H
+#define MEMPROF_PLUGIN_CLONE_CONTEXT_PATHS_H
 
-#include "plugin/lists.h"
-#include "plugin/plan.h"
+#include "plugin/support/index-lists.h"
+#include "plugin/clone/plan.h"
 
 /* In a hop, stands for the allocation that ends the route.  */
 #define MP_ARRIVED MP_NONE

@@ -1,10 +1,12 @@
-/* counts.c -- divide the execution counts of -fprofile-use among clones.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* execution-counts.c -- divide the execution counts of -fprofile-use among
+   clones.
 
    GCC's profile has no contexts.  So every version of a function is taken to
    behave like the whole: one that gets a tenth of the entries makes a tenth of
    each call.  A clone gets what the calls that lead to it bring, and the
    original keeps the rest.  */
-#include "plugin/counts.h"
+#include "plugin/clone/execution-counts.h"
 
 /* Recursion makes the equations cyclic, and they are solved by iteration.  */
 enum

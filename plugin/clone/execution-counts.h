@@ -1,8 +1,10 @@
-/* counts.h -- divide the execution counts of -fprofile-use among clones.  */
-#ifndef MEMPROF_COUNTS_H
-#define MEMPROF_COUNTS_H
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* execution-counts.h -- divide the execution counts of -fprofile-use among
+ * clones.  */
+#ifndef MEMPROF_PLUGIN_CLONE_EXECUTION_COUNTS_H
+#define MEMPROF_PLUGIN_CLONE_EXECUTION_COUNTS_H
 
-#include "plugin/plan.h"
+#include "plugin/clone/plan.h"
 
 __BEGIN_DECLS
 

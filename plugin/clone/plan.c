@@ -1,7 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* plan.c -- decide which functions to clone and which hint each call passes.
    Any subset of the routes gives no context a wrong hint, so each limit here
    just drops whole routes.  */
-#include "plugin/routes.h"
+#include "plugin/clone/context-paths.h"
 
 /* The search for routes that fit stops after this many have not, or once it
    has done this many times the work of one full plan, and a fixed amount.  */

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* plan.h -- decide which functions to clone and which hint each call passes.
 
    The promise is that every profiled cold context gets the cold hint or an
@@ -10,11 +11,11 @@
    routes that can be under way when it is entered, and the empty set is the
    original, so callers that we cannot see need no change.  plan.c chooses the
    patterns that fit the growth limit.  */
-#ifndef MEMPROF_PLAN_H
-#define MEMPROF_PLAN_H
+#ifndef MEMPROF_PLUGIN_CLONE_PLAN_H
+#define MEMPROF_PLUGIN_CLONE_PLAN_H
 
-#include "plugin/program.h"
-#include "plugin/summary.h"
+#include "plugin/clone/callgraph.h"
+#include "plugin/summary/summary.h"
 
 __BEGIN_DECLS
 

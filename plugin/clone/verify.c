@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* verify.c -- replay every context through a plan.
    This uses none of the planner's work but its result: it finds each way in
    which the program's calls spell a context, and runs down the versions.  */
-#include "plugin/lists.h"
-#include "plugin/report.h"
+#include "plugin/support/index-lists.h"
+#include "plugin/report/clone-remarks.h"
 #include <inttypes.h>
 
 struct replayer

@@ -1,15 +1,16 @@
-/* bodies.c -- give each call in the source its frame in the profile.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* correlate.c -- give each call in the source its frame in the profile.
 
    Calls are mapped to the profile's frames, never the other way round.  So
    every unit names a frame alike, whatever it knows of its source, and
    contexts keep their ids.  A call that gets no frame is on no pattern, which
    can lose a hint but not invent one.  */
-#include "plugin/frames.h"
-#include "plugin/align.h"
-#include "plugin/fit.h"
-#include "plugin/identify.h"
-#include "plugin/outline.h"
-#include "profile/lookup.h"
+#include "plugin/correlate/frame-map.h"
+#include "plugin/correlate/lcs.h"
+#include "plugin/correlate/llvm/callsite-match.h"
+#include "plugin/correlate/function-lookup.h"
+#include "plugin/source/callsite-signature.h"
+#include "profile/indexed/lookup.h"
 
 /* Note in MATCHER that the profile's FRAME has PARTNER among the calls of
    FUNCTION, or why it has none.  */
@@ -40,24 +41,24 @@ settle_frame (struct mp_matcher *matcher, struct mp_source_function *function,
 
 static void
 follow_outline (struct mp_matcher *matcher,
-                struct mp_source_function *function, const char *outline)
+                struct mp_source_function *function, const char *signature)
 {
   struct mp_span frames
       = mp_find_frames (matcher->profile, function->profiled);
   mp_outlined_calls calls = { 0 };
   struct mp_map by_position = { 0 };
-  mp_follow_outline (outline, function,
+  mp_follow_outline (signature, function,
                      mp_setting (matcher->options, MP_OPT_SALVAGE), &calls);
   for (uint32_t i = 0; i < calls.length; i++)
     mp_map_intern (&by_position,
                    mp_pair (calls.at[i].line_offset, calls.at[i].column), i);
-  function->aligned = strcmp (outline, function->outline) != 0;
+  function->aligned = strcmp (signature, function->signature) != 0;
   for (uint32_t i = frames.first; i < frames.first + frames.count; i++)
     {
       struct mp_frame frame = mp_profile_frame (matcher->profile, i);
       uint32_t call = mp_map_find (&by_position,
                                    mp_pair (frame.line_offset, frame.column));
-      /* GCC adds a few calls after the outline is taken.  */
+      /* GCC adds a few calls after the signature is taken.  */
       if (call != MP_NONE || function->aligned)
         settle_frame (matcher, function, i,
                       call == MP_NONE ? MP_NONE : calls.at[call].partner);
@@ -66,7 +67,7 @@ follow_outline (struct mp_matcher *matcher,
   MP_RELEASE (calls);
 }
 
-/* Likewise without an outline.  */
+/* Likewise without an signature.  */
 
 static void
 fit_frames (struct mp_matcher *matcher, struct mp_source_function *function)
@@ -187,12 +188,13 @@ mp_match_bodies (struct mp_matcher *matcher)
       struct mp_source_function *function = matcher->functions.at[i];
       if (function->profiled == MP_NONE)
         continue;
-      const char *outline
-          = mp_profile_function (matcher->profile, function->profiled).outline;
+      const char *signature
+          = mp_profile_function (matcher->profile, function->profiled)
+                .signature;
       if (function->library)
         adopt_contexts (matcher, function->profiled);
-      else if (*outline)
-        follow_outline (matcher, function, outline);
+      else if (*signature)
+        follow_outline (matcher, function, signature);
       else
         fit_frames (matcher, function);
     }

@@ -1,8 +1,9 @@
-/* frames.c -- go from a call to its frame in the profile and back, once
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* frame-map.c -- go from a call to its frame in the profile and back, once
    bodies.c has paired them.  */
-#include "plugin/frames.h"
-#include "plugin/identify.h"
-#include "profile/lookup.h"
+#include "plugin/correlate/frame-map.h"
+#include "plugin/correlate/function-lookup.h"
+#include "profile/indexed/lookup.h"
 
 uint32_t
 mp_frame_of (struct mp_matcher *matcher, const struct mp_source_frame *source)

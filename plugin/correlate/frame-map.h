@@ -1,8 +1,9 @@
-/* frames.h -- go from a call to its frame in the profile and back.  */
-#ifndef MEMPROF_FRAMES_H
-#define MEMPROF_FRAMES_H
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* frame-map.h -- go from a call to its frame in the profile and back.  */
+#ifndef MEMPROF_PLUGIN_CORRELATE_FRAME_MAP_H
+#define MEMPROF_PLUGIN_CORRELATE_FRAME_MAP_H
 
-#include "plugin/match.h"
+#include "plugin/match/match-calls.h"
 
 /* What a call has in place of a frame if it is a tail call that LLVM's
    profiler may not have seen.  */

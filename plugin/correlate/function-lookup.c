@@ -1,4 +1,5 @@
-/* identify.c -- find a unit's functions in a profile.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* function-lookup.c -- find a unit's functions in a profile.
 
    An LLVM profile has only hashes of names, and the two compilers name some
    functions differently: constructors, lambdas, outlined bodies, and every
@@ -6,11 +7,11 @@
    clang's likely spellings.  The others are found from their neighbours on a
    context.  A guess counts only if the function's frames fit its calls, and
    fit them better than those of any rival.  */
-#include "plugin/identify.h"
-#include "plugin/clang-names.h"
-#include "plugin/fit.h"
-#include "profile/hash.h"
-#include "profile/lookup.h"
+#include "plugin/correlate/function-lookup.h"
+#include "plugin/correlate/llvm/mangling.h"
+#include "plugin/correlate/llvm/callsite-match.h"
+#include "profile/support/hash.h"
+#include "profile/indexed/lookup.h"
 #include <inttypes.h>
 
 /* That FUNCTION, an index among the matcher's, is the profile's PROFILED.  */

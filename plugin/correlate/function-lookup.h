@@ -1,9 +1,10 @@
-/* identify.h -- find a unit's functions in a profile, also where clang gives
-   them other names than GCC does.  */
-#ifndef MEMPROF_IDENTIFY_H
-#define MEMPROF_IDENTIFY_H
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* function-lookup.h -- find a unit's functions in a profile, also where clang
+   gives them other names than GCC does.  */
+#ifndef MEMPROF_PLUGIN_CORRELATE_FUNCTION_LOOKUP_H
+#define MEMPROF_PLUGIN_CORRELATE_FUNCTION_LOOKUP_H
 
-#include "plugin/match.h"
+#include "plugin/match/match-calls.h"
 
 /* Return the function of MATCHER's unit that is the profile's PROFILED, or
    NULL.  */

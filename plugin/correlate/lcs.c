@@ -1,10 +1,11 @@
-/* align.c -- pair off two sequences, keeping their order.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* lcs.c -- pair off two sequences, keeping their order.
 
    This is a weighted longest common subsequence, computed from both ends.  A
    step lies on some best alignment if the best before it, its own worth and
    the best after it add up to the optimum.  So every rival is seen, where the
    usual traceback would pick one of them in silence.  */
-#include "plugin/align.h"
+#include "plugin/correlate/lcs.h"
 
 /* Return the greatest of A, B and C.  */
 

@@ -1,8 +1,9 @@
-/* align.h -- pair off two sequences, keeping their order.  */
-#ifndef MEMPROF_ALIGN_H
-#define MEMPROF_ALIGN_H
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* lcs.h -- pair off two sequences, keeping their order.  */
+#ifndef MEMPROF_PLUGIN_CORRELATE_LCS_H
+#define MEMPROF_PLUGIN_CORRELATE_LCS_H
 
-#include "profile/vec.h"
+#include "profile/support/vec.h"
 
 /* The partner of an element that the best alignments disagree on.  */
 #define MP_UNDECIDED (MP_NONE - 1)

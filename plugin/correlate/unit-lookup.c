@@ -1,16 +1,17 @@
-/* units.c -- decide whether a translation unit is one that was profiled.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* unit-lookup.c -- decide whether a translation unit is one that was profiled.
 
    A project compiles everything with the same flags: the profiled program, its
    tools and tests, and the probes of its configure step.  Many of those define
    a main, or another function with a name that the profile has.  They must
    neither get that function's hints nor be told that the profile is stale,
    since -Werror would then stop the build or fail the probe.  */
-#include "plugin/units.h"
-#include "plugin/align.h"
-#include "plugin/fit.h"
-#include "plugin/outline.h"
-#include "profile/hash.h"
-#include "profile/lookup.h"
+#include "plugin/correlate/unit-lookup.h"
+#include "plugin/correlate/lcs.h"
+#include "plugin/correlate/llvm/callsite-match.h"
+#include "plugin/source/callsite-signature.h"
+#include "profile/support/hash.h"
+#include "profile/indexed/lookup.h"
 
 /* Return whether UNIT has a function in common with the one that has SAMPLES,
    or neither has any but main.  */
@@ -18,11 +19,11 @@
 static bool
 shares_functions (const struct mp_unit *unit, const uint64_t *samples)
 {
-  if (!unit->samples[0] && !samples[0])
+  if (!unit->fingerprint[0] && !samples[0])
     return true;
-  for (int ours = 0; ours < MP_UNIT_SAMPLES && samples[ours]; ours++)
-    for (int theirs = 0; theirs < MP_UNIT_SAMPLES; theirs++)
-      if (samples[ours] == unit->samples[theirs])
+  for (int ours = 0; ours < MP_FINGERPRINT_LENGTH && samples[ours]; ours++)
+    for (int theirs = 0; theirs < MP_FINGERPRINT_LENGTH; theirs++)
+      if (samples[ours] == unit->fingerprint[theirs])
         return true;
   return false;
 }
@@ -51,9 +52,10 @@ resembles_profile (struct mp_matcher *matcher)
       if (function->profiled == MP_NONE
           || !is_in_main_file (matcher, function))
         continue;
-      const char *outline
-          = mp_profile_function (matcher->profile, function->profiled).outline;
-      mp_follow_outline (outline, function, true, &calls);
+      const char *signature
+          = mp_profile_function (matcher->profile, function->profiled)
+                .signature;
+      mp_follow_outline (signature, function, true, &calls);
       for (size_t call = 0; call < calls.length; call++)
         MP_PUSH (partners, calls.at[call].partner);
     }
@@ -127,7 +129,8 @@ mp_match_unit (struct mp_matcher *matcher, const char *path,
           = mp_profile_unit (matcher->profile, units.first + i);
       same_path |= !strcmp (unit.path, path);
       related |= shares_functions (&unit, samples);
-      unchanged |= !memcmp (unit.samples, samples, sizeof unit.samples);
+      unchanged
+          |= !memcmp (unit.fingerprint, samples, sizeof unit.fingerprint);
     }
 
   /* A checkout may have moved, and a file may have been renamed.  */
@@ -177,7 +180,8 @@ mp_find_uninstrumented_callee (struct mp_matcher *matcher)
        && caller < mp_profile_count (profile, MP_FUNCTIONS);
        caller++)
     {
-      mp_parse_outline (mp_profile_function (profile, caller).outline, &calls);
+      mp_parse_outline (mp_profile_function (profile, caller).signature,
+                        &calls);
       for (size_t i = 0; i < calls.length && found == MP_NONE; i++)
         if (mp_map_find (&names, calls.at[i].callee) != MP_NONE
             && mp_find_frame (profile, caller, calls.at[i].line_offset,

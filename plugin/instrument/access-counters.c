@@ -1,5 +1,7 @@
-/* countdowns.c -- decide where a function counts its accesses to the heap.  */
-#include "plugin/countdowns.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* access-counters.c -- decide where a function counts its accesses to the
+ * heap.  */
+#include "plugin/instrument/access-counters.h"
 
 enum
 {

@@ -1,4 +1,6 @@
-/* countdowns.h -- decide where a function counts its accesses to the heap.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* access-counters.h -- decide where a function counts its accesses to the
+   heap.
 
    Each thread has a countdown of accesses until its next sample.  Between two
    calls of a basic block, all accesses through one pointer share one statement
@@ -6,10 +8,10 @@
    address looked at.  The countdown lives in a register, and goes back to
    thread-local memory before a call or a return.  So no access writes to
    shared memory, or even computes a counter's address.  */
-#ifndef MEMPROF_COUNTDOWNS_H
-#define MEMPROF_COUNTDOWNS_H
+#ifndef MEMPROF_PLUGIN_INSTRUMENT_ACCESS_COUNTERS_H
+#define MEMPROF_PLUGIN_INSTRUMENT_ACCESS_COUNTERS_H
 
-#include "plugin/reach.h"
+#include "plugin/support/reachability.h"
 
 __BEGIN_DECLS
 

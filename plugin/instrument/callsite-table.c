@@ -1,9 +1,10 @@
-/* site-table.c -- write the table from return address to inline stack.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* callsite-table.c -- write the table from return address to inline stack.
    Names, functions and frames are written once each, where they are first
    needed, and inline stacks share their outer frames.  */
-#include "plugin/site-table.h"
-#include "profile/hash.h"
-#include "profile/raw-format.h"
+#include "plugin/instrument/callsite-table.h"
+#include "profile/support/hash.h"
+#include "profile/format/raw.h"
 #include <inttypes.h>
 
 static const char push_records[]
@@ -46,7 +47,7 @@ static uint32_t
 string_label (struct mp_site_table *table, FILE *out, const char *string)
 {
   uint32_t fresh = table->strings.bytes.length;
-  uint32_t label = mp_pool_intern (&table->strings, string);
+  uint32_t label = mp_string_pool_intern (&table->strings, string);
   if (label != fresh)
     return label;
   fprintf (out,
@@ -86,11 +87,11 @@ function_label (struct mp_site_table *table, FILE *out,
     return label;
   uint32_t name = string_label (table, out, function->name);
   uint32_t file = string_label (table, out, table->remap (function->file));
-  uint32_t outline = string_label (table, out, function->outline);
+  uint32_t signature = string_label (table, out, function->signature);
   fprintf (out, "%s.Lmemprof_function%" PRIu32 ":\n", push_records, label);
   write_reference (out, "string", name);
   write_reference (out, "string", file);
-  write_reference (out, "string", outline);
+  write_reference (out, "string", signature);
   fprintf (out, "\t.long %d\n\t.popsection\n",
            function->local ? MP_FUNCTION_LOCAL : 0);
   return label;
@@ -137,7 +138,7 @@ mp_write_site (struct mp_site_table *table, FILE *out,
   /* The flags "o" and "?" tie the records to their code, so that the linker
      drops both together, by --gc-sections or as a duplicate comdat.  */
   fprintf (out,
-           "\t.pushsection " MP_SITES_SECTION ",\"ao?\",%%progbits,"
+           "\t.pushsection " MP_CALLSITES_SECTION ",\"ao?\",%%progbits,"
            ".Lmemprof_return%" PRIu32 "\n\t.balign 4\n",
            table->anchor);
   write_reference (out, "return", site);
@@ -151,8 +152,8 @@ mp_sample_function (uint64_t *samples, const char *name)
 {
   /* Many unrelated files define main.  */
   uint64_t guid = strcmp (name, "main") ? mp_guid (name) : 0;
-  samples[MP_UNIT_SAMPLES - 1] += guid;
-  for (int i = 0; i < MP_UNIT_SAMPLES - 1 && guid != samples[i]; i++)
+  samples[MP_FINGERPRINT_LENGTH - 1] += guid;
+  for (int i = 0; i < MP_FINGERPRINT_LENGTH - 1 && guid != samples[i]; i++)
     if (guid > samples[i])
       {
         uint64_t displaced = samples[i];

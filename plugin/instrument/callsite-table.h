@@ -1,10 +1,11 @@
-/* site-table.h -- write the table from return address to inline stack, as
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* callsite-table.h -- write the table from return address to inline stack, as
    assembly.  raw-format.h has its layout.  */
-#ifndef MEMPROF_SITE_TABLE_H
-#define MEMPROF_SITE_TABLE_H
+#ifndef MEMPROF_PLUGIN_INSTRUMENT_CALLSITE_TABLE_H
+#define MEMPROF_PLUGIN_INSTRUMENT_CALLSITE_TABLE_H
 
-#include "plugin/source.h"
-#include "profile/pool.h"
+#include "plugin/source/function.h"
+#include "profile/support/string-pool.h"
 #include <stdio.h>
 
 __BEGIN_DECLS
@@ -14,7 +15,7 @@ struct mp_site_table
 {
   /* Returns the name to record for the file PATH.  */
   const char *(*remap) (const char *path);
-  struct mp_pool strings;
+  struct mp_string_pool strings;
   struct mp_map functions, frames;
   uint32_t sites, anchor;
 };

@@ -1,8 +1,9 @@
-/* loader.c -- the memprof.so that lies on the dynamic loader's path.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* dispatch.c -- the memprof.so that lies on the dynamic loader's path.
 
    GCC hands a plugin's name straight to dlopen if it has a dot, so every
    version of GCC finds this one file.  It opens the plugin for that one.  */
-#include "plugin/loader/compiler.h"
+#include "plugin/loader/version-check.h"
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -1,6 +1,7 @@
-/* compiler.c -- tell whether a plugin suits the compiler that loads it.  That
-   may be any GCC, so this uses nothing of it, not even its libiberty.  */
-#include "plugin/loader/compiler.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* version-check.c -- tell whether a plugin suits the compiler that loads it.
+   That may be any GCC, so this uses nothing of it, not even its libiberty.  */
+#include "plugin/loader/version-check.h"
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,8 @@
-/* compiler.h -- tell whether a plugin suits the compiler that loads it.  */
-#ifndef MEMPROF_COMPILER_H
-#define MEMPROF_COMPILER_H
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* version-check.h -- tell whether a plugin suits the compiler that loads it.
+ */
+#ifndef MEMPROF_PLUGIN_LOADER_VERSION_CHECK_H
+#define MEMPROF_PLUGIN_LOADER_VERSION_CHECK_H
 
 #include <stddef.h>
 #include <sys/cdefs.h>

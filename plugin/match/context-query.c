@@ -1,8 +1,9 @@
-/* hand.c -- find the frames and the contexts of the call that is being
-   matched.  */
-#include "plugin/hand.h"
-#include "plugin/frames.h"
-#include "profile/lookup.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* context-query.c -- find the frames and the contexts of the call that is
+   being matched.  */
+#include "plugin/match/context-query.h"
+#include "plugin/correlate/frame-map.h"
+#include "profile/indexed/lookup.h"
 
 /* Return how many inner frames of STACK are in a callee that MATCHER's profile
    did not see into.  */

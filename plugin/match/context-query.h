@@ -1,9 +1,10 @@
-/* hand.h -- find the frames and the contexts of the call that is being
-   matched, which the matcher then has in its hand.  */
-#ifndef MEMPROF_HAND_H
-#define MEMPROF_HAND_H
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* context-query.h -- find the frames and the contexts of the call that is
+   being matched, which the matcher then has in its hand.  */
+#ifndef MEMPROF_PLUGIN_MATCH_CONTEXT_QUERY_H
+#define MEMPROF_PLUGIN_MATCH_CONTEXT_QUERY_H
 
-#include "plugin/match.h"
+#include "plugin/match/match-calls.h"
 
 /* How much of an inline stack the profile knows.  */
 enum mp_grasp

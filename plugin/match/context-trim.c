@@ -1,10 +1,12 @@
-/* trim.c -- reduce the contexts of an allocation to what cloning needs.
-   A profile sorts its contexts by their frames, so those that agree up to any
-   depth are neighbours.  Splitting that range frame by frame, until a part has
-   one type, finds the shortest tail that each cold context has to itself.  */
-#include "plugin/trim.h"
-#include "plugin/frames.h"
-#include "profile/lookup.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* context-trim.c -- reduce the contexts of an allocation to what cloning
+   needs. A profile sorts its contexts by their frames, so those that agree up
+   to any depth are neighbours.  Splitting that range frame by frame, until a
+   part has one type, finds the shortest tail that each cold context has to
+   itself.  */
+#include "plugin/match/context-trim.h"
+#include "plugin/correlate/frame-map.h"
+#include "profile/indexed/lookup.h"
 
 struct item
 {
@@ -263,12 +265,12 @@ split (struct trimmer *trimmer, uint32_t low, uint32_t high)
       end = take_run (trimmer, low, high, &frame);
       /* A context that was cut here may have gone on like any of the others,
          which all sort after it.  */
-      if (frame == MP_FRAME_CUT || trimmer->path.length >= MP_MAX_DEPTH
+      if (frame == MP_FRAME_TRUNCATED || trimmer->path.length >= MP_MAX_DEPTH
           || (frame == MP_NONE && may_be_cut_unmarked (trimmer)))
         end = high;
-      if (frame == MP_FRAME_FOREIGN)
+      if (frame == MP_FRAME_UNINSTRUMENTED)
         add_tail (trimmer, MP_TAIL_FOREIGN, low, end);
-      else if (frame == MP_NONE || frame == MP_FRAME_CUT
+      else if (frame == MP_NONE || frame == MP_FRAME_TRUNCATED
                || trimmer->path.length >= MP_MAX_DEPTH)
         add_tail (trimmer, MP_TAIL_SHARED, low, end);
       else
@@ -292,7 +294,7 @@ cut_within_stack (struct mp_matcher *matcher)
   for (size_t depth = 1; depth < matcher->frames.length && !found; depth++)
     {
       uint32_t outer = frames[depth];
-      frames[depth] = MP_FRAME_CUT;
+      frames[depth] = MP_FRAME_TRUNCATED;
       found = mp_find_contexts (matcher->profile, frames, depth + 1).count;
       frames[depth] = outer;
     }

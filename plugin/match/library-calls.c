@@ -1,9 +1,10 @@
-/* scopes.c -- judge whether a call into foreign code gets a scope.  */
-#include "plugin/scopes.h"
-#include "plugin/frames.h"
-#include "plugin/identify.h"
-#include "plugin/misses.h"
-#include "profile/lookup.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* library-calls.c -- judge whether a call into foreign code gets a scope.  */
+#include "plugin/match/library-calls.h"
+#include "plugin/correlate/frame-map.h"
+#include "plugin/correlate/function-lookup.h"
+#include "plugin/report/missed-at-compile.h"
+#include "profile/indexed/lookup.h"
 
 /* Return whether the profile's FRAME is where a cold context of MATCHER
    allocates, so that a scope may be open around its call.  */

@@ -1,8 +1,9 @@
-/* scopes.h -- judge whether a call into foreign code gets a scope.  */
-#ifndef MEMPROF_SCOPES_H
-#define MEMPROF_SCOPES_H
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* library-calls.h -- judge whether a call into foreign code gets a scope.  */
+#ifndef MEMPROF_PLUGIN_MATCH_LIBRARY_CALLS_H
+#define MEMPROF_PLUGIN_MATCH_LIBRARY_CALLS_H
 
-#include "plugin/match.h"
+#include "plugin/match/match-calls.h"
 
 /* Return whether a scope around the call in MATCHER's hand might lend its hint
    to other contexts, or not reach its own, since the profile lost frames.  */

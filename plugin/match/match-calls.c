@@ -1,18 +1,19 @@
-/* match.c -- match the calls of a unit against a profile.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* match-calls.c -- match the calls of a unit against a profile.
    Calls are matched once, after early inlining, by their inline stacks.  Each
    copy of an allocation thus gets just the contexts that agree with it, in
    whatever order things were inlined, and the out-of-line original keeps all
    of its own.  */
-#include "plugin/match.h"
-#include "plugin/frames.h"
-#include "plugin/hand.h"
-#include "plugin/identify.h"
-#include "plugin/match-info.h"
-#include "plugin/misses.h"
-#include "plugin/scopes.h"
-#include "plugin/trim.h"
+#include "plugin/match/match-calls.h"
+#include "plugin/correlate/frame-map.h"
+#include "plugin/match/context-query.h"
+#include "plugin/correlate/function-lookup.h"
+#include "plugin/report/llvm-match-info.h"
+#include "plugin/report/missed-at-compile.h"
+#include "plugin/match/library-calls.h"
+#include "plugin/match/context-trim.h"
 
-#include "profile/lookup.h"
+#include "profile/indexed/lookup.h"
 
 void
 mp_match_begin (struct mp_matcher *matcher, const char *path,

@@ -1,12 +1,13 @@
-/* match.h -- match the calls of a unit against a profile.  */
-#ifndef MEMPROF_MATCH_H
-#define MEMPROF_MATCH_H
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* match-calls.h -- match the calls of a unit against a profile.  */
+#ifndef MEMPROF_PLUGIN_MATCH_MATCH_CALLS_H
+#define MEMPROF_PLUGIN_MATCH_MATCH_CALLS_H
 
-#include "plugin/callee.h"
-#include "plugin/remark.h"
-#include "plugin/source.h"
-#include "plugin/summary.h"
-#include "plugin/tokens.h"
+#include "plugin/source/known-allocators.h"
+#include "plugin/support/remarks.h"
+#include "plugin/source/function.h"
+#include "plugin/summary/summary.h"
+#include "plugin/correlate/llvm/tokens.h"
 
 __BEGIN_DECLS
 

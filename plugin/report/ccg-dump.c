@@ -1,9 +1,10 @@
-/* graph.c -- show the contexts before and after cloning, as text or for dot.
-   Before, a node is a frame and an edge says which kinds of context take it.
-   After, a node is a version of a function, or an allocation in one.  */
-#include "plugin/report.h"
-#include "profile/demangle.h"
-#include "profile/output.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* ccg-dump.c -- show the contexts before and after cloning, as text or for
+   dot. Before, a node is a frame and an edge says which kinds of context take
+   it. After, a node is a version of a function, or an allocation in one.  */
+#include "plugin/report/clone-remarks.h"
+#include "profile/support/demangle.h"
+#include "profile/support/atomic-file.h"
 #include <inttypes.h>
 
 /* Sets of kinds of context.  */
@@ -63,12 +64,12 @@ place_label (const struct mp_summary *summary, uint32_t place)
 {
   const struct mp_place *record = &summary->places.at[place];
   char *name = mp_demangle (
-      mp_pool_string (&summary->strings, record->function), true);
+      mp_string_pool_get (&summary->strings, record->function), true);
   if (!record->line)
     return name;
   char *label = xasprintf (
       "%s at %s:%" PRIu32 ":%" PRIu32, name,
-      lbasename (mp_pool_string (&summary->strings, record->file)),
+      lbasename (mp_string_pool_get (&summary->strings, record->file)),
       record->line, record->column);
   free (name);
   return mp_printable (label);
@@ -262,11 +263,11 @@ mp_export_graphs (const struct mp_plan *plan, const char *prefix)
   for (size_t i = 0; i < ARRAY_SIZE (stages); i++)
     {
       char *path = xasprintf ("%sccg.%s.dot", prefix, stages[i].name);
-      struct mp_output output;
-      if (!mp_output_open (&output, path))
+      struct mp_atomic_file output;
+      if (!mp_atomic_file_open (&output, path))
         return path;
       show (plan, &stages[i], print_dot, output.stream);
-      if (!mp_output_commit (&output))
+      if (!mp_atomic_file_commit (&output))
         return path;
       free (path);
     }

@@ -1,8 +1,10 @@
-/* report.c -- tell -fopt-info of the clones, calls and misses of a plan.  */
-#include "plugin/report.h"
-#include "plugin/findings.h"
-#include "profile/demangle.h"
-#include "profile/hash.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* clone-remarks.c -- tell -fopt-info of the clones, calls and misses of a
+ * plan.  */
+#include "plugin/report/clone-remarks.h"
+#include "plugin/report/context-outcomes.h"
+#include "profile/support/demangle.h"
+#include "profile/support/hash.h"
 #include <alloca.h>
 #include <inttypes.h>
 
@@ -53,8 +55,9 @@ site_location (const struct mp_plan *plan, uint32_t site,
     return fallback;
   const struct mp_place *place
       = &summary->places.at[summary->frames.at[frames.first]];
-  return (struct mp_location){ mp_pool_string (&summary->strings, place->file),
-                               place->line, place->column };
+  return (
+      struct mp_location){ mp_string_pool_get (&summary->strings, place->file),
+                           place->line, place->column };
 }
 
 /* Tell SINK of each cold context that gets no cold hint in PLAN.  */
@@ -75,7 +78,7 @@ report_misses (const struct mp_plan *plan, mp_remark_sink *sink)
       const char *culprit
           = outcome.reason >= MP_INTERPOSABLE
                 ? plan->program->functions.at[outcome.culprit].name
-                : mp_pool_string (
+                : mp_string_pool_get (
                     &summary->strings,
                     summary->places.at[outcome.culprit].function);
       mp_remark_missed (

@@ -1,8 +1,9 @@
-/* report.h -- explain a plan.  */
-#ifndef MEMPROF_REPORT_H
-#define MEMPROF_REPORT_H
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* clone-remarks.h -- explain a plan.  */
+#ifndef MEMPROF_PLUGIN_REPORT_CLONE_REMARKS_H
+#define MEMPROF_PLUGIN_REPORT_CLONE_REMARKS_H
 
-#include "plugin/plan.h"
+#include "plugin/clone/plan.h"
 
 __BEGIN_DECLS
 

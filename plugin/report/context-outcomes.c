@@ -1,10 +1,11 @@
-/* findings.c -- find what a plan does for each context.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* context-outcomes.c -- find what a plan does for each context.
 
    Inlining gives a context to several sites, and one of them speaks for it:
    one where it is held up, so that no miss goes unsaid; else one that the
    context's callers reach; and among equals the copy with the longest inline
    stack.  */
-#include "plugin/findings.h"
+#include "plugin/report/context-outcomes.h"
 
 /* Order the findings LEFT and RIGHT by context, then by precedence.  */
 

@@ -1,8 +1,9 @@
-/* findings.h -- what a plan does for each context.  */
-#ifndef MEMPROF_FINDINGS_H
-#define MEMPROF_FINDINGS_H
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* context-outcomes.h -- what a plan does for each context.  */
+#ifndef MEMPROF_PLUGIN_REPORT_CONTEXT_OUTCOMES_H
+#define MEMPROF_PLUGIN_REPORT_CONTEXT_OUTCOMES_H
 
-#include "plugin/plan.h"
+#include "plugin/clone/plan.h"
 
 /* How a context fares at a site, in the order of precedence.  */
 enum mp_fate

@@ -1,6 +1,7 @@
-/* hinted-sizes.c -- LLVM's report-hinted-sizes, with its lines.  */
-#include "plugin/findings.h"
-#include "plugin/report.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* llvm-hinted-sizes.c -- LLVM's report-hinted-sizes, with its lines.  */
+#include "plugin/report/context-outcomes.h"
+#include "plugin/report/clone-remarks.h"
 #include <inttypes.h>
 
 /* Return the type that PLAN gives to the context of FINDING.  */

@@ -1,6 +1,8 @@
-/* match-info.c -- LLVM's print-match-info, with its lines, ids and order.  */
-#include "plugin/match-info.h"
-#include "profile/lookup.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* llvm-match-info.c -- LLVM's print-match-info, with its lines, ids and order.
+ */
+#include "plugin/report/llvm-match-info.h"
+#include "profile/indexed/lookup.h"
 #include <inttypes.h>
 
 /* The digits of the largest id.  */

@@ -1,8 +1,9 @@
-/* misses.c -- report the cold contexts that a unit cannot match.  */
-#include "plugin/misses.h"
-#include "plugin/frames.h"
-#include "profile/demangle.h"
-#include "profile/lookup.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* missed-at-compile.c -- report the cold contexts that a unit cannot match. */
+#include "plugin/report/missed-at-compile.h"
+#include "plugin/correlate/frame-map.h"
+#include "profile/support/demangle.h"
+#include "profile/indexed/lookup.h"
 
 enum stack_state
 {

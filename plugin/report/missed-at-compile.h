@@ -1,8 +1,9 @@
-/* misses.h -- report the cold contexts that a unit cannot match.  */
-#ifndef MEMPROF_MISSES_H
-#define MEMPROF_MISSES_H
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* missed-at-compile.h -- report the cold contexts that a unit cannot match. */
+#ifndef MEMPROF_PLUGIN_REPORT_MISSED_AT_COMPILE_H
+#define MEMPROF_PLUGIN_REPORT_MISSED_AT_COMPILE_H
 
-#include "plugin/match.h"
+#include "plugin/match/match-calls.h"
 
 /* Return whether the context at INDEX of MATCHER's profile is cold, and set
  *CONTEXT to it.  */

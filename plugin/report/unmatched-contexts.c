@@ -1,13 +1,14 @@
-/* unmatched.c -- report the cold contexts that a unit should have matched, and
-   has neither matched nor given up.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* unmatched-contexts.c -- report the cold contexts that a unit should have
+   matched, and has neither matched nor given up.
 
    This starts from the profile rather than from the calls, so it notices a
    loss whatever its cause.  A unit answers for a context if it emits a
    function on it, and has the source of all from there to the allocation.  */
-#include "plugin/closeness.h"
-#include "plugin/frames.h"
-#include "plugin/identify.h"
-#include "plugin/misses.h"
+#include "plugin/correlate/llvm/location-score.h"
+#include "plugin/correlate/frame-map.h"
+#include "plugin/correlate/function-lookup.h"
+#include "plugin/report/missed-at-compile.h"
 
 /* How far into functions that were not identified an allocation is sought.  */
 enum

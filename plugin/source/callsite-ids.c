@@ -1,7 +1,8 @@
-/* source-calls.c -- keep the calls of a function, each at its own
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* callsite-ids.c -- keep the calls of a function, each at its own
    position.  */
-#include "plugin/outline.h"
-#include "profile/hash.h"
+#include "plugin/source/callsite-signature.h"
+#include "profile/support/hash.h"
 
 uint64_t
 mp_hash_constant (uint64_t hash, uint64_t value, uint32_t line)
@@ -87,7 +88,7 @@ mp_add_body (struct mp_source_function *function, struct mp_body_call *calls,
   if (!count)
     return;
   if (function->calls.length)
-    free ((char *) function->outline);
+    free ((char *) function->signature);
   spread_columns (function, calls, count);
   for (struct mp_body_call *call = calls; call < calls + count; call++)
     {
@@ -100,15 +101,15 @@ mp_add_body (struct mp_source_function *function, struct mp_body_call *calls,
         MP_PUSH (function->calls, *call);
     }
   relate_calls (function);
-  function->outline = mp_outline (function);
+  function->signature = mp_outline (function);
 }
 
 void
 mp_release_body (struct mp_source_function *function)
 {
   if (function->calls.length)
-    free ((char *) function->outline);
-  function->outline = "";
+    free ((char *) function->signature);
+  function->signature = "";
   MP_RELEASE (function->calls);
   mp_map_release (&function->positions);
 }

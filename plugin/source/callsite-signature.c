@@ -1,14 +1,15 @@
-/* outline.c -- follow the calls of a function through edits.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* callsite-signature.c -- follow the calls of a function through edits.
 
    Positions play no part, since after an edit a call may well stand just where
    its neighbour stood.  A call that is the only one with its callee and detail
    is followed anywhere; the others are aligned by their order around
    those.  */
-#include "plugin/outline.h"
-#include "plugin/align.h"
-#include "profile/bytes.h"
-#include "profile/hash.h"
-#include "profile/pairing.h"
+#include "plugin/source/callsite-signature.h"
+#include "plugin/correlate/lcs.h"
+#include "profile/support/bytes.h"
+#include "profile/support/hash.h"
+#include "profile/support/unique-pairs.h"
 #include <inttypes.h>
 
 enum
@@ -31,7 +32,7 @@ mp_callee_hash (const char *name)
   return mp_hash_string (name) & 0xffffff;
 }
 
-/* Return CALL of FUNCTION as an outline has it.  */
+/* Return CALL of FUNCTION as an signature has it.  */
 
 static struct mp_outlined_call
 outline_call (const struct mp_source_function *function,
@@ -65,7 +66,7 @@ mp_outline (const struct mp_source_function *function)
 }
 
 void
-mp_parse_outline (const char *outline, mp_outlined_calls *calls)
+mp_parse_outline (const char *signature, mp_outlined_calls *calls)
 {
   for (calls->length = 0;;)
     {
@@ -73,10 +74,10 @@ mp_parse_outline (const char *outline, mp_outlined_calls *calls)
       for (int i = 0; i < FIELDS; i++)
         {
           char *end;
-          fields[i] = strtoul (outline, &end, 16);
+          fields[i] = strtoul (signature, &end, 16);
           if (*end != (i == FIELDS - 1 ? ';' : ','))
             return;
-          outline = end + 1;
+          signature = end + 1;
         }
       MP_PUSH (*calls,
                (struct mp_outlined_call){ (int32_t) fields[0], fields[1],
@@ -170,12 +171,12 @@ follow (struct versions *versions)
 }
 
 void
-mp_follow_outline (const char *outline,
+mp_follow_outline (const char *signature,
                    const struct mp_source_function *function, bool salvage,
                    mp_outlined_calls *calls)
 {
   struct versions versions = { .before = *calls };
-  mp_parse_outline (outline, &versions.before);
+  mp_parse_outline (signature, &versions.before);
   for (size_t i = 0; i < function->calls.length; i++)
     MP_PUSH (versions.after, outline_call (function, &function->calls.at[i]));
   if (salvage)

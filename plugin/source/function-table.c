@@ -1,6 +1,7 @@
-/* functions.c -- keep one description for each function of the source.  */
-#include "plugin/functions.h"
-#include "profile/hash.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* function-table.c -- keep one description for each function of the source. */
+#include "plugin/source/function-table.h"
+#include "profile/support/hash.h"
 
 struct mp_source_function *
 mp_known_function (const struct mp_function_table *table, uint32_t uid)
@@ -17,7 +18,7 @@ mp_add_function (struct mp_function_table *table, uint32_t uid,
   *function
       = (struct mp_source_function){ .name = name,
                                      .file = start.file ? start.file : "",
-                                     .outline = "",
+                                     .signature = "",
                                      .line = start.line,
                                      .column = start.column,
                                      .profiled = MP_NONE };

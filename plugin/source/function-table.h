@@ -1,9 +1,10 @@
-/* functions.h -- keep one description for each function of the source.  */
-#ifndef MEMPROF_FUNCTIONS_H
-#define MEMPROF_FUNCTIONS_H
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* function-table.h -- keep one description for each function of the source. */
+#ifndef MEMPROF_PLUGIN_SOURCE_FUNCTION_TABLE_H
+#define MEMPROF_PLUGIN_SOURCE_FUNCTION_TABLE_H
 
-#include "plugin/remark.h"
-#include "plugin/source.h"
+#include "plugin/support/remarks.h"
+#include "plugin/source/function.h"
 
 __BEGIN_DECLS
 

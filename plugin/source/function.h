@@ -1,9 +1,10 @@
-/* source.h -- functions and calls as the source has them.  The profiling
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* function.h -- functions and calls as the source has them.  The profiling
    build and the hinted one must describe them in the same way.  */
-#ifndef MEMPROF_SOURCE_H
-#define MEMPROF_SOURCE_H
+#ifndef MEMPROF_PLUGIN_SOURCE_FUNCTION_H
+#define MEMPROF_PLUGIN_SOURCE_FUNCTION_H
 
-#include "profile/map.h"
+#include "profile/support/map.h"
 
 __BEGIN_DECLS
 
@@ -46,10 +47,10 @@ struct mp_body_call
 struct mp_source_function
 {
   const char *name, *file;
-  /* Its calls, the index of each by its position, and their outline.  */
+  /* Its calls, the index of each by its position, and their signature.  */
   MP_VEC (struct mp_body_call) calls;
   struct mp_map positions;
-  const char *outline;
+  const char *signature;
   /* Where its definition starts.  */
   uint32_t line, column;
   /* Its index among the matcher's functions.  */

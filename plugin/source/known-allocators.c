@@ -1,6 +1,7 @@
-/* callee.c -- the allocation functions, and their hinted forms.  They are
-   known by name, since GCC does not flag nothrow new as replaceable.  */
-#include "plugin/callee.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* known-allocators.c -- the allocation functions, and their hinted forms. They
+   are known by name, since GCC does not flag nothrow new as replaceable.  */
+#include "plugin/source/known-allocators.h"
 #include <string.h>
 
 #define FORWARDER_PREFIX "__memprof_forward_"

@@ -1,8 +1,9 @@
-/* callee.h -- the allocation functions, and their hinted forms.  */
-#ifndef MEMPROF_CALLEE_H
-#define MEMPROF_CALLEE_H
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* known-allocators.h -- the allocation functions, and their hinted forms.  */
+#ifndef MEMPROF_PLUGIN_SOURCE_KNOWN_ALLOCATORS_H
+#define MEMPROF_PLUGIN_SOURCE_KNOWN_ALLOCATORS_H
 
-#include "profile/vec.h"
+#include "profile/support/vec.h"
 
 __BEGIN_DECLS
 

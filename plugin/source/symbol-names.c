@@ -1,11 +1,12 @@
-/* source.c -- functions and calls as the source has them.  */
-#include "plugin/source.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* symbol-names.c -- functions and calls as the source has them.  */
+#include "plugin/source/function.h"
 
 #include <libiberty/demangle.h>
 #include <string.h>
 
 const struct mp_source_function mp_unknown_function = {
-  .name = "", .file = "", .outline = "", .library = true, .profiled = MP_NONE
+  .name = "", .file = "", .signature = "", .library = true, .profiled = MP_NONE
 };
 
 /* Return whether STRING starts with PREFIX.  */

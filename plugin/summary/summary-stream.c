@@ -1,6 +1,7 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* summary-stream.c -- the bytes of a summary in an LTO object, which
    docs/formats.md describes.  */
-#include "plugin/summary.h"
+#include "plugin/summary/summary.h"
 #include <inttypes.h>
 
 enum
@@ -79,9 +80,10 @@ mp_summary_write (const struct mp_summary *summary,
     {
       const struct mp_place *place = &summary->places.at[i];
       mp_write_u64 (bytes, place->key);
+      mp_write_string (
+          bytes, mp_string_pool_get (&summary->strings, place->function));
       mp_write_string (bytes,
-                       mp_pool_string (&summary->strings, place->function));
-      mp_write_string (bytes, mp_pool_string (&summary->strings, place->file));
+                       mp_string_pool_get (&summary->strings, place->file));
       mp_write_u32 (bytes, place->line);
       mp_write_u32 (bytes, place->column);
       mp_write_u32 (bytes, place->in_loop);

@@ -1,5 +1,6 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* summary.c -- what matching leaves for planning.  */
-#include "plugin/summary.h"
+#include "plugin/summary/summary.h"
 
 uint32_t
 mp_summary_place (struct mp_summary *summary, uint64_t key,
@@ -14,8 +15,9 @@ mp_summary_place (struct mp_summary *summary, uint64_t key,
   if (!summary->places.at[index].line)
     summary->places.at[index]
         = (struct mp_place){ key,
-                             mp_pool_intern (&summary->strings, function),
-                             mp_pool_intern (&summary->strings, file),
+                             mp_string_pool_intern (&summary->strings,
+                                                    function),
+                             mp_string_pool_intern (&summary->strings, file),
                              line,
                              column,
                              summary->places.at[index].in_loop };
@@ -49,7 +51,7 @@ mp_tail_cold_bytes (const struct mp_summary *summary,
 void
 mp_summary_release (struct mp_summary *summary)
 {
-  mp_pool_release (&summary->strings);
+  mp_string_pool_release (&summary->strings);
   MP_RELEASE (summary->places);
   MP_RELEASE (summary->frames);
   MP_RELEASE (summary->sites);

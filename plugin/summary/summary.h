@@ -1,11 +1,12 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* summary.h -- what matching leaves for planning: the calls that lie on
    profiled contexts, and the trimmed contexts of each allocation.  It holds
    all that a link needs, so the link reads no profile.  */
-#ifndef MEMPROF_SUMMARY_H
-#define MEMPROF_SUMMARY_H
+#ifndef MEMPROF_PLUGIN_SUMMARY_SUMMARY_H
+#define MEMPROF_PLUGIN_SUMMARY_SUMMARY_H
 
-#include "plugin/options.h"
-#include "profile/pool.h"
+#include "plugin/support/options.h"
+#include "profile/support/string-pool.h"
 
 __BEGIN_DECLS
 
@@ -94,7 +95,7 @@ struct mp_entry
 /* All zeros is the empty summary.  Frames are listed innermost first.  */
 struct mp_summary
 {
-  struct mp_pool strings;
+  struct mp_string_pool strings;
   MP_VEC (struct mp_place) places;
   /* Indices of places, for the spans named "frames".  */
   mp_indices frames;

@@ -1,8 +1,9 @@
-/* lists.h -- many short lists of indices in two arrays.  */
-#ifndef MEMPROF_LISTS_H
-#define MEMPROF_LISTS_H
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* index-lists.h -- many short lists of indices in two arrays.  */
+#ifndef MEMPROF_PLUGIN_SUPPORT_INDEX_LISTS_H
+#define MEMPROF_PLUGIN_SUPPORT_INDEX_LISTS_H
 
-#include "profile/vec.h"
+#include "profile/support/vec.h"
 
 struct mp_link
 {

@@ -1,11 +1,12 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* options.c -- the plugin's arguments.  */
-#include "plugin/options.h"
+#include "plugin/support/options.h"
 
 static const char prefix[] = "-fplugin-arg-memprof-";
 
 static const struct mp_option table[MP_OPTIONS] = {
 #define MP_OPTION(name, ...) { __VA_ARGS__ },
-#include "plugin/options.def"
+#include "plugin/support/options.def"
 #undef MP_OPTION
 };
 
@@ -75,7 +76,7 @@ char *
 mp_check_hint_value (const struct mp_options *options, enum mp_type type)
 {
   unsigned hint = mp_hint_value (options, type);
-  bool taken_as_cold = hint < MP_LEAST_WARM_HINT;
+  bool taken_as_cold = hint < MP_MIN_NOTCOLD_HINT;
   if (mp_setting (options, MP_OPT_ALLOCATOR) != MP_BUNDLED
       || taken_as_cold == (type == MP_COLD))
     return NULL;
@@ -85,7 +86,7 @@ mp_check_hint_value (const struct mp_options *options, enum mp_type type)
       prefix, table[value_options[type]].key, hint,
       taken_as_cold ? "puts allocations that are not cold into"
                     : "keeps cold allocations out of",
-      MP_LEAST_WARM_HINT, taken_as_cold ? "of at least that" : "under that");
+      MP_MIN_NOTCOLD_HINT, taken_as_cold ? "of at least that" : "under that");
 }
 
 unsigned

@@ -1,15 +1,16 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* options.h -- the plugin's arguments.  */
-#ifndef MEMPROF_OPTIONS_H
-#define MEMPROF_OPTIONS_H
+#ifndef MEMPROF_PLUGIN_SUPPORT_OPTIONS_H
+#define MEMPROF_PLUGIN_SUPPORT_OPTIONS_H
 
-#include "profile/classify.h"
+#include "profile/classify/classify.h"
 
 __BEGIN_DECLS
 
 enum mp_option_name
 {
 #define MP_OPTION(name, ...) MP_OPT_##name,
-#include "plugin/options.def"
+#include "plugin/support/options.def"
 #undef MP_OPTION
   MP_OPTIONS,
   MP_FIRST_LINK_OPTION = MP_OPT_ALLOCATOR

@@ -1,6 +1,8 @@
-/* reach.c -- find the nodes of a graph that can be reached from others.  */
-#include "plugin/reach.h"
-#include "plugin/lists.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* reachability.c -- find the nodes of a graph that can be reached from others.
+ */
+#include "plugin/support/reachability.h"
+#include "plugin/support/index-lists.h"
 
 void
 mp_reach (bool *reached, size_t nodes, const struct mp_arc *arcs, size_t count)

@@ -1,8 +1,10 @@
-/* reach.h -- find the nodes of a graph that can be reached from others.  */
-#ifndef MEMPROF_REACH_H
-#define MEMPROF_REACH_H
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* reachability.h -- find the nodes of a graph that can be reached from others.
+ */
+#ifndef MEMPROF_PLUGIN_SUPPORT_REACHABILITY_H
+#define MEMPROF_PLUGIN_SUPPORT_REACHABILITY_H
 
-#include "profile/vec.h"
+#include "profile/support/vec.h"
 
 __BEGIN_DECLS
 

@@ -1,9 +1,10 @@
-/* remark.c -- tell the user each decision, through -fopt-info.  */
-#include "plugin/remark.h"
-#include "plugin/callee.h"
-#include "profile/bytes.h"
-#include "profile/demangle.h"
-#include "profile/raw-format.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* remarks.c -- tell the user each decision, through -fopt-info.  */
+#include "plugin/support/remarks.h"
+#include "plugin/source/known-allocators.h"
+#include "profile/support/bytes.h"
+#include "profile/support/demangle.h"
+#include "profile/format/raw.h"
 #include <inttypes.h>
 #include <string.h>
 
@@ -121,7 +122,7 @@ mp_remark_hint (mp_remark_sink *sink, struct mp_location where,
   mp_remark (sink, MP_OPTIMIZED, where,
              "call of %s in %s%s passes hint %u (%s)", callee, name,
              suffix && !strstr (name, suffix) ? suffix : "", hint,
-             hint < MP_LEAST_WARM_HINT ? "cold" : "not cold");
+             hint < MP_MIN_NOTCOLD_HINT ? "cold" : "not cold");
   free (name);
   free (callee);
 }

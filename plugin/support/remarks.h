@@ -1,8 +1,9 @@
-/* remark.h -- tell the user each decision, through -fopt-info.  */
-#ifndef MEMPROF_REMARK_H
-#define MEMPROF_REMARK_H
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* remarks.h -- tell the user each decision, through -fopt-info.  */
+#ifndef MEMPROF_PLUGIN_SUPPORT_REMARKS_H
+#define MEMPROF_PLUGIN_SUPPORT_REMARKS_H
 
-#include "profile/vec.h"
+#include "profile/support/vec.h"
 
 __BEGIN_DECLS
 

@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* budget.c -- the part of the budget rule that needs the whole profile.
    Long-lived contexts are ranked by their accesses for each byte and unit of
    lifetime.  Each is told the accesses of all that rank no higher, so that a
    compilation can apply any budget by looking at that context alone.  */
-#include "profile/budget.h"
+#include "profile/classify/budget.h"
 
 enum
 {
@@ -29,7 +30,8 @@ static bool
 long_lived (const struct candidate *candidate)
 {
   return (wide) candidate->residency * (unsigned) (1 / MP_LEAST_SHARE_OF_RUN)
-         >= (wide) candidate->context->counters[MP_BYTES] * MP_RESIDENCY_SCALE;
+         >= (wide) candidate->context->counters[MP_BYTES]
+                * MP_WEIGHTED_BYTES_SCALE;
 }
 
 uint64_t
@@ -48,11 +50,12 @@ static struct candidate
 assess (struct mp_context *context)
 {
   const uint64_t *counters = context->counters;
-  struct candidate candidate = { mp_charged_accesses (context),
-                                 counters[MP_WORK_RESIDENCY], context };
+  struct candidate candidate
+      = { mp_charged_accesses (context), counters[MP_LOGICAL_WEIGHTED_BYTES],
+          context };
   if (counters[MP_LIFETIME_MS] >= (wide) counters[MP_COUNT] * LEAST_TRUSTED_MS
       && !long_lived (&candidate))
-    candidate.residency = counters[MP_WALL_RESIDENCY];
+    candidate.residency = counters[MP_WALL_WEIGHTED_BYTES];
   return candidate;
 }
 
@@ -61,9 +64,9 @@ mp_share_of_run (const struct mp_context *context)
 {
   struct mp_context copy = *context;
   double bytes = (double) context->counters[MP_BYTES];
-  return bytes > 0
-             ? (double) assess (&copy).residency / MP_RESIDENCY_SCALE / bytes
-             : 0;
+  return bytes > 0 ? (double) assess (&copy).residency
+                         / MP_WEIGHTED_BYTES_SCALE / bytes
+                   : 0;
 }
 
 double
@@ -71,7 +74,7 @@ mp_budget_density (const struct mp_context *context)
 {
   struct mp_context copy = *context;
   struct candidate candidate = assess (&copy);
-  return (double) candidate.accesses * MP_RESIDENCY_SCALE
+  return (double) candidate.accesses * MP_WEIGHTED_BYTES_SCALE
          / (double) (candidate.residency ? candidate.residency : 1);
 }
 

@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* budget.h -- the part of the budget rule that needs the whole profile.  */
-#ifndef MEMPROF_BUDGET_H
-#define MEMPROF_BUDGET_H
+#ifndef MEMPROF_PROFILE_CLASSIFY_BUDGET_H
+#define MEMPROF_PROFILE_CLASSIFY_BUDGET_H
 
-#include "profile/profile.h"
+#include "profile/indexed/read.h"
 
 /* Return the accesses of CONTEXT that the rule counts.  Writing a block once
    is not charged, since that costs the same wherever it lives.  */

@@ -1,6 +1,7 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* classify.c -- decide whether a context is cold.  Every comparison is exact,
    so that an answer never depends on rounding or overflow.  */
-#include "profile/classify.h"
+#include "profile/classify/classify.h"
 #include <gmp.h>
 
 /* The units of the counters, and the choices of "classify".  */
@@ -18,7 +19,7 @@ enum
 
 const struct mp_option mp_rule_options[MP_RULE_OPTIONS] = {
 #define MP_OPTION(name, ...) { __VA_ARGS__ },
-#include "profile/rule-options.def"
+#include "profile/classify/options.def"
 #undef MP_OPTION
 };
 

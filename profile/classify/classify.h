@@ -1,9 +1,10 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* classify.h -- decide whether a context is cold.  */
-#ifndef MEMPROF_CLASSIFY_H
-#define MEMPROF_CLASSIFY_H
+#ifndef MEMPROF_PROFILE_CLASSIFY_CLASSIFY_H
+#define MEMPROF_PROFILE_CLASSIFY_CLASSIFY_H
 
-#include "profile/option.h"
-#include "profile/profile.h"
+#include "profile/support/option.h"
+#include "profile/indexed/read.h"
 
 __BEGIN_DECLS
 
@@ -20,7 +21,7 @@ enum mp_type
 enum mp_rule_option
 {
 #define MP_OPTION(name, ...) MP_RULE_##name,
-#include "profile/rule-options.def"
+#include "profile/classify/options.def"
 #undef MP_OPTION
   MP_RULE_OPTIONS
 };

@@ -1,9 +1,10 @@
-/* indexed-format.h -- the layout of an indexed profile, which
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* indexed.h -- the layout of an indexed profile, which
    docs/formats.md describes.  */
-#ifndef MEMPROF_INDEXED_FORMAT_H
-#define MEMPROF_INDEXED_FORMAT_H
+#ifndef MEMPROF_PROFILE_FORMAT_INDEXED_H
+#define MEMPROF_PROFILE_FORMAT_INDEXED_H
 
-#include "profile/profile.h"
+#include "profile/indexed/read.h"
 
 #define MP_INDEXED_MAGIC "\211MPROF\r\n"
 #define MP_INDEXED_VERSION 1
@@ -27,7 +28,7 @@ mp_record_size (enum mp_table table)
   static const unsigned char sizes[MP_TABLES] = {
     [MP_STRINGS] = 1,
     [MP_PROGRAMS] = 4,
-    [MP_UNITS] = 4 + 8 * MP_UNIT_SAMPLES,
+    [MP_UNITS] = 4 + 8 * MP_FINGERPRINT_LENGTH,
     [MP_FUNCTIONS] = 24,
     [MP_FRAMES] = 20,
     [MP_ARCS] = 8,

@@ -1,6 +1,7 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* input.c -- map a profile's file and tell its format.  */
-#include "profile/input.h"
-#include "profile/indexed-format.h"
+#include "profile/format/input.h"
+#include "profile/format/indexed.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>

@@ -1,9 +1,10 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* input.h -- map a profile's file and tell its format.  */
-#ifndef MEMPROF_INPUT_H
-#define MEMPROF_INPUT_H
+#ifndef MEMPROF_PROFILE_FORMAT_INPUT_H
+#define MEMPROF_PROFILE_FORMAT_INPUT_H
 
-#include "profile/bytes.h"
-#include "profile/error.h"
+#include "profile/support/bytes.h"
+#include "profile/support/error.h"
 
 enum mp_format
 {

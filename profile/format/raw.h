@@ -1,9 +1,9 @@
-/* raw-format.h -- what the plugin, the profiler and the readers agree on: the
+/* SPDX-License-Identifier: MIT */
+/* raw.h -- what the plugin, the profiler and the readers agree on: the
    tables in an instrumented program, and the raw profile that it writes.
-   docs/formats.md describes both.
-   SPDX-License-Identifier: MIT  */
-#ifndef MEMPROF_RAW_FORMAT_H
-#define MEMPROF_RAW_FORMAT_H
+   docs/formats.md describes both.  */
+#ifndef MEMPROF_PROFILE_FORMAT_RAW_H
+#define MEMPROF_PROFILE_FORMAT_RAW_H
 
 #include <stdint.h>
 
@@ -11,24 +11,24 @@
    that a mismatch fails at link time.  Each int32_t reference counts bytes
    from its own address, and zero refers to nothing.  */
 
-#define MP_SITES_SECTION "memprof_sites_v1"
+#define MP_CALLSITES_SECTION "memprof_sites_v1"
 
 /* Before a call that may allocate, instrumented code multiplies its thread's
-   path hash by this odd number and adds the site's step.  */
-#define MP_PATH_MULTIPLIER 0x5bd1e995U
+   path hash by this odd number and adds the site's increment.  */
+#define MP_CONTEXT_HASH_MULTIPLIER 0x5bd1e995U
 
 /* The hash of callers that the profile will not have.  */
-#define MP_CUT_PATH 0x6375742063616c6cU
+#define MP_TRUNCATED_CONTEXT_HASH 0x6375742063616c6cU
 
 /* Instrumented code keeps the frames of this many tail calls in a row. Further
-   ones are jumps, which set the hash to MP_CUT_PATH.  */
-#define MP_MOST_TAIL_CALLS 64
+   ones are jumps, which set the hash to MP_TRUNCATED_CONTEXT_HASH.  */
+#define MP_MAX_TAIL_CALLS 64
 
-enum mp_thread_word
+enum mp_tls_slot
 {
-  MP_THREAD_COUNTDOWN,
-  MP_THREAD_PATH,
-  MP_THREAD_WORDS
+  MP_TLS_SAMPLING_COUNTER,
+  MP_TLS_CONTEXT_HASH,
+  MP_TLS_SLOTS
 };
 
 enum mp_function_flags
@@ -44,14 +44,14 @@ enum mp_call_flags
   /* The call was inlined from a body that a library defines.  */
   MP_CALL_IN_LIBRARY = 2,
   /* Only in a raw profile: foreign code called this call's function.  */
-  MP_CALL_FROM_FOREIGN = 4,
+  MP_CALL_FROM_UNINSTRUMENTED = 4,
   /* Only in a raw profile: this stands for callers that were cut off.  */
-  MP_CALL_CUT = 8
+  MP_CALL_TRUNCATED = 8
 };
 
 struct mp_table_function
 {
-  int32_t name, file, outline;
+  int32_t name, file, signature;
   uint32_t flags;
 };
 
@@ -65,15 +65,15 @@ struct mp_table_frame
   int32_t outer;
 };
 
-struct mp_table_site
+struct mp_table_callsite
 {
   int32_t return_address, frame;
-  uint32_t step, flags;
+  uint32_t increment, flags;
 };
 
 /* A unit that moved is recognised by the greatest GUIDs of its functions.  The
    last sample is the sum of them all.  */
-#define MP_UNIT_SAMPLES 4
+#define MP_FINGERPRINT_LENGTH 4
 
 /* The raw profile: a header, then the strings and each table in the header's
    order.  All is little-endian and without padding.  */
@@ -87,10 +87,10 @@ struct mp_table_site
 #define MP_RAW_NO_HINT 256
 
 /* Hints below this one are cold.  */
-#define MP_LEAST_WARM_HINT 128
+#define MP_MIN_NOTCOLD_HINT 128
 
 /* Residencies count in this fraction of a byte.  */
-#define MP_RESIDENCY_SCALE 256
+#define MP_WEIGHTED_BYTES_SCALE 256
 
 struct mp_raw_header
 {
@@ -103,12 +103,12 @@ struct mp_raw_header
 struct mp_raw_unit
 {
   uint32_t path, reserved;
-  uint64_t samples[MP_UNIT_SAMPLES];
+  uint64_t fingerprint[MP_FINGERPRINT_LENGTH];
 };
 
 struct mp_raw_function
 {
-  uint32_t name, file, outline, flags;
+  uint32_t name, file, signature, flags;
 };
 
 struct mp_raw_frame
@@ -127,7 +127,7 @@ struct mp_raw_context
 {
   uint32_t call, hint;
   uint64_t count, bytes, accesses, lifetime_ms, density;
-  uint64_t work_residency, wall_residency;
+  uint64_t logical_weighted_bytes, wall_weighted_bytes;
 };
 
 #endif

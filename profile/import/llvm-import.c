@@ -1,11 +1,12 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* llvm-import.c -- add the records of an LLVM profile to a merger.
 
    LLVM lists a context once for each frame of its innermost inline chain,
    under that frame's function, and those copies must count once.  It also
    lists a context again for each copy of a call that unrolling made, and those
    must add up, even where their counters are equal.  */
-#include "profile/llvm-import.h"
-#include "profile/hash.h"
+#include "profile/import/llvm-import.h"
+#include "profile/support/hash.h"
 #include <inttypes.h>
 
 #define UNUSED(name, bytes)                                                   \
@@ -78,8 +79,8 @@ mp_llvm_frame (struct mp_llvm_import *import, uint64_t guid, const char *name,
   struct mp_merger *merger = import->merger;
   uint32_t function = mp_map_find (&merger->known[MP_FUNCTIONS], guid);
   if (name || function == MP_NONE
-      || *mp_pool_string (&merger->strings,
-                          merger->functions.at[function].outline))
+      || *mp_string_pool_get (&merger->strings,
+                              merger->functions.at[function].signature))
     {
       char spelled[sizeof "0x" + 16];
       if (!name)

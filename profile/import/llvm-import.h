@@ -1,9 +1,10 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* llvm-import.h -- add the records of an LLVM profile to a merger.  The
    readers of its indexed format and of its YAML share this.  */
-#ifndef MEMPROF_LLVM_IMPORT_H
-#define MEMPROF_LLVM_IMPORT_H
+#ifndef MEMPROF_PROFILE_IMPORT_LLVM_IMPORT_H
+#define MEMPROF_PROFILE_IMPORT_LLVM_IMPORT_H
 
-#include "profile/merge.h"
+#include "profile/merge/merge.h"
 
 /* The fields of a MemInfoBlock are numbered from 1.  */
 #define MP_LLVM_FIELDS 28

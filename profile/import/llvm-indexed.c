@@ -1,10 +1,11 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* llvm-indexed.c -- read versions 2 to 4 of LLVM's indexed memory profile into
    a merger.  docs/formats.md says which parts are read.
 
    Tables are read from front to back rather than through their directories,
    and each frame and stack is converted once, so the work is linear in the
    file however it is damaged.  */
-#include "profile/llvm-import.h"
+#include "profile/import/llvm-import.h"
 #include <inttypes.h>
 
 enum

@@ -1,6 +1,7 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* open.c -- open a profile of any format as an indexed one.  */
-#include "profile/input.h"
-#include "profile/merge.h"
+#include "profile/format/input.h"
+#include "profile/merge/merge.h"
 
 struct mp_profile *
 mp_profile_adopt (mp_buffer *image, struct mp_error *error)

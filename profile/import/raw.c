@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* raw.c -- read a raw profile into a merger.
    A record refers only to earlier ones, so one pass reads it all and no
    damage can make a cycle.  */
-#include "profile/hash.h"
-#include "profile/merge.h"
+#include "profile/support/hash.h"
+#include "profile/merge/merge.h"
 
 struct frame
 {
@@ -47,8 +48,8 @@ read_unit (struct reader *reader)
 {
   struct mp_unit unit = { .path = read_string (reader) };
   mp_read_u32 (&reader->cursor);
-  for (int i = 0; i < MP_UNIT_SAMPLES; i++)
-    unit.samples[i] = mp_read_u64 (&reader->cursor);
+  for (int i = 0; i < MP_FINGERPRINT_LENGTH; i++)
+    unit.fingerprint[i] = mp_read_u64 (&reader->cursor);
   mp_merge_unit (reader->merger, &unit);
 }
 
@@ -60,7 +61,7 @@ read_function (struct reader *reader)
   struct mp_function function;
   function.name = read_string (reader);
   function.file = read_string (reader);
-  function.outline = read_string (reader);
+  function.signature = read_string (reader);
   function.flags = mp_read_u32 (&reader->cursor);
   function.guid = mp_guid (function.name);
   MP_PUSH (reader->functions, mp_merge_function (reader->merger, &function));
@@ -113,15 +114,16 @@ read_call (struct reader *reader)
   uint32_t flags = mp_read_u32 (cursor);
 
   struct call call = { .stack = MP_NONE };
-  if (flags & MP_CALL_CUT)
-    call.stack = mp_merge_stack (reader->merger, MP_FRAME_CUT, MP_NONE, false);
+  if (flags & MP_CALL_TRUNCATED)
+    call.stack
+        = mp_merge_stack (reader->merger, MP_FRAME_TRUNCATED, MP_NONE, false);
   else if (caller != MP_NONE)
     call = reader->calls.at[caller];
-  call.in_foreign_code |= (flags & MP_CALL_FROM_FOREIGN) != 0;
+  call.in_foreign_code |= (flags & MP_CALL_FROM_UNINSTRUMENTED) != 0;
   if (frame != MP_NONE)
     {
       if (call.in_foreign_code && call.stack != MP_NONE)
-        call.stack = mp_merge_stack (reader->merger, MP_FRAME_FOREIGN,
+        call.stack = mp_merge_stack (reader->merger, MP_FRAME_UNINSTRUMENTED,
                                      call.stack, false);
       call.stack = push_inline_stack (reader, frame, call.stack);
       call.in_foreign_code = false;
@@ -144,15 +146,15 @@ read_context (struct reader *reader)
 
   struct mp_context context = { .stack = call.stack };
   if (call.stack == MP_NONE)
-    context.stack
-        = mp_merge_stack (reader->merger, MP_FRAME_FOREIGN, MP_NONE, false);
+    context.stack = mp_merge_stack (reader->merger, MP_FRAME_UNINSTRUMENTED,
+                                    MP_NONE, false);
   else if (call.in_foreign_code || !call.calls_allocator)
     context.flags = MP_CONTEXT_IN_CALLEE;
-  for (int i = MP_COUNT; i <= MP_WALL_RESIDENCY; i++)
+  for (int i = MP_COUNT; i <= MP_WALL_WEIGHTED_BYTES; i++)
     context.counters[i] = mp_read_u64 (cursor);
   if (hint != MP_RAW_NO_HINT)
     context.counters[MP_HINTED_BYTES] = context.counters[MP_BYTES];
-  if (hint < MP_LEAST_WARM_HINT)
+  if (hint < MP_MIN_NOTCOLD_HINT)
     context.counters[MP_COLD_HINTED_BYTES] = context.counters[MP_BYTES];
   mp_merge_context (reader->merger, &context);
 }

@@ -1,6 +1,7 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* yaml-cursor.c -- walk a YAML text whose structure the caller knows.  */
-#include "profile/yaml-cursor.h"
-#include "profile/option.h"
+#include "profile/import/yaml-cursor.h"
+#include "profile/support/option.h"
 #include <errno.h>
 #include <inttypes.h>
 #include <strings.h>
@@ -39,7 +40,7 @@ mp_yaml_fail (struct mp_yaml *yaml, size_t line, const char *format, ...)
 {
   if (yaml->failed)
     return;
-  char cause[sizeof yaml->error->fault];
+  char cause[sizeof yaml->error->message];
   va_list arguments;
   va_start (arguments, format);
   vsnprintf (cause, sizeof cause, format, arguments);

@@ -1,11 +1,12 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* yaml-cursor.h -- walk a YAML text whose structure the caller knows.
 
    After the first fault every function does nothing and every loop ends, so a
    parser need check only at its end.  */
-#ifndef MEMPROF_YAML_CURSOR_H
-#define MEMPROF_YAML_CURSOR_H
+#ifndef MEMPROF_PROFILE_IMPORT_YAML_CURSOR_H
+#define MEMPROF_PROFILE_IMPORT_YAML_CURSOR_H
 
-#include "profile/input.h"
+#include "profile/format/input.h"
 #include <yaml.h>
 
 struct mp_yaml

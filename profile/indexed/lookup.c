@@ -1,7 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* lookup.c -- find records in an indexed profile, by binary search.  */
-#include "profile/lookup.h"
-#include "profile/hash.h"
-#include "profile/map.h"
+#include "profile/indexed/lookup.h"
+#include "profile/support/hash.h"
+#include "profile/support/map.h"
 
 /* Compare the record at INDEX of PROFILE with KEY, as strcmp does.  */
 typedef int order_fn (struct mp_profile *profile, uint32_t index,

@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* lookup.h -- find records in an indexed profile, by binary search.  */
-#ifndef MEMPROF_LOOKUP_H
-#define MEMPROF_LOOKUP_H
+#ifndef MEMPROF_PROFILE_INDEXED_LOOKUP_H
+#define MEMPROF_PROFILE_INDEXED_LOOKUP_H
 
-#include "profile/profile.h"
+#include "profile/indexed/read.h"
 
 __BEGIN_DECLS
 

@@ -1,7 +1,8 @@
-/* profile.c -- read the records of an indexed profile.  */
-#include "profile/hash.h"
-#include "profile/indexed-format.h"
-#include "profile/input.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* read.c -- read the records of an indexed profile.  */
+#include "profile/support/hash.h"
+#include "profile/format/indexed.h"
+#include "profile/format/input.h"
 
 struct mp_profile
 {
@@ -119,8 +120,8 @@ mp_profile_unit (struct mp_profile *profile, uint32_t index)
 {
   struct mp_cursor record = open_record (profile, MP_UNITS, index);
   struct mp_unit unit = { .path = read_string (profile, &record) };
-  for (int i = 0; i < MP_UNIT_SAMPLES; i++)
-    unit.samples[i] = mp_read_u64 (&record);
+  for (int i = 0; i < MP_FINGERPRINT_LENGTH; i++)
+    unit.fingerprint[i] = mp_read_u64 (&record);
   close_record (profile, &record);
   return unit;
 }
@@ -133,7 +134,7 @@ mp_profile_function (struct mp_profile *profile, uint32_t index)
   function.guid = mp_read_u64 (&record);
   function.name = read_string (profile, &record);
   function.file = read_string (profile, &record);
-  function.outline = read_string (profile, &record);
+  function.signature = read_string (profile, &record);
   function.flags = mp_read_u32 (&record);
   close_record (profile, &record);
   return function;
@@ -175,8 +176,9 @@ mp_profile_stack (struct mp_profile *profile, uint32_t index)
                    || (stack.caller != MP_NONE
                        && stack.caller >= profile->counts[MP_STACKS]);
   close_record (profile, &record);
-  return record.failed ? (struct mp_stack){ MP_FRAME_CUT, MP_NONE, false }
-                       : stack;
+  return record.failed
+             ? (struct mp_stack){ MP_FRAME_TRUNCATED, MP_NONE, false }
+             : stack;
 }
 
 struct mp_context
@@ -217,7 +219,7 @@ mp_profile_check (const struct mp_profile *profile, struct mp_error *error)
 }
 
 uint32_t *
-mp_fold_stacks (struct mp_profile *profile, mp_stack_folder *extend,
+mp_fold_stacks (struct mp_profile *profile, mp_stack_fold_fn *extend,
                 void *data)
 {
   uint32_t count = profile->counts[MP_STACKS];
@@ -243,8 +245,8 @@ mp_fold_stacks (struct mp_profile *profile, mp_stack_folder *extend,
   return values;
 }
 
-/* The mp_stack_folder for depths.  Mark the profile DATA as damaged by a stack
-   that is too deep, as a cycle is.  */
+/* The mp_stack_fold_fn for depths.  Mark the profile DATA as damaged by a
+   stack that is too deep, as a cycle is.  */
 
 static uint32_t
 deepen (void *data, struct mp_stack top, uint32_t outer)

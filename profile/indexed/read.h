@@ -1,13 +1,14 @@
-/* profile.h -- read an indexed profile.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* read.h -- read an indexed profile.
    The file is mapped, and only what is asked for is read and checked.  An
    accessor that meets damage returns a harmless value and remembers the fault
    for mp_profile_check.  Strings last as long as the profile.  */
-#ifndef MEMPROF_PROFILE_H
-#define MEMPROF_PROFILE_H
+#ifndef MEMPROF_PROFILE_INDEXED_READ_H
+#define MEMPROF_PROFILE_INDEXED_READ_H
 
-#include "profile/bytes.h"
-#include "profile/error.h"
-#include "profile/raw-format.h"
+#include "profile/support/bytes.h"
+#include "profile/support/error.h"
+#include "profile/format/raw.h"
 
 __BEGIN_DECLS
 
@@ -19,9 +20,9 @@ __BEGIN_DECLS
 enum mp_pseudo_frame
 {
   /* Callers beyond the profiler's depth limit.  */
-  MP_FRAME_CUT,
+  MP_FRAME_TRUNCATED,
   /* Code that was built without the plugin.  */
-  MP_FRAME_FOREIGN,
+  MP_FRAME_UNINSTRUMENTED,
   MP_PSEUDO_FRAMES
 };
 
@@ -36,8 +37,8 @@ enum mp_counter
   MP_DENSITY,
   /* Size times the share of the run for which the block lived, with the run
      measured in work done and in wall-clock time.  */
-  MP_WORK_RESIDENCY,
-  MP_WALL_RESIDENCY,
+  MP_LOGICAL_WEIGHTED_BYTES,
+  MP_WALL_WEIGHTED_BYTES,
   /* The bytes that got any hint, and a cold one.  */
   MP_HINTED_BYTES,
   MP_COLD_HINTED_BYTES,
@@ -83,7 +84,7 @@ struct mp_totals
 struct mp_unit
 {
   const char *path;
-  uint64_t samples[MP_UNIT_SAMPLES];
+  uint64_t fingerprint[MP_FINGERPRINT_LENGTH];
 };
 
 struct mp_function
@@ -91,8 +92,9 @@ struct mp_function
   uint64_t guid;
   const char *name, *file;
   uint32_t flags;
-  /* All its calls, as plugin/outline.h spells them, or "" if unknown.  */
-  const char *outline;
+  /* All its calls, as plugin/source/callsite-signature.h spells them, or "" if
+   * unknown.  */
+  const char *signature;
 };
 
 struct mp_frame
@@ -180,14 +182,14 @@ extern void mp_profile_frames (struct mp_profile *profile, uint32_t stack,
 
 /* Return the value, not MP_NONE, of a stack that has TOP and whose caller
    has the value OUTER.  That is MP_NONE for an outermost frame.  */
-typedef uint32_t mp_stack_folder (void *data, struct mp_stack top,
-                                  uint32_t outer);
+typedef uint32_t mp_stack_fold_fn (void *data, struct mp_stack top,
+                                   uint32_t outer);
 
 /* Return the value that EXTEND, which gets DATA, gives each stack of
    PROFILE, in an array that the caller frees.  Damage leaves some as
    MP_NONE.  */
 extern uint32_t *mp_fold_stacks (struct mp_profile *profile,
-                                 mp_stack_folder *extend, void *data);
+                                 mp_stack_fold_fn *extend, void *data);
 
 __END_DECLS
 

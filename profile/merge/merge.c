@@ -1,13 +1,15 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* merge.c -- add profiles up.  */
-#include "profile/merge.h"
-#include "profile/hash.h"
-#include "profile/lookup.h"
+#include "profile/merge/merge.h"
+#include "profile/support/hash.h"
+#include "profile/indexed/lookup.h"
 
 void
 mp_merger_init (struct mp_merger *merger)
 {
   static const char *const names[MP_PSEUDO_FRAMES]
-      = { [MP_FRAME_CUT] = "<cut>", [MP_FRAME_FOREIGN] = "<foreign code>" };
+      = { [MP_FRAME_TRUNCATED] = "<cut>",
+          [MP_FRAME_UNINSTRUMENTED] = "<foreign code>" };
 
   *merger = (struct mp_merger){ .weight = 1, .changed_function = MP_NONE };
   for (uint32_t i = 0; i < MP_PSEUDO_FRAMES; i++)
@@ -22,7 +24,7 @@ mp_merger_init (struct mp_merger *merger)
 void
 mp_merger_release (struct mp_merger *merger)
 {
-  mp_pool_release (&merger->strings);
+  mp_string_pool_release (&merger->strings);
   MP_RELEASE (merger->programs);
   MP_RELEASE (merger->units);
   MP_RELEASE (merger->functions);
@@ -47,10 +49,10 @@ is_placeholder (const char *string)
 static void
 keep_least (struct mp_merger *merger, uint32_t *offset, const char *string)
 {
-  const char *kept = mp_pool_string (&merger->strings, *offset);
+  const char *kept = mp_string_pool_get (&merger->strings, *offset);
   int order = is_placeholder (string) - is_placeholder (kept);
   if ((order ? order : strcmp (string, kept)) < 0)
-    *offset = mp_pool_intern (&merger->strings, string);
+    *offset = mp_string_pool_intern (&merger->strings, string);
 }
 
 /* Add VALUE to *SUM, as many times as MERGER's input counts.  */
@@ -75,7 +77,7 @@ mp_merge_runs (struct mp_merger *merger, const struct mp_totals *totals)
 void
 mp_merge_program (struct mp_merger *merger, const char *name)
 {
-  uint32_t offset = mp_pool_intern (&merger->strings, name);
+  uint32_t offset = mp_string_pool_intern (&merger->strings, name);
   uint32_t fresh = merger->programs.length;
   if (mp_map_intern (&merger->known[MP_PROGRAMS], offset, fresh) == fresh)
     MP_PUSH (merger->programs, offset);
@@ -85,10 +87,11 @@ void
 mp_merge_unit (struct mp_merger *merger, const struct mp_unit *unit)
 {
   struct mp_merged_unit merged
-      = { .path = mp_pool_intern (&merger->strings, unit->path) };
-  memcpy (merged.samples, unit->samples, sizeof merged.samples);
-  uint64_t key = mp_mix (mp_hash_bytes (unit->samples, sizeof unit->samples),
-                         merged.path);
+      = { .path = mp_string_pool_intern (&merger->strings, unit->path) };
+  memcpy (merged.fingerprint, unit->fingerprint, sizeof merged.fingerprint);
+  uint64_t key
+      = mp_mix (mp_hash_bytes (unit->fingerprint, sizeof unit->fingerprint),
+                merged.path);
   uint32_t fresh = merger->units.length;
   if (mp_map_intern (&merger->known[MP_UNITS], key, fresh) == fresh)
     MP_PUSH (merger->units, merged);
@@ -105,20 +108,21 @@ mp_merge_function (struct mp_merger *merger,
     MP_PUSH (merger->functions,
              (struct mp_merged_function){
                  function->guid,
-                 mp_pool_intern (&merger->strings, function->name),
-                 mp_pool_intern (&merger->strings, function->file),
-                 mp_pool_intern (&merger->strings, function->outline),
+                 mp_string_pool_intern (&merger->strings, function->name),
+                 mp_string_pool_intern (&merger->strings, function->file),
+                 mp_string_pool_intern (&merger->strings, function->signature),
                  function->flags & MP_FUNCTION_LOCAL, merger->inputs });
   struct mp_merged_function *merged = &merger->functions.at[index];
   keep_least (merger, &merged->name, function->name);
   keep_least (merger, &merged->file, function->file);
-  const char *outline = mp_pool_string (&merger->strings, merged->outline);
-  if (*outline && strcmp (outline, function->outline) != 0)
+  const char *signature
+      = mp_string_pool_get (&merger->strings, merged->signature);
+  if (*signature && strcmp (signature, function->signature) != 0)
     {
-      if (*function->outline && merged->input != merger->inputs
+      if (*function->signature && merged->input != merger->inputs
           && merger->changed_function == MP_NONE)
         merger->changed_function = index;
-      merged->outline = mp_pool_intern (&merger->strings, "");
+      merged->signature = mp_string_pool_intern (&merger->strings, "");
     }
   return index;
 }
@@ -135,7 +139,7 @@ mp_merge_frame (struct mp_merger *merger, const struct mp_frame *frame)
              (struct mp_merged_frame){
                  frame->function, frame->line_offset, frame->column,
                  frame->line,
-                 mp_pool_intern (&merger->strings, frame->file) });
+                 mp_string_pool_intern (&merger->strings, frame->file) });
   struct mp_merged_frame *merged = &merger->frames.at[index];
   keep_least (merger, &merged->file, frame->file);
   /* Line 0, which is unknown, wraps round and loses.  */
@@ -216,7 +220,7 @@ struct renumbering
   const uint32_t *frames;
 };
 
-/* The mp_stack_folder that adds a stack to the merger of DATA, a
+/* The mp_stack_fold_fn that adds a stack to the merger of DATA, a
    renumbering.  */
 
 static uint32_t

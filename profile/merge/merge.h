@@ -1,26 +1,27 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* merge.h -- add profiles up, and write the sum as an indexed profile.
    The result depends neither on the order nor on the grouping of the inputs:
    counters are summed, flags joined, of two spellings the least wins, and
    outlines that differ are dropped.  */
-#ifndef MEMPROF_MERGE_H
-#define MEMPROF_MERGE_H
+#ifndef MEMPROF_PROFILE_MERGE_MERGE_H
+#define MEMPROF_PROFILE_MERGE_MERGE_H
 
-#include "profile/input.h"
-#include "profile/pool.h"
-#include "profile/profile.h"
+#include "profile/format/input.h"
+#include "profile/support/string-pool.h"
+#include "profile/indexed/read.h"
 
 /* In these records a string is an offset into the merger's pool.  */
 
 struct mp_merged_unit
 {
   uint32_t path;
-  uint64_t samples[MP_UNIT_SAMPLES];
+  uint64_t fingerprint[MP_FINGERPRINT_LENGTH];
 };
 
 struct mp_merged_function
 {
   uint64_t guid;
-  uint32_t name, file, outline, flags;
+  uint32_t name, file, signature, flags;
   /* The input that brought it.  */
   uint64_t input;
 };
@@ -46,7 +47,7 @@ struct mp_merged_stack
 struct mp_merger
 {
   struct mp_totals totals;
-  struct mp_pool strings;
+  struct mp_string_pool strings;
   mp_indices programs;
   MP_VEC (struct mp_merged_unit) units;
   MP_VEC (struct mp_merged_function) functions;

@@ -1,8 +1,9 @@
-/* stack-order.c -- sort the stacks of a merger by their frames.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* sort-stacks.c -- sort the stacks of a merger by their frames.
    Comparing two stacks frame by frame is slow under recursion, where they
    agree for hundreds of frames.  Prefix doubling instead ranks all stacks by
    their first 1, 2, 4... frames, in linear time for each round.  */
-#include "profile/stack-order.h"
+#include "profile/merge/sort-stacks.h"
 
 enum
 {

@@ -1,8 +1,9 @@
-/* stack-order.h -- sort the stacks of a merger by their frames.  */
-#ifndef MEMPROF_STACK_ORDER_H
-#define MEMPROF_STACK_ORDER_H
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* sort-stacks.h -- sort the stacks of a merger by their frames.  */
+#ifndef MEMPROF_PROFILE_MERGE_SORT_STACKS_H
+#define MEMPROF_PROFILE_MERGE_SORT_STACKS_H
 
-#include "profile/merge.h"
+#include "profile/merge/merge.h"
 
 /* Return the position of each stack of MERGER when they are sorted by their
    frames, innermost first, and FRAME_RANKS orders the frames.  A stack comes

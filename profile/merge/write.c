@@ -1,16 +1,17 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* write.c -- write a merger as an indexed profile, with every table sorted so
    that a compilation finds its part by binary search.  */
-#include "profile/budget.h"
-#include "profile/hash.h"
-#include "profile/indexed-format.h"
-#include "profile/lookup.h"
-#include "profile/stack-order.h"
+#include "profile/classify/budget.h"
+#include "profile/support/hash.h"
+#include "profile/format/indexed.h"
+#include "profile/indexed/lookup.h"
+#include "profile/merge/sort-stacks.h"
 
 struct writer
 {
   struct mp_merger *merger;
   /* The file's strings, in the order of their first use.  */
-  struct mp_pool strings;
+  struct mp_string_pool strings;
   mp_buffer tables[MP_TABLES];
   uint32_t *function_ranks, *frame_ranks;
 };
@@ -20,7 +21,7 @@ struct writer
 static const char *
 string_at (const struct writer *writer, uint32_t offset)
 {
-  return mp_pool_string (&writer->merger->strings, offset);
+  return mp_string_pool_get (&writer->merger->strings, offset);
 }
 
 /* Append to TABLE of WRITER a reference to the merger's string OFFSET.  */
@@ -28,8 +29,9 @@ string_at (const struct writer *writer, uint32_t offset)
 static void
 write_string (struct writer *writer, enum mp_table table, uint32_t offset)
 {
-  mp_write_u32 (&writer->tables[table],
-                mp_pool_intern (&writer->strings, string_at (writer, offset)));
+  mp_write_u32 (
+      &writer->tables[table],
+      mp_string_pool_intern (&writer->strings, string_at (writer, offset)));
 }
 
 /* The orders of the tables.  LEFT and RIGHT point to indices, and DATA to the
@@ -57,8 +59,8 @@ compare_units (const void *left, const void *right, void *data)
   int order = strcmp (lbasename (a_path), lbasename (b_path));
   if (!order)
     order = strcmp (a_path, b_path);
-  for (int i = 0; !order && i < MP_UNIT_SAMPLES; i++)
-    order = MP_COMPARE (a->samples[i], b->samples[i]);
+  for (int i = 0; !order && i < MP_FINGERPRINT_LENGTH; i++)
+    order = MP_COMPARE (a->fingerprint[i], b->fingerprint[i]);
   return order;
 }
 
@@ -137,8 +139,8 @@ write_unit (struct writer *writer, uint32_t index)
 {
   const struct mp_merged_unit *unit = &writer->merger->units.at[index];
   write_string (writer, MP_UNITS, unit->path);
-  for (int i = 0; i < MP_UNIT_SAMPLES; i++)
-    mp_write_u64 (&writer->tables[MP_UNITS], unit->samples[i]);
+  for (int i = 0; i < MP_FINGERPRINT_LENGTH; i++)
+    mp_write_u64 (&writer->tables[MP_UNITS], unit->fingerprint[i]);
 }
 
 static void
@@ -149,7 +151,7 @@ write_function (struct writer *writer, uint32_t index)
   mp_write_u64 (&writer->tables[MP_FUNCTIONS], function->guid);
   write_string (writer, MP_FUNCTIONS, function->name);
   write_string (writer, MP_FUNCTIONS, function->file);
-  write_string (writer, MP_FUNCTIONS, function->outline);
+  write_string (writer, MP_FUNCTIONS, function->signature);
   mp_write_u32 (&writer->tables[MP_FUNCTIONS], function->flags);
 }
 
@@ -312,7 +314,7 @@ mp_merger_write (struct mp_merger *merger, mp_buffer *image)
   mp_write_bytes (&writer.tables[MP_STRINGS], writer.strings.bytes.at,
                   writer.strings.bytes.length);
   assemble (&writer, image);
-  mp_pool_release (&writer.strings);
+  mp_string_pool_release (&writer.strings);
   free (writer.function_ranks);
   free (writer.frame_ranks);
 }

@@ -1,6 +1,7 @@
-/* output.c -- replace a file whole or not at all.  */
-#include "profile/output.h"
-#include "profile/vec.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* atomic-file.c -- replace a file whole or not at all.  */
+#include "profile/support/atomic-file.h"
+#include "profile/support/vec.h"
 #include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -8,7 +9,7 @@
 /* Free the names of OUTPUT, and return SUCCEEDED with errno unchanged.  */
 
 static bool
-finish (struct mp_output *output, bool succeeded)
+finish (struct mp_atomic_file *output, bool succeeded)
 {
   int cause = errno;
   if (!succeeded && output->temporary)
@@ -20,13 +21,13 @@ finish (struct mp_output *output, bool succeeded)
 }
 
 bool
-mp_output_open (struct mp_output *output, const char *path)
+mp_atomic_file_open (struct mp_atomic_file *output, const char *path)
 {
   struct stat status;
   bool special = !stat (path, &status) && !S_ISREG (status.st_mode);
   /* Resolved, so that a symbolic link stays one.  */
-  *output = (struct mp_output){ .path = special ? xstrdup (path)
-                                                : lrealpath (path) };
+  *output = (struct mp_atomic_file){ .path = special ? xstrdup (path)
+                                                     : lrealpath (path) };
   if (!special)
     {
       output->temporary
@@ -39,7 +40,7 @@ mp_output_open (struct mp_output *output, const char *path)
 }
 
 bool
-mp_output_commit (struct mp_output *output)
+mp_atomic_file_commit (struct mp_atomic_file *output)
 {
   bool written = !ferror (output->stream);
   written &= !fclose (output->stream);

@@ -1,11 +1,12 @@
-/* output.h -- replace a file whole or not at all.  */
-#ifndef MEMPROF_OUTPUT_H
-#define MEMPROF_OUTPUT_H
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* atomic-file.h -- replace a file whole or not at all.  */
+#ifndef MEMPROF_PROFILE_SUPPORT_ATOMIC_FILE_H
+#define MEMPROF_PROFILE_SUPPORT_ATOMIC_FILE_H
 
 #include <stdbool.h>
 #include <stdio.h>
 
-struct mp_output
+struct mp_atomic_file
 {
   FILE *stream;
   /* TEMPORARY is NULL for a device or a pipe, which is written in place.  */
@@ -14,10 +15,11 @@ struct mp_output
 
 /* Open OUTPUT for the new contents of PATH.  On failure set errno and return
    false.  */
-extern bool mp_output_open (struct mp_output *output, const char *path);
+extern bool mp_atomic_file_open (struct mp_atomic_file *output,
+                                 const char *path);
 
 /* Close OUTPUT and put it in place.  On failure leave the old file, set errno
    and return false.  */
-extern bool mp_output_commit (struct mp_output *output);
+extern bool mp_atomic_file_commit (struct mp_atomic_file *output);
 
 #endif

@@ -1,7 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* blake3.c -- unkeyed BLAKE3 of a buffer, for which Debian 12 has no
    library.  */
-#include "profile/bytes.h"
-#include "profile/hash.h"
+#include "profile/support/bytes.h"
+#include "profile/support/hash.h"
 
 enum
 {

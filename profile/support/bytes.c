@@ -1,5 +1,6 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* bytes.c -- read and write little-endian data.  */
-#include "profile/bytes.h"
+#include "profile/support/bytes.h"
 
 uint32_t
 mp_read_index (struct mp_cursor *cursor, size_t limit)

@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* bytes.h -- read and write little-endian data.  */
-#ifndef MEMPROF_BYTES_H
-#define MEMPROF_BYTES_H
+#ifndef MEMPROF_PROFILE_SUPPORT_BYTES_H
+#define MEMPROF_PROFILE_SUPPORT_BYTES_H
 
-#include "profile/vec.h"
+#include "profile/support/vec.h"
 #include <endian.h>
 #include <stdarg.h>
 #include <string.h>

@@ -1,6 +1,7 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* demangle.c -- names as people read them.  */
-#include "profile/demangle.h"
-#include "profile/vec.h"
+#include "profile/support/demangle.h"
+#include "profile/support/vec.h"
 #include <libiberty/demangle.h>
 #include <string.h>
 

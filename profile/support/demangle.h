@@ -1,6 +1,7 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* demangle.h -- names as people read them.  */
-#ifndef MEMPROF_DEMANGLE_H
-#define MEMPROF_DEMANGLE_H
+#ifndef MEMPROF_PROFILE_SUPPORT_DEMANGLE_H
+#define MEMPROF_PROFILE_SUPPORT_DEMANGLE_H
 
 #include <stdbool.h>
 

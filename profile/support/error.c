@@ -1,5 +1,6 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* error.c -- why a profile cannot be used.  */
-#include "profile/error.h"
+#include "profile/support/error.h"
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -45,7 +46,7 @@ mp_fail (struct mp_error *error, enum mp_status status, const char *format,
 {
   va_list arguments;
   va_start (arguments, format);
-  vsnprintf (error->fault, sizeof error->fault, format, arguments);
+  vsnprintf (error->message, sizeof error->message, format, arguments);
   va_end (arguments);
   error->status = status;
   return false;
@@ -59,7 +60,7 @@ mp_fail_damaged (struct mp_error *error, uint64_t offset)
 }
 
 const char *
-mp_error_cure (const struct mp_error *error)
+mp_error_fix_it (const struct mp_error *error)
 {
   return cures[error->status];
 }

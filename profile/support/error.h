@@ -1,7 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* error.h -- why a profile cannot be used.  Nothing in profile/ prints or
    exits: the caller decides how to report a failure.  */
-#ifndef MEMPROF_ERROR_H
-#define MEMPROF_ERROR_H
+#ifndef MEMPROF_PROFILE_SUPPORT_ERROR_H
+#define MEMPROF_PROFILE_SUPPORT_ERROR_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -30,7 +31,7 @@ struct mp_error
 {
   enum mp_status status;
   /* What is wrong, as a phrase that can follow the file's name.  */
-  char fault[256];
+  char message[256];
 };
 
 /* Set *ERROR to STATUS and return false.  The fault is FORMAT with the
@@ -43,7 +44,7 @@ extern bool mp_fail (struct mp_error *error, enum mp_status status,
 extern bool mp_fail_damaged (struct mp_error *error, uint64_t offset);
 
 /* Return what the user can do about ERROR.  */
-extern const char *mp_error_cure (const struct mp_error *error);
+extern const char *mp_error_fix_it (const struct mp_error *error);
 
 __END_DECLS
 

@@ -1,7 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* hash.c -- GUIDs and quick hashes.  */
-#include "profile/hash.h"
-#include "profile/bytes.h"
-#include "profile/map.h"
+#include "profile/support/hash.h"
+#include "profile/support/bytes.h"
+#include "profile/support/map.h"
 #include <md5.h>
 
 uint64_t

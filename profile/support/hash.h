@@ -1,6 +1,7 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* hash.h -- the hashes that name functions and contexts.  */
-#ifndef MEMPROF_HASH_H
-#define MEMPROF_HASH_H
+#ifndef MEMPROF_PROFILE_SUPPORT_HASH_H
+#define MEMPROF_PROFILE_SUPPORT_HASH_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,5 +1,6 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* map.c -- a map from 64-bit keys to indices, with linear probing.  */
-#include "profile/map.h"
+#include "profile/support/map.h"
 
 struct __attribute__ ((packed)) mp_map_entry
 {

@@ -1,10 +1,11 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* map.h -- a map from 64-bit keys to indices.
    libiberty's hashtab holds a pointer for each entry, which costs too much
    for the millions of small entries of a large profile.  */
-#ifndef MEMPROF_MAP_H
-#define MEMPROF_MAP_H
+#ifndef MEMPROF_PROFILE_SUPPORT_MAP_H
+#define MEMPROF_PROFILE_SUPPORT_MAP_H
 
-#include "profile/vec.h"
+#include "profile/support/vec.h"
 
 __BEGIN_DECLS
 

@@ -1,6 +1,7 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* option.c -- parse KEY=VALUE options that a table declares.  */
-#include "profile/option.h"
-#include "profile/vec.h"
+#include "profile/support/option.h"
+#include "profile/support/vec.h"
 #include <inttypes.h>
 #include <string.h>
 

@@ -1,6 +1,7 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* option.h -- parse KEY=VALUE options that a table declares.  */
-#ifndef MEMPROF_OPTION_H
-#define MEMPROF_OPTION_H
+#ifndef MEMPROF_PROFILE_SUPPORT_OPTION_H
+#define MEMPROF_PROFILE_SUPPORT_OPTION_H
 
 #include <stdbool.h>
 #include <stddef.h>

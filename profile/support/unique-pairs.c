@@ -1,6 +1,7 @@
-/* pairing.c -- pair off the elements of two lists by their keys.  */
-#include "profile/pairing.h"
-#include "profile/map.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* unique-pairs.c -- pair off the elements of two lists by their keys.  */
+#include "profile/support/unique-pairs.h"
+#include "profile/support/map.h"
 
 void
 mp_paired_list_init (struct mp_paired_list *list, size_t count)

@@ -1,8 +1,9 @@
-/* pairing.h -- pair off the elements of two lists by their keys.  */
-#ifndef MEMPROF_PAIRING_H
-#define MEMPROF_PAIRING_H
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* unique-pairs.h -- pair off the elements of two lists by their keys.  */
+#ifndef MEMPROF_PROFILE_SUPPORT_UNIQUE_PAIRS_H
+#define MEMPROF_PROFILE_SUPPORT_UNIQUE_PAIRS_H
 
-#include "profile/vec.h"
+#include "profile/support/vec.h"
 
 /* COUNT elements.  Each has a key, and a partner in the other list or
    MP_NONE.  */

@@ -1,5 +1,6 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* vec.c -- growable arrays.  */
-#include "profile/vec.h"
+#include "profile/support/vec.h"
 
 void *
 mp_vec_grow (void *data, size_t *capacity, size_t needed, size_t size)

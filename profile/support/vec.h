@@ -1,7 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* vec.h -- growable arrays.  Running out of memory ends the process, as it
    does everywhere in GCC.  */
-#ifndef MEMPROF_VEC_H
-#define MEMPROF_VEC_H
+#ifndef MEMPROF_PROFILE_SUPPORT_VEC_H
+#define MEMPROF_PROFILE_SUPPORT_VEC_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* allocate.c -- serve a request from the heap that its hint names.  */
 #include "runtime/allocator/allocator.h"
 #include <errno.h>
@@ -40,7 +41,7 @@ deliver (void *block, size_t size)
 static inline bool
 wants_cold (unsigned hint)
 {
-  return hint < MP_LEAST_WARM_HINT && mp_routing.owns_malloc;
+  return hint < MP_MIN_NOTCOLD_HINT && mp_routing.owns_malloc;
 }
 
 void *

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* allocator.h -- the parts of libmemprof-alloc.
 
    jemalloc does the allocating.  Cold blocks come from an arena of their own,
@@ -11,9 +12,9 @@
 #ifndef MEMPROF_ALLOCATOR_H
 #define MEMPROF_ALLOCATOR_H
 
-#include "runtime/allocator/settings.h"
+#include "runtime/allocator/options.h"
 #include "runtime/allocator/stats.h"
-#include "runtime/requests.h"
+#include "runtime/common/malloc-api.h"
 #include <jemalloc/jemalloc.h>
 
 #pragma GCC visibility push(hidden)

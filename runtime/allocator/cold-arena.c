@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* cold-arena.c -- the arena of cold blocks, and its range of addresses.  */
 #include "runtime/allocator/allocator.h"
 #include <errno.h>

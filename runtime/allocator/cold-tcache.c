@@ -1,4 +1,5 @@
-/* cold-cache.c -- each thread's cache of cold blocks.
+/* SPDX-License-Identifier: MIT */
+/* cold-tcache.c -- each thread's cache of cold blocks.
    jemalloc has fast paths only for its default cache, so a few freed blocks of
    each small size wait here.  Behind them is one of jemalloc's explicit
    caches, of which there are 4093; further threads do without.  */

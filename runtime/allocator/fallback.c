@@ -1,11 +1,12 @@
+/* SPDX-License-Identifier: MIT */
 /* fallback.c -- libmemprof-fallback, which shared objects link.
    jemalloc cannot be loaded with dlopen, and must serve the whole process or
    none of it.  So a shared object depends only on this, whose functions ignore
    their hints.  Those of libmemprof-alloc take their place where the program
    has that.  */
-#include "runtime/allocator/settings.h"
+#include "runtime/allocator/options.h"
 #include "runtime/allocator/stats.h"
-#include "runtime/hint.h"
+#include "runtime/common/thread-hint.h"
 
 static _Atomic bool used;
 

@@ -1,4 +1,5 @@
-/* startup.c -- find out who owns malloc, and start the allocator.  */
+/* SPDX-License-Identifier: MIT */
+/* init.c -- find out who owns malloc, and start the allocator.  */
 #include "runtime/allocator/allocator.h"
 #include <pthread.h>
 #include <stdlib.h>

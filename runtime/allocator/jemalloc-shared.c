@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* jemalloc-shared.c -- find the functions of the shared jemalloc.  */
 #include "runtime/allocator/allocator.h"
 #include <dlfcn.h>

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* jemalloc-static.c -- find jemalloc's functions in a static link.  */
 #include "runtime/allocator/allocator.h"
 

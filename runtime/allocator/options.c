@@ -1,5 +1,6 @@
-/* settings.c -- MEMPROF_ALLOC_OPTIONS.  */
-#include "runtime/allocator/settings.h"
+/* SPDX-License-Identifier: MIT */
+/* options.c -- MEMPROF_ALLOC_OPTIONS.  */
+#include "runtime/allocator/options.h"
 
 struct mp_settings mp_settings
     = { .advice_interval_ms = 10000, .node = MP_ANY_NODE };

@@ -1,8 +1,9 @@
-/* settings.h -- MEMPROF_ALLOC_OPTIONS.  */
-#ifndef MEMPROF_ALLOC_SETTINGS_H
-#define MEMPROF_ALLOC_SETTINGS_H
+/* SPDX-License-Identifier: MIT */
+/* options.h -- MEMPROF_ALLOC_OPTIONS.  */
+#ifndef MEMPROF_RUNTIME_ALLOCATOR_OPTIONS_H
+#define MEMPROF_RUNTIME_ALLOCATOR_OPTIONS_H
 
-#include "runtime/support.h"
+#include "runtime/common/support.h"
 
 enum mp_huge_pages
 {

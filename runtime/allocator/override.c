@@ -1,8 +1,9 @@
-/* entries.c -- malloc and free, with their fast paths.  */
+/* SPDX-License-Identifier: MIT */
+/* override.c -- malloc and free, with their fast paths.  */
 #include "runtime/allocator/allocator.h"
-#include "runtime/interpose.h"
+#include "runtime/common/interpose.h"
 
-const unsigned mp_least_default_hint = MP_LEAST_WARM_HINT;
+const unsigned mp_least_default_hint = MP_MIN_NOTCOLD_HINT;
 
 /* Do as malloc with SIZE, where the request may have a hint after all.  */
 
@@ -10,7 +11,7 @@ static __attribute__ ((noinline)) void *
 malloc_with_ambient_hint (size_t size)
 {
   unsigned hint = mp_take_ambient_hint (size, 1);
-  if (hint >= MP_LEAST_WARM_HINT)
+  if (hint >= MP_MIN_NOTCOLD_HINT)
     return mp_thread_malloc (size);
   void *block = MP_UNLIKELY (mp_settings.stats) ? NULL : mp_cold_reuse (size);
   return block ? block : mp_allocate (size, 1, hint, false);

@@ -1,6 +1,7 @@
+/* SPDX-License-Identifier: MIT */
 /* stats.c -- what stats=1 prints.  */
 #include "runtime/allocator/stats.h"
-#include "profile/raw-format.h"
+#include "profile/format/raw.h"
 #include <stdatomic.h>
 
 const char mp_library_name[] = "memprof-alloc";
@@ -39,7 +40,7 @@ mp_count_allocation (size_t size, bool cold)
 void
 mp_count_ignored (unsigned hint, enum mp_excuse excuse)
 {
-  if (hint < MP_LEAST_WARM_HINT)
+  if (hint < MP_MIN_NOTCOLD_HINT)
     atomic_fetch_add_explicit (&ignored[excuse], 1, memory_order_relaxed);
 }
 

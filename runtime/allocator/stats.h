@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: MIT */
 /* stats.h -- what stats=1 prints.  */
 #ifndef MEMPROF_STATS_H
 #define MEMPROF_STATS_H
 
-#include "runtime/support.h"
+#include "runtime/common/support.h"
 
 /* Why a hint was ignored.  */
 enum mp_excuse

@@ -1,4 +1,5 @@
-/* huge-pages.c -- put the hot heap on huge pages once it is large.
+/* SPDX-License-Identifier: MIT */
+/* thp.c -- put the hot heap on huge pages once it is large.
    jemalloc's own thp:always costs a small program megabytes for each thread.
    Here an arena's first extents stay on small pages, so that the waste of a
    huge page is a small part of what the arena holds.  */

@@ -1,5 +1,6 @@
-/* symbols.c -- ask the dynamic linker who defines what.  */
-#include "runtime/support.h"
+/* SPDX-License-Identifier: MIT */
+/* dlsym.c -- ask the dynamic linker who defines what.  */
+#include "runtime/common/support.h"
 #include <dlfcn.h>
 #include <errno.h>
 

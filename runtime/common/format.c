@@ -1,5 +1,6 @@
-/* text.c -- build text without stdio.  */
-#include "runtime/support.h"
+/* SPDX-License-Identifier: MIT */
+/* format.c -- build text without stdio.  */
+#include "runtime/common/support.h"
 
 void
 mp_append_bytes (struct mp_text *text, const char *string, size_t length)

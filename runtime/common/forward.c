@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: MIT */
 /* forward.c -- the functions that hinted code calls.
    If PLAIN throws before it calls malloc, the hint stays pending and can
    misplace one allocation of that size.  A cleanup would need the process's
    unwinder, which C programs do not load.  */
-#include "runtime/forward.h"
+#include "runtime/common/forward.h"
 
 /* Withdraw HINT, if the plain function of FAMILY has not taken it.  */
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* forward.h -- pass a hinted request to the function that the plain call would
    have reached.
 
@@ -6,10 +7,10 @@
    address of the plain function and passes it as PLAIN, and the hint waits in
    a thread-local word until our malloc picks it up.  Whatever frees the memory
    is then the counterpart of what allocated it.  */
-#ifndef MEMPROF_FORWARD_H
-#define MEMPROF_FORWARD_H
+#ifndef MEMPROF_RUNTIME_COMMON_FORWARD_H
+#define MEMPROF_RUNTIME_COMMON_FORWARD_H
 
-#include "runtime/hint.h"
+#include "runtime/common/thread-hint.h"
 
 /* Apply X to each function: its return type, name, the size that it
    asks for, its family, whether an unhinted call means notcold, its arguments

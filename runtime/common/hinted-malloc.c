@@ -1,6 +1,7 @@
+/* SPDX-License-Identifier: MIT */
 /* hinted-malloc.c -- the C functions of <memprof.h>, for hints that are
    written by hand.  They go to the malloc that the dynamic linker finds.  */
-#include "runtime/forward.h"
+#include "runtime/common/forward.h"
 #include <stdlib.h>
 
 void *

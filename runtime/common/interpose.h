@@ -1,9 +1,10 @@
+/* SPDX-License-Identifier: MIT */
 /* interpose.h -- stand in front of a function of the C library.  A shared
    library defines its name; a static link uses the linker's --wrap.  */
-#ifndef MEMPROF_INTERPOSE_H
-#define MEMPROF_INTERPOSE_H
+#ifndef MEMPROF_RUNTIME_COMMON_INTERPOSE_H
+#define MEMPROF_RUNTIME_COMMON_INTERPOSE_H
 
-#include "runtime/support.h"
+#include "runtime/common/support.h"
 
 #ifdef MP_STATIC_LINK
 #define MP_ENTRY(name) __wrap_##name

@@ -1,7 +1,8 @@
+/* SPDX-License-Identifier: MIT */
 /* longjmp.c -- end the scope that a longjmp may leave.  If the jump stays
    inside it after all, that loses a hint and never invents one.  */
-#include "runtime/hint.h"
-#include "runtime/interpose.h"
+#include "runtime/common/thread-hint.h"
+#include "runtime/common/interpose.h"
 
 /* <setjmp.h> would rename some of these under _FORTIFY_SOURCE.  */
 #define JUMP(name)                                                            \

@@ -1,7 +1,8 @@
-/* requests.c -- all the C library's allocation functions but malloc, in terms
-   of mp_allocate and mp_reallocate.  */
-#include "runtime/requests.h"
-#include "runtime/interpose.h"
+/* SPDX-License-Identifier: MIT */
+/* malloc-api.c -- all the C library's allocation functions but malloc, in
+   terms of mp_allocate and mp_reallocate.  */
+#include "runtime/common/malloc-api.h"
+#include "runtime/common/interpose.h"
 #include <unistd.h>
 
 void *

@@ -1,9 +1,10 @@
-/* requests.h -- the C library's rules for its allocation functions, for a
+/* SPDX-License-Identifier: MIT */
+/* malloc-api.h -- the C library's rules for its allocation functions, for a
    library that defines mp_allocate and mp_reallocate.  */
-#ifndef MEMPROF_REQUESTS_H
-#define MEMPROF_REQUESTS_H
+#ifndef MEMPROF_RUNTIME_COMMON_MALLOC_API_H
+#define MEMPROF_RUNTIME_COMMON_MALLOC_API_H
 
-#include "runtime/hint.h"
+#include "runtime/common/thread-hint.h"
 #include <errno.h>
 
 /* Return SIZE bytes at ALIGNMENT, a power of two, for a request with HINT;

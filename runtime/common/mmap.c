@@ -1,5 +1,6 @@
-/* pages.c -- memory for the libraries' own tables, straight from mmap.  */
-#include "runtime/support.h"
+/* SPDX-License-Identifier: MIT */
+/* mmap.c -- memory for the libraries' own tables, straight from mmap.  */
+#include "runtime/common/support.h"
 #include <errno.h>
 #include <sys/mman.h>
 

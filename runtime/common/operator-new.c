@@ -1,7 +1,8 @@
-/* hinted-new.c -- the eight hinted forms of operator new, for hints that are
+/* SPDX-License-Identifier: MIT */
+/* operator-new.c -- the eight hinted forms of operator new, for hints that are
    written by hand.  Each goes to the plain operator that the dynamic linker
    finds, so new_handler and bad_alloc work as without hints.  */
-#include "runtime/forward.h"
+#include "runtime/common/forward.h"
 #include <stdlib.h>
 
 /* Allocate SIZE bytes at ALIGNMENT for a program that has no plain operator

@@ -1,5 +1,6 @@
-/* settings.c -- read key=value:key=value from the environment.  */
-#include "runtime/support.h"
+/* SPDX-License-Identifier: MIT */
+/* options.c -- read key=value:key=value from the environment.  */
+#include "runtime/common/support.h"
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,7 @@
-/* idle-profiler.c -- the profiler's calls, in a build that does not
+/* SPDX-License-Identifier: MIT */
+/* profiler-stubs.c -- the profiler's calls, in a build that does not
    profile.  */
-#include "runtime/support.h"
+#include "runtime/common/support.h"
 
 int
 memprof_dump (void)

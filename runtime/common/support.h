@@ -1,7 +1,8 @@
+/* SPDX-License-Identifier: MIT */
 /* support.h -- what all the run-time libraries share.  Nothing here allocates,
    so it is safe inside malloc.  */
-#ifndef MEMPROF_SUPPORT_H
-#define MEMPROF_SUPPORT_H
+#ifndef MEMPROF_RUNTIME_COMMON_SUPPORT_H
+#define MEMPROF_RUNTIME_COMMON_SUPPORT_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,5 +1,6 @@
-/* hint.c -- the hints that reach malloc without being its argument.  */
-#include "runtime/hint.h"
+/* SPDX-License-Identifier: MIT */
+/* thread-hint.c -- the hints that reach malloc without being its argument.  */
+#include "runtime/common/thread-hint.h"
 
 MP_THREAD_LOCAL struct mp_ambient mp_ambient;
 

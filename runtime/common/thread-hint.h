@@ -1,13 +1,14 @@
-/* hint.h -- the hints that reach malloc without being its argument.
+/* SPDX-License-Identifier: MIT */
+/* thread-hint.h -- the hints that reach malloc without being its argument.
 
    A scope lends its hint to all that foreign code allocates inside one call.
    An offer is made by a hinted call to the malloc that the plain function
    reaches, and counts only for a request of about that size.  */
-#ifndef MEMPROF_HINT_H
-#define MEMPROF_HINT_H
+#ifndef MEMPROF_RUNTIME_COMMON_THREAD_HINT_H
+#define MEMPROF_RUNTIME_COMMON_THREAD_HINT_H
 
-#include "profile/raw-format.h"
-#include "runtime/support.h"
+#include "profile/format/raw.h"
+#include "runtime/common/support.h"
 #include <stdatomic.h>
 
 struct mp_ambient

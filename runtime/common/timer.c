@@ -1,6 +1,7 @@
+/* SPDX-License-Identifier: MIT */
 /* timer.c -- act at intervals, from a thread of our own.  A timer's signal
    would interrupt the program's system calls.  */
-#include "runtime/support.h"
+#include "runtime/common/support.h"
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>

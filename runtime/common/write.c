@@ -1,7 +1,8 @@
+/* SPDX-License-Identifier: MIT */
 /* write.c -- write files and messages without disturbing the program.  The
    system calls are made directly, since the C library's are cancellation
    points.  */
-#include "runtime/support.h"
+#include "runtime/common/support.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>

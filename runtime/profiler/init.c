@@ -1,5 +1,6 @@
-/* startup.c -- start the profiler in a process, and dump on request.  */
-#include "runtime/profiler/shadow.h"
+/* SPDX-License-Identifier: MIT */
+/* init.c -- start the profiler in a process, and dump on request.  */
+#include "runtime/profiler/heap/shadow.h"
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>

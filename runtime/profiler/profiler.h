@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* profiler.h -- the parts of libmemprof-rt.
 
    The library replaces malloc.  It puts a header before each block of glibc's,
@@ -12,7 +13,7 @@
 #ifndef MEMPROF_PROFILER_H
 #define MEMPROF_PROFILER_H
 
-#include "runtime/requests.h"
+#include "runtime/common/malloc-api.h"
 #include <stdatomic.h>
 
 #pragma GCC visibility push(hidden)
@@ -20,7 +21,7 @@
 __extension__ typedef unsigned __int128 mp_wide;
 
 /* The words that instrumented code keeps.  */
-extern MP_EXPORT MP_THREAD_LOCAL uint64_t __memprof_thread_v1[MP_THREAD_WORDS];
+extern MP_EXPORT MP_THREAD_LOCAL uint64_t __memprof_thread_v1[MP_TLS_SLOTS];
 
 /* The path plus the number of tail calls in a row that led to it.  */
 extern MP_EXPORT MP_THREAD_LOCAL uint64_t __memprof_tail_calls_v1;
@@ -228,8 +229,8 @@ struct mp_loaded_unit
 {
   struct mp_loaded_unit *next;
   /* The table of its module, or NULL once that is unloaded.  */
-  const struct mp_table_site *sites, *sites_end;
-  uint64_t samples[MP_UNIT_SAMPLES];
+  const struct mp_table_callsite *sites, *sites_end;
+  uint64_t fingerprint[MP_FINGERPRINT_LENGTH];
   /* The path, and after it the pattern.  */
   char strings[];
 };
@@ -248,17 +249,16 @@ extern const char *mp_compiled_pattern;
 
 /* Register the unit at PATH, with its SAMPLES and the file PATTERN that it was
    compiled with.  Its module's sites run from FIRST up to END.  */
-extern MP_EXPORT void __memprof_register_v1 (const struct mp_table_site *first,
-                                             const struct mp_table_site *end,
-                                             const char *path,
-                                             const void *samples,
-                                             const char *pattern);
+extern MP_EXPORT void
+__memprof_register_v1 (const struct mp_table_callsite *first,
+                       const struct mp_table_callsite *end, const char *path,
+                       const void *fingerprint, const char *pattern);
 
 /* Return the call site that returns to ADDRESS, or NULL.  */
-extern const struct mp_table_site *mp_find_site (const void *address);
+extern const struct mp_table_callsite *mp_find_site (const void *address);
 
 /* Return the number of frames of SITE.  */
-extern uint32_t mp_site_depth (const struct mp_table_site *site);
+extern uint32_t mp_site_depth (const struct mp_table_callsite *site);
 
 /* Abandon the map of the sites, which may be half-changed.  */
 extern void mp_abandon_site_map (void);
@@ -279,7 +279,7 @@ enum mp_raw_table
 extern struct mp_array mp_raw_tables[MP_RAW_TABLES];
 
 /* Return the index in the raw tables of SITE's innermost frame.  */
-extern uint32_t mp_intern_frames (const struct mp_table_site *site);
+extern uint32_t mp_intern_frames (const struct mp_table_callsite *site);
 
 /* Add the registered units to the raw tables.  Return the offset of the string
    PROGRAM there.  */

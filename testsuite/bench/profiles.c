@@ -1,9 +1,9 @@
 /* profiles.c -- write a large synthetic profile, for the benchmarks.
 
    Usage: profiles CONTEXTS FILE  */
-#include "profile/hash.h"
-#include "profile/merge.h"
-#include "profile/output.h"
+#include "profile/support/hash.h"
+#include "profile/merge/merge.h"
+#include "profile/support/atomic-file.h"
 
 enum
 {
@@ -60,8 +60,9 @@ add_context (struct mp_merger *merger, uint32_t index, uint32_t count)
   context.counters[MP_DENSITY] = context.counters[MP_COUNT]
                                  * context.counters[MP_ACCESSES] * 1666 / bytes
                                  / permille;
-  context.counters[MP_WORK_RESIDENCY] = context.counters[MP_WALL_RESIDENCY]
-      = bytes * MP_RESIDENCY_SCALE * permille / 1000;
+  context.counters[MP_LOGICAL_WEIGHTED_BYTES]
+      = context.counters[MP_WALL_WEIGHTED_BYTES]
+      = bytes * MP_WEIGHTED_BYTES_SCALE * permille / 1000;
   mp_merge_context (merger, &context);
 }
 
@@ -69,9 +70,9 @@ int
 main (int argc, char **argv)
 {
   struct mp_merger merger;
-  struct mp_output output;
+  struct mp_atomic_file output;
   mp_buffer image = { 0 };
-  if (argc != 3 || !mp_output_open (&output, argv[2]))
+  if (argc != 3 || !mp_atomic_file_open (&output, argv[2]))
     return EXIT_FAILURE;
   uint32_t count = strtoul (argv[1], NULL, 10);
   mp_merger_init (&merger);
@@ -80,5 +81,5 @@ main (int argc, char **argv)
     add_context (&merger, i, count);
   mp_merger_write (&merger, &image);
   fwrite (image.at, 1, image.length, output.stream);
-  return !mp_output_commit (&output);
+  return !mp_atomic_file_commit (&output);
 }

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* libfuzzer.c -- libFuzzer's way into the readers.  */
 #include "testsuite/fuzz/targets.h"
 

@@ -1,11 +1,12 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* targets.c -- put untrusted bytes through the readers.  */
 #include "testsuite/fuzz/targets.h"
-#include "plugin/match.h"
-#include "plugin/report.h"
-#include "profile/hash.h"
-#include "profile/indexed-format.h"
-#include "profile/lookup.h"
-#include "profile/merge.h"
+#include "plugin/match/match-calls.h"
+#include "plugin/report/clone-remarks.h"
+#include "profile/support/hash.h"
+#include "profile/format/indexed.h"
+#include "profile/indexed/lookup.h"
+#include "profile/merge/merge.h"
 
 enum
 {
@@ -36,7 +37,7 @@ make_up_function (struct mp_matcher *matcher, uint32_t index,
   size_t count = frames.count < MOST_CALLS ? frames.count : MOST_CALLS;
   *function = (struct mp_source_function){ .name = record.name,
                                            .file = record.file,
-                                           .outline = "",
+                                           .signature = "",
                                            .line = 10,
                                            .local = record.flags
                                                     & MP_FUNCTION_LOCAL };
@@ -78,7 +79,8 @@ match (struct mp_profile *profile)
        && count + MP_PSEUDO_FRAMES < mp_profile_count (profile, MP_FUNCTIONS);
        count++)
     make_up_function (&matcher, count + MP_PSEUDO_FRAMES, &functions[count]);
-  mp_match_unit (&matcher, "app_leaf.cc", (uint64_t[MP_UNIT_SAMPLES]){ 0 });
+  mp_match_unit (&matcher, "app_leaf.cc",
+                 (uint64_t[MP_FINGERPRINT_LENGTH]){ 0 });
   mp_match_bodies (&matcher);
 
   for (struct mp_source_function *function = functions;

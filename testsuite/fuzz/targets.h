@@ -1,9 +1,10 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* targets.h -- put untrusted bytes through the readers.  "make fuzz" drives
    these with libFuzzer, and the unit tests with seeded damage.  */
 #ifndef MEMPROF_FUZZ_TARGETS_H
 #define MEMPROF_FUZZ_TARGETS_H
 
-#include "profile/error.h"
+#include "profile/support/error.h"
 #include <stddef.h>
 
 /* Read the SIZE bytes at DATA as a profile of any format, and use it as the

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* check.c -- make blocks cold or warm in training, and check their hints
    afterwards.  This file is built without the plugin.  */
 #include "check.h"

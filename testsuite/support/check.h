@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* check.h -- state in a test which blocks are cold.
    In a training run, these make the blocks so: at exit each warm one is
    written many times, and no cold one is touched.  With CHECK_HINTS in the

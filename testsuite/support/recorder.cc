@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* recorder.cc -- a stand-in for tcmalloc or a user's allocator, which prints
    the hint and the size of each hinted request.  It has tcmalloc's symbols,
    and with CUSTOM the C functions too.  */

@@ -1,6 +1,7 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* classify.c -- the two rules, and the options that steer them.  */
-#include "profile/classify.h"
-#include "profile/budget.h"
+#include "profile/classify/classify.h"
+#include "profile/classify/budget.h"
 #include "testsuite/unit/unit.h"
 
 static struct mp_value rule[MP_RULE_OPTIONS];
@@ -96,11 +97,11 @@ static struct mp_context
 block (uint64_t bytes, uint64_t percent, uint64_t accesses)
 {
   return (struct mp_context){
-    .counters
-    = { [MP_COUNT] = 1,
-        [MP_BYTES] = bytes,
-        [MP_ACCESSES] = accesses + bytes / 8,
-        [MP_WORK_RESIDENCY] = bytes * MP_RESIDENCY_SCALE * percent / 100 }
+    .counters = { [MP_COUNT] = 1,
+                  [MP_BYTES] = bytes,
+                  [MP_ACCESSES] = accesses + bytes / 8,
+                  [MP_LOGICAL_WEIGHTED_BYTES]
+                  = bytes * MP_WEIGHTED_BYTES_SCALE * percent / 100 }
   };
 }
 
@@ -138,8 +139,8 @@ TEST (the_budget_takes_only_long_lived_whole_contexts)
           block (800, 1, 0),  block (800, 100, 0), block (800, 100, 0) };
   for (int i = 2; i <= 3; i++)
     {
-      contexts[i].counters[MP_WALL_RESIDENCY]
-          = (uint64_t) 800 * MP_RESIDENCY_SCALE;
+      contexts[i].counters[MP_WALL_WEIGHTED_BYTES]
+          = (uint64_t) 800 * MP_WEIGHTED_BYTES_SCALE;
       contexts[i].counters[MP_LIFETIME_MS] = i == 2 ? 100 : 99;
     }
   contexts[4].flags = MP_CONTEXT_PARTIAL;

@@ -1,5 +1,6 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* compiler.c -- which compilers a plugin suits.  */
-#include "plugin/loader/compiler.h"
+#include "plugin/loader/version-check.h"
 #include "testsuite/unit/unit.h"
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,6 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* countdowns.c -- where a function counts its accesses.  */
-#include "plugin/countdowns.h"
+#include "plugin/instrument/access-counters.h"
 #include "testsuite/unit/unit.h"
 
 static const char pointers[2];

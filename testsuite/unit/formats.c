@@ -1,6 +1,7 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* formats.c -- searching and merging profiles.  */
-#include "profile/lookup.h"
-#include "profile/merge.h"
+#include "profile/indexed/lookup.h"
+#include "profile/merge/merge.h"
 #include "testsuite/unit/unit.h"
 #include "testsuite/unit/world.h"
 
@@ -44,7 +45,8 @@ TEST (sums_stop_at_the_largest_value)
   struct mp_merger merger;
   mp_merger_init (&merger);
   struct mp_context context
-      = { .stack = mp_merge_stack (&merger, MP_FRAME_FOREIGN, MP_NONE, false),
+      = { .stack
+          = mp_merge_stack (&merger, MP_FRAME_UNINSTRUMENTED, MP_NONE, false),
           .counters = { [MP_ACCESSES] = UINT64_MAX - 1, [MP_COUNT] = 1 } };
   mp_merge_context (&merger, &context);
   mp_merge_context (&merger, &context);

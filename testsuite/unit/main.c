@@ -1,5 +1,6 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* main.c -- run the unit tests.  */
-#include "profile/vec.h"
+#include "profile/support/vec.h"
 #include "testsuite/unit/unit.h"
 
 static MP_VEC (struct CMUnitTest) tests;

@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* names.c -- hashes, names and positions.  */
-#include "plugin/source.h"
-#include "profile/demangle.h"
-#include "profile/hash.h"
-#include "profile/lookup.h"
+#include "plugin/source/function.h"
+#include "profile/support/demangle.h"
+#include "profile/support/hash.h"
+#include "profile/indexed/lookup.h"
 #include "testsuite/unit/unit.h"
 
 TEST (blake3_has_the_published_values)

@@ -1,9 +1,10 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* plan.c -- the planner against an oracle, on random programs.  The oracle
    runs each walk through the plan's changes, as the compiled program
    would.  */
-#include "plugin/report.h"
-#include "profile/hash.h"
-#include "profile/lookup.h"
+#include "plugin/report/clone-remarks.h"
+#include "profile/support/hash.h"
+#include "profile/indexed/lookup.h"
 #include "testsuite/unit/unit.h"
 #include "testsuite/unit/world.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* unit.h -- what the unit tests share.  */
 #ifndef MEMPROF_UNIT_H
 #define MEMPROF_UNIT_H

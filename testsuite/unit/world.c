@@ -1,7 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* world.c -- a random program and its profile, without a compiler.  */
 #include "testsuite/unit/world.h"
-#include "profile/hash.h"
-#include "profile/merge.h"
+#include "profile/support/hash.h"
+#include "profile/merge/merge.h"
 
 enum
 {

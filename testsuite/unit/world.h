@@ -1,10 +1,11 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* world.h -- a random program and its profile, without a compiler.  The tests
    and the benchmark of the planner put it through all of plugin/.  */
 #ifndef MEMPROF_WORLD_H
 #define MEMPROF_WORLD_H
 
-#include "plugin/match.h"
-#include "plugin/plan.h"
+#include "plugin/match/match-calls.h"
+#include "plugin/clone/plan.h"
 
 struct world_shape
 {

@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* audit.c -- memprof audit: say whether the hints of a build were right.  */
-#include "tools/command.h"
-#include "tools/summary.h"
-#include "tools/text.h"
-#include "tools/verdict.h"
+#include "tools/support/command.h"
+#include "tools/format/summary.h"
+#include "tools/support/text.h"
+#include "tools/support/verdict.h"
 #include <inttypes.h>
 
 enum
@@ -14,7 +15,7 @@ enum
 
 static const struct mp_option options[] = {
 #define MP_OPTION(name, ...) { __VA_ARGS__ },
-#include "profile/rule-options.def"
+#include "profile/classify/options.def"
 #undef MP_OPTION
   [FAIL_ABOVE]
   = { "fail-above", MP_DECIMAL, "PERCENT", NULL, 100,

@@ -1,12 +1,13 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* diff.c -- memprof diff: say how the contexts of two profiles differ.
 
    Contexts are paired by their frames.  An edit moves frames, so those that
    are left are paired by their functions alone, where that is unambiguous.  */
-#include "profile/lookup.h"
-#include "profile/map.h"
-#include "profile/pairing.h"
-#include "tools/command.h"
-#include "tools/text.h"
+#include "profile/indexed/lookup.h"
+#include "profile/support/map.h"
+#include "profile/support/unique-pairs.h"
+#include "tools/support/command.h"
+#include "tools/support/text.h"
 #include <inttypes.h>
 
 enum
@@ -17,7 +18,7 @@ enum
 
 static const struct mp_option options[] = {
 #define MP_OPTION(name, ...) { __VA_ARGS__ },
-#include "profile/rule-options.def"
+#include "profile/classify/options.def"
 #undef MP_OPTION
   [TOP] = { "top", MP_NUMBER, "N", "10", UINT32_MAX,
             "list N contexts of each kind, or all for 0" },

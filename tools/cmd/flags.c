@@ -1,10 +1,11 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* flags.c -- memprof flags: print the words that a build needs.
    Libraries come through a specs file, which puts them after the objects
    wherever the words stand, and only when linking.  Paths are found relative
    to this program, so an installation can be moved.  */
-#include "profile/hash.h"
-#include "profile/map.h"
-#include "tools/command.h"
+#include "profile/support/hash.h"
+#include "profile/support/map.h"
+#include "tools/support/command.h"
 #include <inttypes.h>
 #include <unistd.h>
 

@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* merge.c -- memprof merge: add profiles up.  */
-#include "profile/merge.h"
-#include "profile/demangle.h"
-#include "tools/command.h"
-#include "tools/inputs.h"
+#include "profile/merge/merge.h"
+#include "profile/support/demangle.h"
+#include "tools/support/command.h"
+#include "tools/support/inputs.h"
 
 #include <unistd.h>
 
@@ -80,7 +81,7 @@ add_files (struct mp_merger *merger, const inputs *list, bool skip_bad)
         continue;
       if (!skip_bad)
         return reject_profile (list->at[i].path, &error);
-      note ("skipped %s: %s", list->at[i].path, error.fault);
+      note ("skipped %s: %s", list->at[i].path, error.message);
       skipped++;
     }
   show_progress (list->length, list->length);
@@ -100,7 +101,8 @@ find_changed_unit (const struct mp_merger *merger)
   const char *changed = NULL;
   for (size_t i = 0; i < merger->units.length && !changed; i++)
     if (mp_map_intern (&paths, merger->units.at[i].path, i) != i)
-      changed = mp_pool_string (&merger->strings, merger->units.at[i].path);
+      changed
+          = mp_string_pool_get (&merger->strings, merger->units.at[i].path);
   mp_map_release (&paths);
   return changed;
 }
@@ -111,13 +113,13 @@ find_changed_unit (const struct mp_merger *merger)
 static void
 note_differences (const struct mp_merger *merger)
 {
-  const struct mp_pool *strings = &merger->strings;
+  const struct mp_string_pool *strings = &merger->strings;
   const mp_indices *programs = &merger->programs;
   if (programs->length > 1)
     note ("the inputs come from %zu different programs, such as '%s' and "
           "'%s'; code that they share gets the sum",
-          programs->length, mp_pool_string (strings, programs->at[0]),
-          mp_pool_string (strings, programs->at[1]));
+          programs->length, mp_string_pool_get (strings, programs->at[0]),
+          mp_string_pool_get (strings, programs->at[1]));
   if (merger->totals.llvm_runs
       && merger->totals.llvm_runs < merger->totals.runs)
     note ("the inputs come from different builds, by GCC and by clang, whose "
@@ -125,8 +127,8 @@ note_differences (const struct mp_merger *merger)
   if (merger->changed_function != MP_NONE)
     {
       char *name = mp_demangle (
-          mp_pool_string (strings,
-                          merger->functions.at[merger->changed_function].name),
+          mp_string_pool_get (
+              strings, merger->functions.at[merger->changed_function].name),
           true);
       note ("the inputs come from different builds: the calls of '%s' differ, "
             "and may lose their hints; merge only the runs of one build",

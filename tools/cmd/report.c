@@ -1,14 +1,15 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* report.c -- memprof report: write a profile as one web page.  The page gets
    the profile's tables as flat lists, and the scripts of tools/page/ draw
    them.  */
-#include "profile/budget.h"
+#include "profile/classify/budget.h"
 
-#include "profile/pool.h"
-#include "tools/command.h"
-#include "tools/formats.h"
-#include "tools/page.h"
-#include "tools/summary.h"
-#include "tools/verdict.h"
+#include "profile/support/string-pool.h"
+#include "tools/support/command.h"
+#include "tools/format/formats.h"
+#include "tools/page/page.h"
+#include "tools/format/summary.h"
+#include "tools/support/verdict.h"
 #include <inttypes.h>
 
 enum
@@ -18,7 +19,7 @@ enum
 
 static const struct mp_option options[] = {
 #define MP_OPTION(name, ...) { __VA_ARGS__ },
-#include "profile/rule-options.def"
+#include "profile/classify/options.def"
 #undef MP_OPTION
   [OUTPUT] = { "output", MP_TEXT, "FILE", NULL, 0,
                "write the page to FILE; also -o FILE" },
@@ -40,7 +41,7 @@ static void
 write_frames (FILE *stream, struct view *view)
 {
   struct mp_profile *profile = view->profile;
-  struct mp_pool files = { 0 };
+  struct mp_string_pool files = { 0 };
   struct mp_map indices = { 0 };
   fputs (",\n\"functions\":[", stream);
   for (uint32_t i = 0; i < mp_profile_count (profile, MP_FUNCTIONS); i++)
@@ -54,16 +55,17 @@ write_frames (FILE *stream, struct view *view)
       struct mp_frame frame = mp_profile_frame (profile, i);
       fprintf (stream, "%s%" PRIu32 ",%" PRIu32 ",%" PRIu32 ",%d",
                i ? "," : "", frame.function,
-               mp_map_intern (&indices, mp_pool_intern (&files, frame.file),
+               mp_map_intern (&indices,
+                              mp_string_pool_intern (&files, frame.file),
                               indices.count),
                frame.line, is_standard (view, i));
     }
   fputs ("],\n\"files\":[", stream);
   for (size_t offset = 0; offset < files.bytes.length;
-       offset += strlen (mp_pool_string (&files, offset)) + 1)
+       offset += strlen (mp_string_pool_get (&files, offset)) + 1)
     {
       fputs (offset ? "," : "", stream);
-      write_json_string (stream, mp_pool_string (&files, offset));
+      write_json_string (stream, mp_string_pool_get (&files, offset));
     }
   fputs ("],\n\"stacks\":[", stream);
   for (uint32_t i = 0; i < mp_profile_count (profile, MP_STACKS); i++)
@@ -73,7 +75,7 @@ write_frames (FILE *stream, struct view *view)
                (int32_t) stack.caller);
     }
   fputc (']', stream);
-  mp_pool_release (&files);
+  mp_string_pool_release (&files);
   mp_map_release (&indices);
 }
 

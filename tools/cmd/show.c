@@ -1,7 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* show.c -- memprof show: print a profile.  */
-#include "profile/demangle.h"
-#include "tools/command.h"
-#include "tools/formats.h"
+#include "profile/support/demangle.h"
+#include "tools/support/command.h"
+#include "tools/format/formats.h"
 #include <unistd.h>
 
 enum
@@ -29,7 +30,7 @@ enum
 
 static const struct mp_option options[] = {
 #define MP_OPTION(name, ...) { __VA_ARGS__ },
-#include "profile/rule-options.def"
+#include "profile/classify/options.def"
 #undef MP_OPTION
   [TOP] = { "top", MP_NUMBER, "N", "30", UINT32_MAX,
             "list N contexts, or all for 0, as all forms but the table do" },

@@ -1,7 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* folded.c -- print a profile as the lines from which flame graphs are made:
    the functions of a stack, outermost first, and its bytes.  */
-#include "profile/pool.h"
-#include "tools/formats.h"
+#include "profile/support/string-pool.h"
+#include "tools/format/formats.h"
 #include <inttypes.h>
 
 struct line
@@ -30,7 +31,7 @@ void
 print_folded (struct view *view)
 {
   /* Contexts that differ only in their lines add up.  */
-  struct mp_pool texts = { 0 };
+  struct mp_string_pool texts = { 0 };
   struct mp_map known = { 0 };
   MP_VEC (struct line) lines = { 0 };
   mp_buffer text = { 0 };
@@ -40,7 +41,7 @@ print_folded (struct view *view)
           = mp_profile_context (view->profile, view->rows.at[i].context);
       fold_stack (view, context.stack);
       spell_stack (view, &text);
-      uint32_t offset = mp_pool_intern (&texts, (const char *) text.at);
+      uint32_t offset = mp_string_pool_intern (&texts, (const char *) text.at);
       uint32_t index = mp_map_intern (&known, offset, lines.length);
       if (index >= lines.length)
         MP_PUSH (lines, (struct line){ offset, 0 });
@@ -48,9 +49,9 @@ print_folded (struct view *view)
                                                  context.counters[MP_BYTES]);
     }
   for (size_t i = 0; i < lines.length; i++)
-    printf ("%s %" PRIu64 "\n", mp_pool_string (&texts, lines.at[i].text),
+    printf ("%s %" PRIu64 "\n", mp_string_pool_get (&texts, lines.at[i].text),
             lines.at[i].bytes);
-  mp_pool_release (&texts);
+  mp_string_pool_release (&texts);
   mp_map_release (&known);
   MP_RELEASE (lines);
   MP_RELEASE (text);

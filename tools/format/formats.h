@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* formats.h -- the forms in which memprof show writes the rows of a view.  */
-#ifndef MEMPROF_FORMATS_H
-#define MEMPROF_FORMATS_H
+#ifndef MEMPROF_TOOLS_FORMAT_FORMATS_H
+#define MEMPROF_TOOLS_FORMAT_FORMATS_H
 
-#include "tools/view.h"
+#include "tools/support/view.h"
 
 /* Write VIEW to standard output.  A table is for people, and has a summary; it
    notes that HIDDEN more rows were left out.  */

@@ -1,5 +1,6 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* json.c -- print a profile as JSON, which docs/formats.md describes.  */
-#include "tools/formats.h"
+#include "tools/format/formats.h"
 #include <inttypes.h>
 
 enum
@@ -55,8 +56,8 @@ print_counters (const uint64_t *counters)
           [MP_ACCESSES] = "accesses",
           [MP_LIFETIME_MS] = "lifetime_ms",
           [MP_DENSITY] = "density",
-          [MP_WORK_RESIDENCY] = "work_residency",
-          [MP_WALL_RESIDENCY] = "wall_residency",
+          [MP_LOGICAL_WEIGHTED_BYTES] = "logical_weighted_bytes",
+          [MP_WALL_WEIGHTED_BYTES] = "wall_weighted_bytes",
           [MP_HINTED_BYTES] = "hinted_bytes",
           [MP_COLD_HINTED_BYTES] = "cold_hinted_bytes" };
   for (int i = 0; i < MP_COUNTERS; i++)

@@ -1,7 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* pprof.c -- print a profile as pprof's protocol buffer, through gzip.  The
    numbers of the fields are those of its profile.proto.  */
-#include "profile/pool.h"
-#include "tools/formats.h"
+#include "profile/support/string-pool.h"
+#include "tools/format/formats.h"
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -42,7 +43,7 @@ struct writer
   /* The profile, one of its messages, and one inside that.  */
   mp_buffer profile, message, part;
   /* The strings, and the index of each by its offset.  */
-  struct mp_pool strings;
+  struct mp_string_pool strings;
   struct mp_map string_indices;
 };
 
@@ -90,9 +91,9 @@ static uint32_t
 string_index (struct writer *writer, const char *string)
 {
   uint32_t fresh = writer->string_indices.count;
-  uint32_t index
-      = mp_map_intern (&writer->string_indices,
-                       mp_pool_intern (&writer->strings, string), fresh);
+  uint32_t index = mp_map_intern (
+      &writer->string_indices,
+      mp_string_pool_intern (&writer->strings, string), fresh);
   if (index == fresh)
     write_bytes (&writer->profile, PROFILE_STRING, string, strlen (string));
   return index;
@@ -228,6 +229,6 @@ print_pprof (struct view *view)
   MP_RELEASE (writer.profile);
   MP_RELEASE (writer.message);
   MP_RELEASE (writer.part);
-  mp_pool_release (&writer.strings);
+  mp_string_pool_release (&writer.strings);
   mp_map_release (&writer.string_indices);
 }

@@ -1,7 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* summary.c -- what matters most in a profile, in words.  */
-#include "tools/summary.h"
-#include "profile/budget.h"
-#include "tools/text.h"
+#include "tools/format/summary.h"
+#include "profile/classify/budget.h"
+#include "tools/support/text.h"
 #include <inttypes.h>
 
 /* Of the contexts that might be cold, the nearest to it in each way.  */

@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* summary.h -- what matters most in a profile, in words.  */
-#ifndef MEMPROF_TOOLS_SUMMARY_H
-#define MEMPROF_TOOLS_SUMMARY_H
+#ifndef MEMPROF_TOOLS_FORMAT_SUMMARY_H
+#define MEMPROF_TOOLS_FORMAT_SUMMARY_H
 
-#include "tools/view.h"
+#include "tools/support/view.h"
 
 /* Each of these returns a text that the caller frees.  The rule of VIEW.  */
 extern char *describe_rule (const struct view *view);

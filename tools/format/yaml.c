@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* yaml.c -- print a profile as LLVM's YAML.
    LLVM files a context under its innermost function and under each one that
    this was inlined into, and likewise each chain of inlined calls.  */
-#include "profile/map.h"
-#include "tools/formats.h"
+#include "profile/support/map.h"
+#include "tools/format/formats.h"
 #include <inttypes.h>
 
 /* Puts a context, or else the chain that starts a stack, under FUNCTION.  */
@@ -119,9 +120,9 @@ print_frames (struct mp_profile *profile, uint32_t stack, bool whole)
               ", IsInlineFrame: %s }%s\n",
               (uint32_t) frame.line_offset, frame.column,
               top.inlined ? "true" : "false",
-              top.frame == MP_FRAME_CUT       ? " # cut"
-              : top.frame == MP_FRAME_FOREIGN ? " # foreign code"
-                                              : "");
+              top.frame == MP_FRAME_TRUNCATED        ? " # cut"
+              : top.frame == MP_FRAME_UNINSTRUMENTED ? " # foreign code"
+                                                     : "");
       stack = whole || top.inlined ? top.caller : MP_NONE;
     }
 }

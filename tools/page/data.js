@@ -1,4 +1,5 @@
-// The profile that tools/report.c has put into the page.  The scripts here are joined into
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+// The profile that tools/cmd/report.c has put into the page.  The scripts here are joined into
 // one, in the order of tools/local.am.
 //
 // Names and paths are users' text, so they reach the page only as text nodes.  To stay

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 // The flame graph.  Its nodes are paths of calls, and a parent precedes its children.
 
 const flame = {

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 // The plot.  Both axes are logarithmic, with a place for zero before the least value.
 
 // Return an axis from the pixel START to END for FIELD of the contexts, and for LIMIT.

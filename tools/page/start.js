@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 // Draw the page, and wire up its controls.
 
 drawSums();

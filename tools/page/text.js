@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 // Numbers, names and stacks as text.
 
 // Return a new element with TAG, CLASSNAME and CHILDREN, which may be strings.

@@ -1,9 +1,10 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* command.h -- what the subcommands of memprof share.  */
-#ifndef MEMPROF_COMMAND_H
-#define MEMPROF_COMMAND_H
+#ifndef MEMPROF_TOOLS_SUPPORT_COMMAND_H
+#define MEMPROF_TOOLS_SUPPORT_COMMAND_H
 
-#include "profile/classify.h"
-#include "profile/input.h"
+#include "profile/classify/classify.h"
+#include "profile/format/input.h"
 
 enum
 {

@@ -1,6 +1,7 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* files.c -- write the output of a command, and lose nothing by it.  */
-#include "profile/output.h"
-#include "tools/command.h"
+#include "profile/support/atomic-file.h"
+#include "tools/support/command.h"
 #include <errno.h>
 #include <sys/stat.h>
 
@@ -24,11 +25,11 @@ holds_profile (const char *path, enum mp_format *format)
 int
 write_file (const char *path, const void *data, size_t size)
 {
-  struct mp_output output;
-  if (mp_output_open (&output, path))
+  struct mp_atomic_file output;
+  if (mp_atomic_file_open (&output, path))
     {
       fwrite (data, 1, size, output.stream);
-      if (mp_output_commit (&output))
+      if (mp_atomic_file_commit (&output))
         return EXIT_SUCCESS;
     }
   return fail ("%s: %s; choose another place with -o", path, strerror (errno));

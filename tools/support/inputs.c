@@ -1,6 +1,7 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* inputs.c -- turn the operands of memprof merge into a list of files.  */
-#include "tools/inputs.h"
-#include "tools/command.h"
+#include "tools/support/inputs.h"
+#include "tools/support/command.h"
 #include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>

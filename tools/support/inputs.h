@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* inputs.h -- turn the operands of memprof merge into a list of files.  */
-#ifndef MEMPROF_INPUTS_H
-#define MEMPROF_INPUTS_H
+#ifndef MEMPROF_TOOLS_SUPPORT_INPUTS_H
+#define MEMPROF_TOOLS_SUPPORT_INPUTS_H
 
-#include "profile/vec.h"
+#include "profile/support/vec.h"
 
 struct input
 {

@@ -1,6 +1,7 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* messages.c -- tell the user what went wrong.  */
-#include "profile/demangle.h"
-#include "tools/command.h"
+#include "profile/support/demangle.h"
+#include "tools/support/command.h"
 
 const struct command *running;
 
@@ -48,5 +49,5 @@ misuse (const char *format, ...)
 int
 reject_profile (const char *path, const struct mp_error *error)
 {
-  return fail ("%s: %s; %s", path, error->fault, mp_error_cure (error));
+  return fail ("%s: %s; %s", path, error->message, mp_error_fix_it (error));
 }

@@ -1,6 +1,7 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* text.c -- print for a terminal.  */
-#include "tools/text.h"
-#include "profile/demangle.h"
+#include "tools/support/text.h"
+#include "profile/support/demangle.h"
 #include <inttypes.h>
 #include <sys/ioctl.h>
 #include <unistd.h>

@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* text.h -- print for a terminal.  */
-#ifndef MEMPROF_TEXT_H
-#define MEMPROF_TEXT_H
+#ifndef MEMPROF_TOOLS_SUPPORT_TEXT_H
+#define MEMPROF_TOOLS_SUPPORT_TEXT_H
 
-#include "tools/view.h"
+#include "tools/support/view.h"
 
 /* Return how many columns standard output has, or SIZE_MAX if it is no
    terminal and COLUMNS does not say.  */

@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* verdict.h -- hold the hints that blocks got against how they behaved.  */
-#ifndef MEMPROF_VERDICT_H
-#define MEMPROF_VERDICT_H
+#ifndef MEMPROF_TOOLS_SUPPORT_VERDICT_H
+#define MEMPROF_TOOLS_SUPPORT_VERDICT_H
 
-#include "profile/classify.h"
+#include "profile/classify/classify.h"
 
 enum verdict
 {

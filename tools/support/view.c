@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* view.c -- a profile as the subcommands present it.  */
-#include "tools/view.h"
-#include "profile/budget.h"
-#include "profile/demangle.h"
-#include "tools/command.h"
+#include "tools/support/view.h"
+#include "profile/classify/budget.h"
+#include "profile/support/demangle.h"
+#include "tools/support/command.h"
 
 /* Add CONTEXT to SUMS.  */
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* aarch64.cc -- all that the plugin knows about this target.
 
    The countdown is one asm, so that it splits no basic block and takes no

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* x86-64.cc -- all that the plugin knows about this target.
    The countdown is one asm, so that it splits no basic block and takes no
    register but its own.  Its slow path lies in a subsection behind the code,

@@ -1,13 +1,14 @@
-/* fit.c -- fit a function's profiled frames to its calls, where the profile
-   has no outline to go by.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* callsite-match.c -- fit a function's profiled frames to its calls, where the
+   profile has no signature to go by.
 
    The source is first taken to be unchanged.  If frames are left over, and an
    alignment by order and callee places more of them, the source has drifted
    and that alignment is used instead.  Merged frames get what remains.  */
-#include "plugin/align.h"
-#include "plugin/fitter.h"
-#include "plugin/identify.h"
-#include "profile/lookup.h"
+#include "plugin/correlate/lcs.h"
+#include "plugin/correlate/llvm/match-problem.h"
+#include "plugin/correlate/function-lookup.h"
+#include "profile/indexed/lookup.h"
 
 /* Give the frames of FITTER the PARTNERS that stand just there, as they do in
    a profile of our own making.  Return whether all have one that suits.  */

@@ -1,9 +1,10 @@
-/* fit.h -- fit a function's profiled frames to its calls, where the profile
-   has no outline to go by.  That is so for all of LLVM's.  */
-#ifndef MEMPROF_FIT_H
-#define MEMPROF_FIT_H
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* callsite-match.h -- fit a function's profiled frames to its calls, where the
+   profile has no signature to go by.  That is so for all of LLVM's.  */
+#ifndef MEMPROF_PLUGIN_CORRELATE_LLVM_CALLSITE_MATCH_H
+#define MEMPROF_PLUGIN_CORRELATE_LLVM_CALLSITE_MATCH_H
 
-#include "plugin/closeness.h"
+#include "plugin/correlate/llvm/location-score.h"
 
 /* The partner of a frame that belongs to another file's function of the same
    name.  */

@@ -1,5 +1,6 @@
-/* closeness.c -- judge whether clang's position for a call is GCC's.  */
-#include "plugin/closeness.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* location-score.c -- judge whether clang's position for a call is GCC's.  */
+#include "plugin/correlate/llvm/location-score.h"
 
 /* Return how well a frame AT a position suits CALL, a new-expression's.  GCC
    puts it at the end of the type, or at a call that the expression is an

@@ -1,8 +1,9 @@
-/* closeness.h -- judge whether clang's position for a call is GCC's.  */
-#ifndef MEMPROF_CLOSENESS_H
-#define MEMPROF_CLOSENESS_H
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* location-score.h -- judge whether clang's position for a call is GCC's.  */
+#ifndef MEMPROF_PLUGIN_CORRELATE_LLVM_LOCATION_SCORE_H
+#define MEMPROF_PLUGIN_CORRELATE_LLVM_LOCATION_SCORE_H
 
-#include "plugin/match.h"
+#include "plugin/match/match-calls.h"
 
 /* How many lines the type may stand below its "new".  */
 #define MP_LONGEST_NEW 4

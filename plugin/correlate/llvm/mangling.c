@@ -1,9 +1,10 @@
-/* clang-names.c -- what clang may call a function that GCC has named.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* mangling.c -- what clang may call a function that GCC has named.
 
    GCC mangles the type of a lambda as "Ul", its parameters, "E", a number and
    "_".  Where no other unit can see it, clang calls it "$_" and a number of
    its own counting, which we cannot know and so try in turn.  */
-#include "plugin/clang-names.h"
+#include "plugin/correlate/llvm/mangling.h"
 #include <ctype.h>
 #include <string.h>
 

@@ -1,8 +1,9 @@
-/* clang-names.h -- what clang may call a function that GCC has named.  */
-#ifndef MEMPROF_CLANG_NAMES_H
-#define MEMPROF_CLANG_NAMES_H
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* mangling.h -- what clang may call a function that GCC has named.  */
+#ifndef MEMPROF_PLUGIN_CORRELATE_LLVM_MANGLING_H
+#define MEMPROF_PLUGIN_CORRELATE_LLVM_MANGLING_H
 
-#include "profile/vec.h"
+#include "profile/support/vec.h"
 
 typedef MP_VEC (char *) mp_names;
 

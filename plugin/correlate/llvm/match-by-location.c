@@ -1,10 +1,11 @@
-/* fit-in-place.c -- fit frames to calls in a source that is unchanged.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* match-by-location.c -- fit frames to calls in a source that is unchanged.
 
    Clang and GCC agree on most lines but on few columns, so each frame goes to
    the call nearby that suits it best, by callee and by position, and to none
    on a tie.  */
-#include "plugin/align.h"
-#include "plugin/fitter.h"
+#include "plugin/correlate/lcs.h"
+#include "plugin/correlate/llvm/match-problem.h"
 
 struct candidate
 {

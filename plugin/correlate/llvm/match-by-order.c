@@ -1,7 +1,8 @@
-/* fit-drifted.c -- fit frames to calls by their order and their callees, in a
-   source that may have changed.  */
-#include "plugin/align.h"
-#include "plugin/fitter.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* match-by-order.c -- fit frames to calls by their order and their callees, in
+   a source that may have changed.  */
+#include "plugin/correlate/lcs.h"
+#include "plugin/correlate/llvm/match-problem.h"
 
 enum
 {

@@ -1,10 +1,11 @@
-/* fit-merged.c -- fit the frames that stand for several calls.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* match-merged-calls.c -- fit the frames that stand for several calls.
 
    Clang merges like calls, and gives the result no column, and no line unless
    they share one.  Such a frame goes to all the calls that it may stand
    for.  */
-#include "plugin/align.h"
-#include "plugin/fitter.h"
+#include "plugin/correlate/lcs.h"
+#include "plugin/correlate/llvm/match-problem.h"
 
 bool
 mp_may_stand_for (const struct mp_fitter *fitter,

@@ -1,7 +1,8 @@
-/* fitter.c -- gather the frames and the calls that are to be fitted.  */
-#include "plugin/fitter.h"
-#include "plugin/identify.h"
-#include "profile/lookup.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* match-problem.c -- gather the frames and the calls that are to be fitted. */
+#include "plugin/correlate/llvm/match-problem.h"
+#include "plugin/correlate/function-lookup.h"
+#include "profile/indexed/lookup.h"
 
 enum mp_kinship
 mp_kinship (const struct mp_fitter *fitter,

@@ -1,8 +1,9 @@
-/* fitter.h -- what the ways of fitting frames to calls share.  */
-#ifndef MEMPROF_FITTER_H
-#define MEMPROF_FITTER_H
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* match-problem.h -- what the ways of fitting frames to calls share.  */
+#ifndef MEMPROF_PLUGIN_CORRELATE_LLVM_MATCH_PROBLEM_H
+#define MEMPROF_PLUGIN_CORRELATE_LLVM_MATCH_PROBLEM_H
 
-#include "plugin/fit.h"
+#include "plugin/correlate/llvm/callsite-match.h"
 
 /* How well the profiled callees of a frame suit a call.  */
 enum mp_kinship

@@ -1,7 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* tokens.c -- look at the text of source files.  Clang puts an allocation at
    the word "new", whose position GCC does not keep.  */
-#include "plugin/tokens.h"
-#include "profile/hash.h"
+#include "plugin/correlate/llvm/tokens.h"
+#include "profile/support/hash.h"
 #include <ctype.h>
 #include <sys/stat.h>
 

@@ -1,10 +1,11 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* tokens.h -- look at the text of source files.  */
-#ifndef MEMPROF_TOKENS_H
-#define MEMPROF_TOKENS_H
+#ifndef MEMPROF_PLUGIN_CORRELATE_LLVM_TOKENS_H
+#define MEMPROF_PLUGIN_CORRELATE_LLVM_TOKENS_H
 
-#include "plugin/source.h"
-#include "profile/bytes.h"
-#include "profile/map.h"
+#include "plugin/source/function.h"
+#include "profile/support/bytes.h"
+#include "profile/support/map.h"
 
 enum mp_token
 {

@@ -1,4 +1,5 @@
-/* contexts.c -- find the context of a path hash.
+/* SPDX-License-Identifier: MIT */
+/* context-tree.c -- find the context of a path hash.
 
    The calls that lead to allocations form a tree, indexed by path hash.  For a
    new hash the stack is unwound.  Each step of the hash can be undone, which
@@ -73,21 +74,22 @@ find_call (uint64_t path)
 /* Return the path that PATH leads to through SITE.  */
 
 static uint64_t
-take_step (uint64_t path, const struct mp_table_site *site)
+take_step (uint64_t path, const struct mp_table_callsite *site)
 {
-  return path * MP_PATH_MULTIPLIER + (uint64_t) (int32_t) site->step;
+  return path * MP_CONTEXT_HASH_MULTIPLIER
+         + (uint64_t) (int32_t) site->increment;
 }
 
 /* Return the path that led to PATH through SITE.  */
 
 static uint64_t
-undo_step (uint64_t path, const struct mp_table_site *site)
+undo_step (uint64_t path, const struct mp_table_callsite *site)
 {
   /* Newton's iteration doubles the right bits of the inverse.  */
-  uint64_t inverse = MP_PATH_MULTIPLIER;
+  uint64_t inverse = MP_CONTEXT_HASH_MULTIPLIER;
   for (int bits = 3; bits < 64; bits *= 2)
-    inverse *= 2 - inverse * MP_PATH_MULTIPLIER;
-  return (path - (uint64_t) (int32_t) site->step) * inverse;
+    inverse *= 2 - inverse * MP_CONTEXT_HASH_MULTIPLIER;
+  return (path - (uint64_t) (int32_t) site->increment) * inverse;
 }
 
 /* Add a call, as RAW and CALL.  Return its index, or MP_RAW_NONE if memory is
@@ -110,7 +112,7 @@ add_call (struct mp_raw_call raw, struct call call)
 /* Return the call of SITE, with more FLAGS, from the call CALLER.  */
 
 static uint32_t
-extend (uint32_t caller, const struct mp_table_site *site, uint32_t flags)
+extend (uint32_t caller, const struct mp_table_callsite *site, uint32_t flags)
 {
   struct call call
       = caller == MP_RAW_NONE ? (struct call){ 0 } : *call_at (caller);
@@ -131,11 +133,12 @@ extend (uint32_t caller, const struct mp_table_site *site, uint32_t flags)
 static uint32_t
 cut_call (void)
 {
-  const uint64_t *known = mp_table_find (&calls_by_path, MP_CUT_PATH);
+  const uint64_t *known
+      = mp_table_find (&calls_by_path, MP_TRUNCATED_CONTEXT_HASH);
   return known ? *known
                : add_call ((struct mp_raw_call){ MP_RAW_NONE, MP_RAW_NONE,
-                                                 MP_CALL_CUT },
-                           (struct call){ .path = MP_CUT_PATH });
+                                                 MP_CALL_TRUNCATED },
+                           (struct call){ .path = MP_TRUNCATED_CONTEXT_HASH });
 }
 
 /* Return whether the tree has no room for more calls, and say so once.  */
@@ -168,7 +171,7 @@ find_junction (void **addresses, size_t count, uint64_t path,
   *junction = (struct junction){ .caller = MP_RAW_NONE, .path = path };
   for (size_t i = 0; i < count; i++)
     {
-      const struct mp_table_site *site = mp_find_site (addresses[i]);
+      const struct mp_table_callsite *site = mp_find_site (addresses[i]);
       if (!site)
         {
           if (junction->count)
@@ -189,7 +192,7 @@ find_junction (void **addresses, size_t count, uint64_t path,
         return junction->cut = true;
       addresses[junction->count++] = (void *) site;
       junction->path = path = undo_step (path, site);
-      junction->cut = path == MP_CUT_PATH;
+      junction->cut = path == MP_TRUNCATED_CONTEXT_HASH;
       if (!path || junction->cut)
         return true;
     }
@@ -231,9 +234,9 @@ unwind_to_call (struct mp_thread *self, uint64_t path)
   while (junction.count--)
     {
       uintptr_t tagged = (uintptr_t) self->addresses[junction.count];
-      const struct mp_table_site *site
-          = (const struct mp_table_site *) (tagged & ~(uintptr_t) 1);
-      call = extend (call, site, tagged & 1 ? MP_CALL_FROM_FOREIGN : 0);
+      const struct mp_table_callsite *site
+          = (const struct mp_table_callsite *) (tagged & ~(uintptr_t) 1);
+      call = extend (call, site, tagged & 1 ? MP_CALL_FROM_UNINSTRUMENTED : 0);
       if (call == MP_RAW_NONE)
         break;
       junction.path = take_step (junction.path, site);
@@ -281,13 +284,14 @@ mp_resolve_context (struct mp_thread *self, struct mp_cached_path *entry,
     return 0;
 
   int saved_errno = errno;
-  uint64_t path = __memprof_thread_v1[MP_THREAD_PATH];
+  uint64_t path = __memprof_thread_v1[MP_TLS_CONTEXT_HASH];
   mp_lock_tables ();
   const uint64_t *known = path ? find_call (path) : NULL;
-  uint32_t call = !path                 ? MP_RAW_NONE
-                  : known               ? *known
-                  : path == MP_CUT_PATH ? cut_call ()
-                                        : unwind_to_call (self, path);
+  uint32_t call = !path   ? MP_RAW_NONE
+                  : known ? *known
+                  : path == MP_TRUNCATED_CONTEXT_HASH
+                      ? cut_call ()
+                      : unwind_to_call (self, path);
   uint32_t context = intern_context (call, hint);
   mp_unlock_tables ();
   *entry = (struct mp_cached_path){ key, context };

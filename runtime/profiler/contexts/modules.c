@@ -1,4 +1,5 @@
-/* sites.c -- the call-site tables of the loaded modules.  Each unit's
+/* SPDX-License-Identifier: MIT */
+/* modules.c -- the call-site tables of the loaded modules.  Each unit's
    constructor registers its module's table.  */
 #include "runtime/profiler/profiler.h"
 #include <dlfcn.h>
@@ -43,12 +44,14 @@ allocate_for_good (size_t size)
 /* Return the unit at PATH with SAMPLES whose module was unloaded, or NULL.  */
 
 static struct mp_loaded_unit *
-find_unloaded (const char *path, const void *samples)
+find_unloaded (const char *path, const void *fingerprint)
 {
   struct mp_loaded_unit *unit = mp_units;
-  while (unit
-         && (unit->sites || strcmp (unit->strings, path) != 0
-             || memcmp (unit->samples, samples, sizeof unit->samples) != 0))
+  while (
+      unit
+      && (unit->sites || strcmp (unit->strings, path) != 0
+          || memcmp (unit->fingerprint, fingerprint, sizeof unit->fingerprint)
+                 != 0))
     unit = unit->next;
   return unit;
 }
@@ -64,16 +67,16 @@ forget_addresses (void)
 }
 
 void
-__memprof_register_v1 (const struct mp_table_site *first,
-                       const struct mp_table_site *end, const char *path,
-                       const void *samples, const char *pattern)
+__memprof_register_v1 (const struct mp_table_callsite *first,
+                       const struct mp_table_callsite *end, const char *path,
+                       const void *fingerprint, const char *pattern)
 {
   struct mp_thread *self = mp_enter ();
   if (!self)
     return;
   mp_lock_tables ();
   struct mp_loaded_unit *unit
-      = any_unloaded ? find_unloaded (path, samples) : NULL;
+      = any_unloaded ? find_unloaded (path, fingerprint) : NULL;
   if (unit)
     {
       unit->sites_end = end;
@@ -86,7 +89,7 @@ __memprof_register_v1 (const struct mp_table_site *first,
       *unit = (struct mp_loaded_unit){ .next = mp_units,
                                        .sites = first,
                                        .sites_end = end };
-      memcpy (unit->samples, samples, sizeof unit->samples);
+      memcpy (unit->fingerprint, fingerprint, sizeof unit->fingerprint);
       char *kept_pattern
           = (char *) mempcpy (unit->strings, path, strlen (path) + 1);
       memcpy (kept_pattern, pattern, strlen (pattern) + 1);
@@ -128,7 +131,7 @@ dlclose (void *handle)
   return status;
 }
 
-const struct mp_table_site *
+const struct mp_table_callsite *
 mp_find_site (const void *address)
 {
   const struct mp_loaded_unit *newest = mp_units;
@@ -137,7 +140,7 @@ mp_find_site (const void *address)
     if (unit->sites && !mp_table_find (&sites, (uintptr_t) unit->sites))
       {
         mp_table_put (&sites, (uintptr_t) unit->sites, 0);
-        for (const struct mp_table_site *site = unit->sites;
+        for (const struct mp_table_callsite *site = unit->sites;
              site < unit->sites_end; site++)
           if (site->return_address)
             mp_table_put (&sites,
@@ -146,11 +149,11 @@ mp_find_site (const void *address)
       }
   indexed_units = newest;
   const uint64_t *site = mp_table_find (&sites, (uintptr_t) address);
-  return site ? (const struct mp_table_site *) *site : NULL;
+  return site ? (const struct mp_table_callsite *) *site : NULL;
 }
 
 uint32_t
-mp_site_depth (const struct mp_table_site *site)
+mp_site_depth (const struct mp_table_callsite *site)
 {
   uint32_t depth = 0;
   for (const struct mp_table_frame *frame = mp_follow (&site->frame); frame;

@@ -1,4 +1,5 @@
-/* records.c -- copy from the modules' tables into those of the raw profile.
+/* SPDX-License-Identifier: MIT */
+/* raw-tables.c -- copy from the modules' tables into those of the raw profile.
 
    What a context needs is copied at once, so that a dump never reads a module,
    which may be unloaded by then.  */
@@ -49,7 +50,7 @@ intern_function (const struct mp_table_function *function)
   struct mp_raw_function raw = { .flags = function->flags };
   raw.name = intern_string (mp_follow (&function->name));
   raw.file = intern_string (mp_follow (&function->file));
-  raw.outline = intern_string (mp_follow (&function->outline));
+  raw.signature = intern_string (mp_follow (&function->signature));
   return add_record (MP_RAW_FUNCTIONS, function, &raw, sizeof raw, sizeof raw);
 }
 
@@ -73,7 +74,7 @@ intern_frame (const struct mp_table_frame *frame)
 }
 
 uint32_t
-mp_intern_frames (const struct mp_table_site *site)
+mp_intern_frames (const struct mp_table_callsite *site)
 {
   return intern_frame (mp_follow (&site->frame));
 }
@@ -87,7 +88,7 @@ mp_intern_units (const char *program)
        unit = unit->next)
     {
       struct mp_raw_unit raw = { .path = intern_string (unit->strings) };
-      memcpy (raw.samples, unit->samples, sizeof raw.samples);
+      memcpy (raw.fingerprint, unit->fingerprint, sizeof raw.fingerprint);
       mp_array_append (&mp_raw_tables[MP_RAW_UNITS], &raw, sizeof raw);
     }
   interned_units = newest;

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* unwind.c -- list the return addresses on the stack, from unwind tables.
 
    libgcc's unwinder keeps no descriptor and no cache that dlclose could spoil.

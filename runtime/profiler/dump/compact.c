@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* compact.c -- keep of the raw tables only what a dump's contexts refer to.
    A forked child has all its parent's tables, and may have allocated once.  */
 #include "runtime/profiler/profiler.h"
@@ -81,7 +82,7 @@ keep_function (struct compaction *state, uint32_t index)
           const struct mp_raw_function *) record_at (MP_RAW_FUNCTIONS, index);
       function.name = keep_string (state, function.name);
       function.file = keep_string (state, function.file);
-      function.outline = keep_string (state, function.outline);
+      function.signature = keep_string (state, function.signature);
       append (state, MP_RAW_FUNCTIONS, index, &function, sizeof function);
     }
   return renumber (state, MP_RAW_FUNCTIONS, index);

@@ -1,4 +1,5 @@
-/* output.c -- name the raw profile, and replace it whole or not at all.
+/* SPDX-License-Identifier: MIT */
+/* dump-file.c -- name the raw profile, and replace it whole or not at all.
    This runs in signal handlers and must be no cancellation point, so it makes
    its system calls directly.  */
 #include "runtime/profiler/profiler.h"

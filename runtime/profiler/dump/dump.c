@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* dump.c -- put a raw profile together, while the world is stopped.  */
 #include "runtime/profiler/profiler.h"
 #include <errno.h>
@@ -43,7 +44,7 @@ residency (mp_wide byte_time, uint64_t length)
   /* A block that was caught half-born leaves its birth without a death.  */
   bool negative = byte_time >> 127;
   mp_wide scaled
-      = length && !negative ? byte_time * MP_RESIDENCY_SCALE / length : 0;
+      = length && !negative ? byte_time * MP_WEIGHTED_BYTES_SCALE / length : 0;
   return scaled >> 64 ? UINT64_MAX : (uint64_t) scaled;
 }
 

@@ -1,8 +1,9 @@
-/* blocks.c -- the life of a block.
+/* SPDX-License-Identifier: MIT */
+/* allocations.c -- the life of a block.
    glibc is called only outside mp_enter and mp_leave, since a thread that
    dumps from a signal handler may hold its locks.  */
-#include "runtime/profiler/libc.h"
-#include "runtime/profiler/shadow.h"
+#include "runtime/profiler/state/libc.h"
+#include "runtime/profiler/heap/shadow.h"
 #include <errno.h>
 #include <malloc.h>
 #include <string.h>
@@ -35,7 +36,7 @@ static inline uint32_t
 current_context (struct mp_thread *self, unsigned hint)
 {
   uint64_t key
-      = __memprof_thread_v1[MP_THREAD_PATH] ^ (uint64_t) (hint + 1) << 40;
+      = __memprof_thread_v1[MP_TLS_CONTEXT_HASH] ^ (uint64_t) (hint + 1) << 40;
   struct mp_cached_path *entry
       = &self->paths[key * 0x9e3779b97f4a7c15U >> (64 - MP_PATH_CACHE_BITS)];
   return MP_UNLIKELY (entry->key != key || self->ignoring)

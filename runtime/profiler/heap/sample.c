@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* sample.c -- charge accesses to blocks.
 
    The first million accesses of a run are counted one by one.  From then on
@@ -10,14 +11,14 @@
    file uses none and calls no other.  */
 #pragma GCC target("general-regs-only")
 
-#include "runtime/profiler/shadow.h"
+#include "runtime/profiler/heap/shadow.h"
 
 enum
 {
   EXACT_WORK = 1 << 20
 };
 
-MP_THREAD_LOCAL uint64_t __memprof_thread_v1[MP_THREAD_WORDS];
+MP_THREAD_LOCAL uint64_t __memprof_thread_v1[MP_TLS_SLOTS];
 MP_THREAD_LOCAL uint64_t __memprof_tail_calls_v1;
 
 /* The period that the running gap was drawn for, less one.  */

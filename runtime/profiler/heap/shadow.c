@@ -1,5 +1,6 @@
+/* SPDX-License-Identifier: MIT */
 /* shadow.c -- keep the map from addresses to blocks.  */
-#include "runtime/profiler/shadow.h"
+#include "runtime/profiler/heap/shadow.h"
 
 _Atomic (struct mp_region *)
     mp_regions[1 << (MP_ADDRESS_BITS - MP_REGION_BITS)];

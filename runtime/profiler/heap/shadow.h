@@ -1,11 +1,12 @@
+/* SPDX-License-Identifier: MIT */
 /* shadow.h -- a block's header, and how to find it from any address in it.
 
    One byte for each 32 of the address space marks the headers of live blocks;
    glibc's chunks are never closer.  One word for each page names the block
    that reaches into it.  Both are plain stores to memory that only the block's
    owner writes.  */
-#ifndef MEMPROF_SHADOW_H
-#define MEMPROF_SHADOW_H
+#ifndef MEMPROF_RUNTIME_PROFILER_HEAP_SHADOW_H
+#define MEMPROF_RUNTIME_PROFILER_HEAP_SHADOW_H
 
 #include "runtime/profiler/profiler.h"
 

@@ -1,5 +1,6 @@
-/* endings.c -- write the profile before a call that ends the program without
-   running its destructors.  */
+/* SPDX-License-Identifier: MIT */
+/* intercept-exit.c -- write the profile before a call that ends the program
+   without running its destructors.  */
 #include "runtime/profiler/profiler.h"
 #include <alloca.h>
 #include <stdarg.h>

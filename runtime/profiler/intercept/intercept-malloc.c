@@ -1,7 +1,8 @@
-/* malloc.c -- the allocation functions that requests.c leaves to us.  operator
-   new needs no replacing, as the C++ library's calls malloc.  */
-#include "runtime/interpose.h"
-#include "runtime/profiler/shadow.h"
+/* SPDX-License-Identifier: MIT */
+/* intercept-malloc.c -- the allocation functions that requests.c leaves to us.
+   operator new needs no replacing, as the C++ library's calls malloc.  */
+#include "runtime/common/interpose.h"
+#include "runtime/profiler/heap/shadow.h"
 
 MP_DEFINE (void *, malloc, size_t size)
 {
@@ -33,5 +34,5 @@ memprof_is_cold (const void *pointer)
 {
   const struct mp_header *header = mp_find_block ((uintptr_t) pointer);
   return header && mp_context_of (header)
-         && mp_context (mp_context_of (header))->hint < MP_LEAST_WARM_HINT;
+         && mp_context (mp_context_of (header))->hint < MP_MIN_NOTCOLD_HINT;
 }

@@ -1,4 +1,5 @@
-/* signals.c -- dump when a signal ends the program, or asks for it.
+/* SPDX-License-Identifier: MIT */
+/* intercept-signal.c -- dump when a signal ends the program, or asks for it.
    Our handler stands in for the default action only.  The program sees SIG_DFL
    in its place, may install its own, and gets ours back with SIG_DFL.  */
 #include "runtime/profiler/profiler.h"

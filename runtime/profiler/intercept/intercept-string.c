@@ -1,5 +1,6 @@
-/* strings.c -- count the accesses of the C library's string and I/O functions,
-   one for each started 8 bytes, whichever code calls them.  */
+/* SPDX-License-Identifier: MIT */
+/* intercept-string.c -- count the accesses of the C library's string and I/O
+   functions, one for each started 8 bytes, whichever code calls them.  */
 #undef _FORTIFY_SOURCE
 #include "runtime/profiler/profiler.h"
 #include <ctype.h>
@@ -15,11 +16,11 @@
 static inline void
 touch (const void *address, size_t size)
 {
-  int64_t countdown
-      = (int64_t) (__memprof_thread_v1[MP_THREAD_COUNTDOWN] - (size + 7) / 8);
+  int64_t countdown = (int64_t) (__memprof_thread_v1[MP_TLS_SAMPLING_COUNTER]
+                                 - (size + 7) / 8);
   if (MP_UNLIKELY (countdown < 0))
     countdown = mp_sample ((uintptr_t) address, countdown);
-  __memprof_thread_v1[MP_THREAD_COUNTDOWN] = countdown;
+  __memprof_thread_v1[MP_TLS_SAMPLING_COUNTER] = countdown;
 }
 
 /* Count SIZE bytes at both FIRST and SECOND.  */
@@ -118,11 +119,12 @@ searched_bytes (const void *start, const void *found, size_t size)
   type (name) parameters                                                      \
   {                                                                           \
     void *next = __atomic_load_n (&next_##name.address, __ATOMIC_RELAXED);    \
-    int64_t countdown = (int64_t) (__memprof_thread_v1[MP_THREAD_COUNTDOWN]   \
-                                   - (n + 7) / 8 * (counting));               \
+    int64_t countdown                                                         \
+        = (int64_t) (__memprof_thread_v1[MP_TLS_SAMPLING_COUNTER]             \
+                     - (n + 7) / 8 * (counting));                             \
     if (MP_UNLIKELY (countdown < 0 || !next))                                 \
       return sample_##name arguments;                                         \
-    __memprof_thread_v1[MP_THREAD_COUNTDOWN] = countdown;                     \
+    __memprof_thread_v1[MP_TLS_SAMPLING_COUNTER] = countdown;                 \
     return ((__typeof__ (name) *) next) arguments;                            \
   }
 #define TOUCH_BLOCKS_1 touch (a, n)

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* replaced-new.c -- notice an operator new that may hide allocations from the
    profile.  This decides only whether a message is printed.  */
 #include "runtime/profiler/profiler.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* clock.c -- the profiler's two clocks.  */
 #include "runtime/profiler/profiler.h"
 #include <time.h>

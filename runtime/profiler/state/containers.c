@@ -1,4 +1,5 @@
-/* tables.c -- arrays and maps on memory from mmap.  */
+/* SPDX-License-Identifier: MIT */
+/* containers.c -- arrays and maps on memory from mmap.  */
 #include "runtime/profiler/profiler.h"
 
 enum

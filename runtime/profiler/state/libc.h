@@ -1,6 +1,7 @@
+/* SPDX-License-Identifier: MIT */
 /* libc.h -- glibc's allocator, by the names that we do not replace.  */
-#ifndef MEMPROF_LIBC_H
-#define MEMPROF_LIBC_H
+#ifndef MEMPROF_RUNTIME_PROFILER_STATE_LIBC_H
+#define MEMPROF_RUNTIME_PROFILER_STATE_LIBC_H
 
 #include <stddef.h>
 

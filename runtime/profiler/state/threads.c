@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* threads.c -- each thread's state, and stopping all threads for a dump.
    A thread marks itself busy with a plain store.  The rare thread that stops
    the world pays for the ordering, with membarrier.  Nothing is locked around

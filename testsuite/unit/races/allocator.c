@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* allocator.c -- the allocator, from malloc and free down, under the traffic
    of several threads.  MEMPROF_ALLOC_OPTIONS chooses between the fast paths
    and those that keep statistics.  */

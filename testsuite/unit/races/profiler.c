@@ -1,7 +1,8 @@
-/* profiler.c -- the profiler's blocks, contexts, samples and dumps, under the
-   traffic of several threads.  */
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* profiler.c -- the profiler's blocks, contexts, fingerprint and dumps, under
+   the traffic of several threads.  */
 #include "runtime/profiler/profiler.h"
-#include "runtime/profiler/libc.h"
+#include "runtime/profiler/state/libc.h"
 #include "testsuite/unit/races/traffic.h"
 #include <inttypes.h>
 #include <malloc.h>
@@ -15,7 +16,7 @@ enum
 /* A module whose calls have no frames.  */
 static struct
 {
-  struct mp_table_site sites[SITES];
+  struct mp_table_callsite sites[SITES];
   uint32_t code[SITES];
 } module;
 
@@ -95,7 +96,8 @@ void *
 obtain (void *old, size_t size, uint32_t random)
 {
   return_address = &module.code[random % SITES];
-  __memprof_thread_v1[MP_THREAD_PATH] = module.sites[random % SITES].step;
+  __memprof_thread_v1[MP_TLS_CONTEXT_HASH]
+      = module.sites[random % SITES].increment;
   char *block = old ? mp_reallocate (old, size, MP_RAW_NO_HINT)
                     : mp_allocate (size, random % 7 ? 1 : 64, MP_RAW_NO_HINT,
                                    random % 2);
@@ -118,15 +120,15 @@ interfere (void)
 int
 main (void)
 {
-  static const uint64_t samples[MP_UNIT_SAMPLES];
+  static const uint64_t fingerprint[MP_FINGERPRINT_LENGTH];
   for (int i = 0; i < SITES; i++)
-    module.sites[i] = (struct mp_table_site){
+    module.sites[i] = (struct mp_table_callsite){
       .return_address
       = (int32_t) ((char *) &module.code[i] - (char *) &module.sites[i]),
-      .step = 2 * i + 1
+      .increment = 2 * i + 1
     };
-  __memprof_register_v1 (module.sites, module.sites + SITES, "unit.c", samples,
-                         "");
+  __memprof_register_v1 (module.sites, module.sites + SITES, "unit.c",
+                         fingerprint, "");
 
   uint64_t blocks = run_traffic ();
   interfere ();

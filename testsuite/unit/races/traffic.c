@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* traffic.c -- threads that allocate, and free each other's blocks.  */
 #include "testsuite/unit/races/traffic.h"
 #include <pthread.h>

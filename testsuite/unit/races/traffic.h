@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* traffic.h -- threads that allocate, and free each other's blocks, for
    ThreadSanitizer.  It cannot load a library of ours, since both replace
    malloc, so the tests link their sources.  */

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* x86-64.S -- the profiler's code for this target.
 
    __memprof_sample_v1 finds an address on the stack and a countdown above it,
