@@ -1,14 +1,45 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* ipa-clone.cc -- the IPA pass: describe the call graph, get a plan, apply it.
+/* ipa-clone.cc -- clone functions so that each calling context gets its own
+   hint.
 
-   It runs at WPA, or on the single unit without -flto.  Clones are virtual,
-   so no body is read.  A hint goes onto its edge as a marker declaration,
-   which later cloning, inlining and partitioning carry along by themselves, so
-   there is no optimization summary.  */
-#include "gimple/memprof.h"
+   This is a regular IPA pass.  It runs after ICF and devirtualization, while
+   the call graph still matches the summaries, and before ipa-cp and the
+   inliner, which go on to optimize the clones.  Under -flto it has the usual
+   three stages:
 
+   1. At compile time it writes the summary that the match pass has made, with
+   the callsite of each edge.  It generates nothing itself.
+
+   2. WPA reads the summaries of all objects into one, and binds the edges
+   again.  It describes the call graph to plugin/clone/ as plain arrays, gets a
+   plan back, and applies it: virtual clones are created, edges are redirected
+   to them, and the counts of -fprofile-use are divided.  No function body is
+   read.  The arrays, the plan and the summary are all released before the next
+   pass.
+
+   3. LTRANS has no optimization summary to read.  The hint of a call is held
+   by the declaration that it calls, which later cloning, inlining and
+   partitioning carry along by themselves until the rewrite pass.
+
+   Without -flto the second stage runs on the single unit, straight after
+   matching.  */
+#include "gimple/clone/ipa-clone.h"
+
+#include "gimple/clone/hinted-decls.h"
+#include "gimple/clone/ipa-promote.h"
+#include "gimple/match/inline-asm.h"
+#include "gimple/summary/lto-link-warning.h"
+#include "gimple/summary/lto-stream.h"
+#include "gimple/support/gcc-workarounds.h"
+#include "gimple/support/options.h"
+#include "gimple/support/remarks.h"
+#include "gimple/support/tree-utils.h"
 #include "plugin/clone/execution-counts.h"
+#include "plugin/clone/plan.h"
+#include "plugin/clone/verify.h"
 #include "plugin/report/clone-remarks.h"
+#include "plugin/report/dumps.h"
+#include "plugin/report/plan-reports.h"
 
 namespace
 {
@@ -18,7 +49,9 @@ struct graph
 {
   mp_program program = {};
   auto_vec<cgraph_node *> nodes;
+  /* The function of each original.  */
   hash_map<cgraph_node *, uint32_t> indices;
+  /* The nodes whose clones might repeat an asm label.  */
   hash_set<cgraph_node *> with_asm_symbols;
 };
 
@@ -26,8 +59,8 @@ struct graph
 
 /* Return what bears on cloning NODE of GRAPH.  */
 
-static mp_traits
-describe_traits (graph *graph, cgraph_node *node)
+static mp_node_flags
+describe_node_flags (graph *graph, cgraph_node *node)
 {
   return { node->get_availability () <= AVAIL_INTERPOSABLE,
            has_attribute (node->decl, "noipa"),
@@ -85,11 +118,11 @@ is_addressable (cgraph_node *node, void *)
 static bool
 is_defined (cgraph_node *node)
 {
-  for (symtab_node *namesake
+  for (symtab_node *same_named
        = symtab_node::get_for_asmname (DECL_ASSEMBLER_NAME (node->decl));
-       namesake; namesake = namesake->next_sharing_asm_name)
-    if (namesake->ultimate_alias_target ()->definition
-        && !DECL_EXTERNAL (namesake->decl) && !namesake->transparent_alias)
+       same_named; same_named = same_named->next_sharing_asm_name)
+    if (same_named->ultimate_alias_target ()->definition
+        && !DECL_EXTERNAL (same_named->decl) && !same_named->transparent_alias)
       return true;
   return false;
 }
@@ -107,7 +140,7 @@ describe_callee (graph *graph, cgraph_edge *edge)
   /* A weak alias may lead elsewhere at run time.  */
   if (!index
       || (available <= AVAIL_INTERPOSABLE
-          && !graph->program.functions.at[*index].obstacle))
+          && !graph->program.functions.at[*index].not_versionable))
     return MP_NONE;
   return *index;
 }
@@ -125,8 +158,8 @@ describe_calls (graph *graph, uint32_t index)
     {
       edge_record *record = record_of (edge);
       mp_program_call call
-          = { index, record->site, MP_NONE, false, call_count (edge) };
-      if (summary.sites.at[call.site].kind == MP_SITE_CALL)
+          = { index, record->callsite, MP_NONE, false, call_count (edge) };
+      if (summary.callsites.at[call.callsite].kind == MP_CALLSITE_CALL)
         call.callee = describe_callee (graph, edge);
       else if (edge->callee && allocation_function (edge->callee->decl))
         call.callee_defined = is_defined (edge->callee);
@@ -160,7 +193,7 @@ describe_program (graph *graph)
           = { assembler_name (node->decl),
               describe_location (DECL_SOURCE_LOCATION (node->decl)),
               code_size (node),
-              mp_find_obstacle (describe_traits (graph, node)),
+              mp_why_not_versionable (describe_node_flags (graph, node)),
               node->call_for_symbol_thunks_and_aliases (is_addressable, NULL,
                                                         true),
               { 0, 0 },
@@ -173,38 +206,19 @@ describe_program (graph *graph)
     describe_calls (graph, i);
 }
 
-void
-redirect_to_clone (cgraph_edge *edge, cgraph_node *clone)
-{
-  edge->redirect_callee_duplicating_thunks (clone);
-  /* GCC leaves a copied thunk with the parameters of the original, and crashes
-     once it inlines into either.  */
-  for (cgraph_node *node = edge->callee; node->thunk;
-       node = node->callees->callee)
-    for (tree *parameter = &DECL_ARGUMENTS (node->decl); *parameter;
-         parameter = &DECL_CHAIN (*parameter))
-      if (DECL_CONTEXT (*parameter) != node->decl)
-        {
-          tree rest = DECL_CHAIN (*parameter);
-          *parameter = copy_node (*parameter);
-          DECL_CHAIN (*parameter) = rest;
-          DECL_CONTEXT (*parameter) = node->decl;
-        }
-}
-
-/* Make the changes of VERSION in PLAN, whose nodes GRAPH has.  */
+/* Make the changes of CLONE in PLAN, whose nodes GRAPH has.  */
 
 static void
-apply_version (const graph *graph, const mp_plan *plan, uint32_t version)
+apply_clone (const graph *graph, const mp_plan *plan, uint32_t clone)
 {
   mp_actions actions = {};
-  mp_plan_actions (plan, version, &actions);
-  mp_span calls = graph->program.functions
-                      .at[plan->cloning.versions.at[version].function]
-                      .calls;
+  mp_plan_actions (plan, clone, &actions);
+  mp_span calls
+      = graph->program.functions.at[plan->cloning.clones.at[clone].function]
+            .calls;
   auto_vec<cgraph_edge *> edges;
   auto_vec<cgraph_edge *> by_call;
-  recorded_edges (graph->nodes[version], &edges);
+  recorded_edges (graph->nodes[clone], &edges);
   by_call.safe_grow_cleared (calls.count);
   for (cgraph_edge *edge : edges)
     if (record_of (edge)->call != MP_NONE)
@@ -214,21 +228,21 @@ apply_version (const graph *graph, const mp_plan *plan, uint32_t version)
        action < actions.at + actions.length; action++)
     {
       cgraph_edge *edge = by_call[action->call - calls.first];
-      if (action->version == MP_NONE)
+      gcc_assert (edge);
+      if (action->clone == MP_NONE)
         set_hint (edge, mp_hint_value (&options, action->type));
       else if (edge->callee)
-        redirect_to_clone (edge, graph->nodes[action->version]);
+        redirect_to_clone (edge, graph->nodes[action->clone]);
       else
         promote_later (
             edge,
-            { graph
-                  ->nodes[plan->cloning.versions.at[action->version].function],
-              graph->nodes[action->version] });
+            { graph->nodes[plan->cloning.clones.at[action->clone].function],
+              graph->nodes[action->clone] });
     }
   MP_RELEASE (actions);
 }
 
-/* Give each version in PLAN, whose nodes GRAPH has, its part of the execution
+/* Give each clone in PLAN, whose nodes GRAPH has, its part of the execution
    counts.  GCC scales a body to the count of its node when it reads it.  */
 
 static void
@@ -257,12 +271,12 @@ static void
 apply_plan (graph *graph, const mp_plan *plan)
 {
   size_t originals = graph->nodes.length ();
-  size_t versions = plan->cloning.versions.length;
+  size_t clones = plan->cloning.clones.length;
   uint32_t *numbers = mp_number_clones (plan);
-  for (size_t i = originals; i < versions; i++)
+  for (size_t i = originals; i < clones; i++)
     {
       cgraph_node *original
-          = graph->nodes[plan->cloning.versions.at[i].function];
+          = graph->nodes[plan->cloning.clones.at[i].function];
       cgraph_node *clone = original->create_virtual_clone (
           vNULL, NULL, NULL, "memprof", numbers[i]);
       /* A promoted call is not inlined, which must be no error.  */
@@ -271,10 +285,12 @@ apply_plan (graph *graph, const mp_plan *plan)
       graph->nodes.safe_push (clone);
     }
   free (numbers);
-  for (size_t i = 0; i < versions; i++)
-    apply_version (graph, plan, i);
+  statistics_counter_event (NULL, "memprof clones",
+                            (int) (clones - originals));
+  for (size_t i = 0; i < clones; i++)
+    apply_clone (graph, plan, i);
   scale_counts (graph, plan);
-  for (size_t i = originals; i < versions; i++)
+  for (size_t i = originals; i < clones; i++)
     graph->nodes[i]->expand_all_artificial_thunks ();
 }
 
@@ -283,9 +299,9 @@ apply_plan (graph *graph, const mp_plan *plan)
 static void
 explain_plan (const mp_plan *plan)
 {
-  if (char *complaint
+  if (char *message
       = mp_setting (&options, MP_OPT_VERIFY) ? mp_verify_plan (plan) : NULL)
-    internal_error ("memprof: %s", complaint);
+    internal_error ("memprof: %s", message);
   if (char *unwritten = mp_explain_plan (
           plan, in_lto_p ? NULL : main_input_filename, remark_sink (), stderr))
     {
@@ -297,6 +313,19 @@ explain_plan (const mp_plan *plan)
     }
 }
 
+/* Read the summaries of all the objects, as an IPA pass's hook.  */
+
+static void
+read_unit_summaries ()
+{
+  read_summaries ();
+  if (summary.callsites.length)
+    {
+      check_hint_values ();
+      keep_hinted_definitions ();
+    }
+}
+
 namespace
 {
 
@@ -304,8 +333,8 @@ struct clone_pass : ipa_opt_pass_d
 {
   clone_pass ()
       : ipa_opt_pass_d (describe_pass (IPA_PASS, "memprof"), g, NULL,
-                        ::write_summary, read_summaries, NULL, NULL, NULL, 0,
-                        NULL, NULL)
+                        ::write_summary, read_unit_summaries, NULL, NULL, NULL,
+                        0, NULL, NULL)
   {
   }
 
@@ -316,10 +345,12 @@ unsigned
 clone_pass::execute (function *)
 {
   disarm_link_warnings ();
-  if (!summary.sites.length || seen_error ())
+  if (!summary.callsites.length || seen_error ())
     return 0;
   graph graph;
   mp_plan plan;
+  if (dump_file)
+    mp_dump_summary (&summary, dump_file);
   describe_program (&graph);
   mp_make_plan (&plan, &summary, &graph.program, &options);
   explain_plan (&plan);

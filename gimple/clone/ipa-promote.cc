@@ -3,20 +3,29 @@
 
    A promoted call compares its pointer with the original and then calls the
    clone, as a speculative edge.  The inliner drops a speculation that it does
-   not inline, so these are made in a pass after it.  Until then the call must
-   not become a direct one to the original, and both functions must stay.  */
-#include "gimple/memprof.h"
+   not inline, so the work has two stages, both at WPA:
+
+   1. The cloning pass calls promote_later.  That notes the original and the
+   clone in the edge's record, keeps GCC from making the call a direct one to
+   the original, and sets force_output on both functions so that they stay.
+
+   2. The pass here runs after the inliner.  It makes the speculative edges,
+   empties the records and clears force_output again.  */
+#include "gimple/clone/ipa-promote.h"
+
+#include "gimple/support/gcc-workarounds.h"
+#include "gimple/support/tree-utils.h"
 
 /* The functions that are kept alive for promotions alone.  */
-static vec<cgraph_node *> pinned;
+static vec<cgraph_node *> forced_nodes;
 
 /* Keep NODE, with its signature, until the promotions are made.  */
 
 static void
-pin (cgraph_node *node)
+force_output (cgraph_node *node)
 {
   if (!node->force_output)
-    pinned.safe_push (node);
+    forced_nodes.safe_push (node);
   node->force_output = true;
   node->local = false;
 }
@@ -33,44 +42,6 @@ add_entry (cgraph_node *node, void *entries)
   return false;
 }
 
-/* Move EDGE to just after PREVIOUS among their caller's direct calls.  */
-
-static void
-move_after (cgraph_edge *edge, cgraph_edge *previous)
-{
-  edge->prev_callee->next_callee = edge->next_callee;
-  if (edge->next_callee)
-    edge->next_callee->prev_callee = edge->prev_callee;
-  edge->prev_callee = previous;
-  edge->next_callee = previous->next_callee;
-  if (edge->next_callee)
-    edge->next_callee->prev_callee = edge;
-  previous->next_callee = edge;
-}
-
-/* Return a new guess that the indirect EDGE goes to ENTRY.  */
-
-static cgraph_edge *
-speculate (cgraph_edge *edge, cgraph_node *entry)
-{
-  auto_vec<cgraph_edge *> others;
-  unsigned id = 0;
-  for (cgraph_edge *guess
-       = edge->speculative ? edge->first_speculative_call_target () : NULL;
-       guess; guess = guess->next_speculative_call_target ())
-    {
-      others.safe_push (guess);
-      id = MAX (id, guess->speculative_id + 1U);
-    }
-  cgraph_edge *guess
-      = edge->make_speculative (entry, edge->count.apply_scale (1, 2), id);
-  /* It comes first in the list, and the guesses of a call must be
-     adjacent.  */
-  while (!others.is_empty ())
-    move_after (others.pop (), guess);
-  return guess;
-}
-
 /* Bring the size of the function that holds EDGE up to date.  */
 
 static void
@@ -85,19 +56,20 @@ update_size (cgraph_edge *edge)
 void
 promote_later (cgraph_edge *edge, promotion target)
 {
-  /* Drop GCC's own guess at this target, which the inliner might act on.  */
-  for (cgraph_edge *guess
+  /* Drop GCC's own speculation on this target, which the inliner might act on.
+   */
+  for (cgraph_edge *speculation
        = edge->speculative ? edge->first_speculative_call_target () : NULL;
-       guess;)
+       speculation;)
     {
-      cgraph_edge *next = guess->next_speculative_call_target ();
-      if (guess->callee->function_symbol () == target.original)
-        cgraph_edge::resolve_speculation (guess, NULL);
-      guess = next;
+      cgraph_edge *next = speculation->next_speculative_call_target ();
+      if (speculation->callee->function_symbol () == target.original)
+        cgraph_edge::resolve_speculation (speculation, NULL);
+      speculation = next;
     }
   hide_call_target (edge);
   /* In a clone for constant arguments the call could fold into a direct one,
-     which GCC mishandles unless its first guess was right.  */
+     which GCC mishandles unless its first speculative target was right.  */
   edge->caller->versionable = edge->caller->can_change_signature = false;
 
   /* A virtual table may hold a thunk instead.  Its copy is made now, while it
@@ -107,11 +79,11 @@ promote_later (cgraph_edge *edge, promotion target)
                                                        true);
   for (cgraph_node *entry : entries)
     {
-      cgraph_edge *trial = speculate (edge, entry);
+      cgraph_edge *trial = add_speculative_target (edge, entry);
       redirect_to_clone (trial, target.clone);
       record_of (edge)->promotions.safe_push ({ entry, trial->callee });
-      pin (entry);
-      pin (trial->callee);
+      force_output (entry);
+      force_output (trial->callee);
       cgraph_edge::resolve_speculation (trial, NULL);
     }
   update_size (edge);
@@ -131,7 +103,8 @@ promote_calls (cgraph_node *node)
       while (!record->promotions.is_empty ())
         {
           promotion target = record->promotions.pop ();
-          speculate (edge, target.original)->redirect_callee (target.clone);
+          add_speculative_target (edge, target.original)
+              ->redirect_callee (target.clone);
         }
       update_size (edge);
     }
@@ -151,7 +124,7 @@ struct promote_pass : ipa_opt_pass_d
   bool
   gate (function *) override
   {
-    return !pinned.is_empty ();
+    return !forced_nodes.is_empty ();
   }
 
   unsigned
@@ -160,8 +133,8 @@ struct promote_pass : ipa_opt_pass_d
     cgraph_node *node;
     FOR_EACH_DEFINED_FUNCTION (node)
       promote_calls (node);
-    while (!pinned.is_empty ())
-      pinned.pop ()->force_output = false;
+    while (!forced_nodes.is_empty ())
+      forced_nodes.pop ()->force_output = false;
     return TODO_remove_functions;
   }
 };

@@ -1,15 +1,40 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* pass-prepare.cc -- make a unit's calls tell their contexts apart.
 
-   This pass runs before any optimization, in both modes.  It describes each
-   function and its calls.  A profiling build does so for every function, finds
-   those that cannot allocate, and registers the unit.  A hinted build has the
-   calls aligned with the profile's frames.  */
-#include "gimple/memprof.h"
+   This simple IPA pass runs once in each compilation, before any optimization,
+   while every call is still in the function whose source has it.  It has four
+   stages:
 
-#include "plugin/support/reachability.h"
-#include "plugin/instrument/callsite-table.h"
+   1. Each function gets a description, with the name by which profiles know
+   it. Descriptions live as long as the compiler, and later passes find them
+   from the origin of an inlined BLOCK.  A hinted build looks each up in the
+   profile.
+
+   2. The calls of each function are listed, and those that share a line and a
+      column are moved apart, in the same way in both builds.  A hinted build
+   does that only for the functions that the profile may have.
+
+   3. A hinted build completes the frame map, which gives each call its frame
+   in the profile.  The map lives until the end of the match pass.
+
+   4. A profiling build finds the functions that cannot allocate, and gives the
+   unit a constructor that registers it with the profiler.  What LTRANS needs
+   of a description goes into an attribute.  */
+#include "gimple/correlate/pass-prepare.h"
+
+#include "gimple/correlate/profile.h"
+#include "gimple/instrument/callsite-table.h"
+#include "gimple/source/callsite-locations.h"
+#include "gimple/source/function-table.h"
+#include "gimple/summary/lto-link-warning.h"
+#include "gimple/support/options.h"
+#include "gimple/support/remarks.h"
+#include "gimple/support/reproducible.h"
+#include "gimple/support/tree-utils.h"
+#include "plugin/correlate/correlate.h"
 #include "plugin/correlate/unit-lookup.h"
+#include "plugin/instrument/callsite-table.h"
+#include "plugin/support/reachability.h"
 
 /* Mark each of NODES for profiling, with whether it can reach an
    allocation.  */
@@ -53,46 +78,52 @@ mark_functions (const vec<cgraph_node *> &nodes)
   free (allocates);
 }
 
-/* Offer to SAMPLES those of NODES that the main file defines.  */
+/* Add to FINGERPRINT those of NODES that the main file defines.  */
 
 static void
-sample_unit (const vec<cgraph_node *> &nodes, uint64_t *samples)
+compute_fingerprint (const vec<cgraph_node *> &nodes, uint64_t *fingerprint)
 {
   for (cgraph_node *node : nodes)
     {
       const mp_source_function *source = describe_function (node->decl);
       if (!DECL_COMDAT (node->decl) && !DECL_ARTIFICIAL (node->decl)
           && !strcmp (source->file, main_input_filename))
-        mp_sample_function (samples, source->name);
+        mp_add_to_fingerprint (fingerprint, source->name);
     }
 }
 
-/* Say so if the profile does not know the unit with SAMPLES.  Configure probes
-   and a project's other programs are such units, so by default there is a
-   warning only if the profiled program called into it.  */
+/* Say that the profile does not know the unit.  Configure probes and a
+   project's other programs are such units, so by default there is a warning
+   only if the profiled program called into it.  */
 
 static void
-check_unit (const uint64_t *samples)
+report_unknown_unit ()
 {
-  char *path = unit_path ();
   const char *profile = options.values[MP_OPT_USE].text;
   auto_diagnostic_group group;
-  if (!mp_match_unit (&matcher, path, samples))
-    {
-      if (!global_options_set.x_warn_missing_profile
-          && !mp_find_uninstrumented_callee (&matcher))
-        mp_remark (matcher.sink, MP_MISSED, {},
-                   "'%s' was not part of the build that '%s' profiled",
-                   main_input_filename, profile);
-      else if (warning_at (
-                   UNKNOWN_LOCATION, OPT_Wmissing_profile,
-                   "memprof: %qs was not part of the build that %qs profiled",
-                   main_input_filename, profile))
-        inform (UNKNOWN_LOCATION,
-                "build it with %<memprof flags --generate%>, "
-                "link it in, and profile again");
-    }
-  free (path);
+  if (!global_options_set.x_warn_missing_profile
+      && !mp_find_uninstrumented_callee (&frame_map))
+    mp_remark (remark_sink (), MP_MISSED, {},
+               "'%s' was not part of the build that '%s' profiled",
+               main_input_filename, profile);
+  else if (warning_at (
+               UNKNOWN_LOCATION, OPT_Wmissing_profile,
+               "memprof: %qs was not part of the build that %qs profiled",
+               main_input_filename, profile))
+    inform (UNKNOWN_LOCATION, "build it with %<memprof flags --generate%>, "
+                              "link it in, and profile again");
+}
+
+/* Look for each of NODES in the profile.  The variants of a constructor or a
+   destructor are one function there.  */
+
+static void
+match_functions (const vec<cgraph_node *> &nodes)
+{
+  hash_set<mp_source_function *> seen;
+  for (cgraph_node *node : nodes)
+    if (!seen.add (describe_function (node->decl)))
+      mp_match_function (&frame_map, describe_function (node->decl));
 }
 
 namespace
@@ -123,26 +154,32 @@ prepare_pass::execute (function *)
   cgraph_node *node;
   FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
     if (has_source_body (node))
-      {
-        nodes.safe_push (node);
-        mp_source_function *source = describe_function (node->decl);
-        if (!source->library
-            && (generating () || mp_wants_body (&matcher, source)))
-          describe_body (node, source);
-      }
-
-  uint64_t samples[MP_FINGERPRINT_LENGTH] = {};
-  sample_unit (nodes, samples);
-  if (matcher.profile && !nodes.is_empty ())
+      nodes.safe_push (node);
+  if (frame_map.profile)
+    match_functions (nodes);
+  for (cgraph_node *node : nodes)
     {
-      matcher.sink = remark_sink ();
-      check_unit (samples);
-      mp_match_bodies (&matcher);
+      mp_source_function *source = describe_function (node->decl);
+      if (!source->library
+          && (generating () || mp_wants_body (&frame_map, source)))
+        describe_body (node, source);
+    }
+
+  uint64_t fingerprint[MP_FINGERPRINT_LENGTH] = {};
+  compute_fingerprint (nodes, fingerprint);
+  if (frame_map.profile && !nodes.is_empty ())
+    {
+      char *path = unit_path ();
+      mp_correlate (&frame_map, path, fingerprint);
+      free (path);
+      if (!frame_map.unit_known)
+        report_unknown_unit ();
     }
   if (generating ())
     {
       mark_functions (nodes);
-      register_unit (samples);
+      register_unit (fingerprint);
+      arm_link_warning ();
     }
   return 0;
 }

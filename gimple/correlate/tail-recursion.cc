@@ -8,9 +8,17 @@
    may need the loop to fit its stack.  So is every call before GCC's own
    profile is counted or read, since that describes the graph with the loop.
 
-   If a hinted build loses a call that the profile has, the matcher is told,
-   and follows no context from that function to its callers.  */
-#include "gimple/memprof.h"
+   If a hinted build loses a call that the profile has, the frame map is told,
+   and no context is followed from that function to its callers.  */
+#include "gimple/correlate/tail-recursion.h"
+
+#include "gimple/correlate/profile.h"
+#include "gimple/source/function-table.h"
+#include "gimple/source/inline-stack.h"
+#include "gimple/support/remarks.h"
+#include "gimple/support/tail-calls.h"
+#include "gimple/support/tree-utils.h"
+#include "plugin/match/context-query.h"
 
 /* How many calls that matter the function had before the current tailr.  */
 static unsigned calls_before;
@@ -81,14 +89,14 @@ may_need_loop (function *fn, const vec<gcall *> &calls)
 static unsigned
 count_needed_frames (function *fn, const vec<gcall *> &calls)
 {
-  if (is_watched (fn->decl))
+  if (needs_frames (fn->decl))
     return calls.length ();
   unsigned count = 0;
   mp_inline_stack stack = {};
   for (gcall *call : calls)
     {
       read_inline_stack (fn->decl, gimple_location (call), &stack);
-      count += mp_is_profiled_call (&matcher, &stack);
+      count += mp_is_profiled_call (&frame_map, &stack);
     }
   MP_RELEASE (stack.frames);
   return count;
@@ -98,7 +106,7 @@ bool
 keeps_tail_recursion (function *fn)
 {
   calls_before = 0;
-  if (!is_watched (fn->decl) && !matcher.profile)
+  if (!needs_frames (fn->decl) && !frame_map.profile)
     return false;
   auto_vec<gcall *> calls;
   find_self_calls (fn, &calls);
@@ -142,9 +150,9 @@ after_tailr_pass::execute (function *fn)
   find_self_calls (fn, &calls);
   if (count_needed_frames (fn, calls) >= calls_before)
     return 0;
-  if (matcher.profile)
+  if (frame_map.profile)
     describe_function (fn->decl)->recursion_eliminated = true;
-  if (is_watched (fn->decl))
+  if (needs_frames (fn->decl))
     mp_remark_loop (remark_sink (),
                     describe_location (DECL_SOURCE_LOCATION (fn->decl)),
                     assembler_name (fn->decl));
@@ -163,7 +171,7 @@ struct before_tailc_pass : gimple_opt_pass
   bool
   gate (function *fn) override
   {
-    return flag_optimize_sibling_calls && is_watched (fn->decl);
+    return flag_optimize_sibling_calls && needs_frames (fn->decl);
   }
 
   unsigned execute (function *) override;

@@ -1,10 +1,15 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* callsite-table.cc -- give the profiler the call-site table of a unit.
+/* callsite-table.cc -- give the profiler the callsite table of a unit.
    The instrumentation notes each tracked call under its location.  When the
    final pass prints a call insn with that location, a record follows it.  */
-#include "gimple/memprof.h"
+#include "gimple/instrument/callsite-table.h"
 
+#include "gimple/source/inline-stack.h"
+#include "gimple/support/options.h"
+#include "gimple/support/reproducible.h"
+#include "gimple/support/tree-utils.h"
 #include "plugin/instrument/callsite-table.h"
+#include "profile/format/raw.h"
 
 /* Before the constructors of users, which start at 101.  */
 static const int registration_priority = MAX_RESERVED_INIT_PRIORITY - 1;
@@ -15,12 +20,12 @@ namespace
 struct tracked_call
 {
   mp_inline_stack stack;
-  uint32_t step, flags;
+  uint32_t increment, flags;
 };
 
 }
 
-static mp_site_table table = { recorded_path, {}, {}, {}, 0, 0 };
+static mp_callsite_table table = { recorded_path, {}, {}, {}, 0, 0 };
 
 /* The tracked calls of the function with the DECL_UID OWNER, and the index of
    each by its location.  */
@@ -46,8 +51,8 @@ after_insn (FILE *out, rtx_insn *insn, rtx *operands, int count)
   if (index != MP_NONE)
     {
       const tracked_call &call = calls[index];
-      mp_write_site (&table, out, &call.stack, call.step, call.flags,
-                     in_section != last_section);
+      mp_write_callsite (&table, out, &call.stack, call.increment, call.flags,
+                         in_section != last_section);
       last_section = in_section;
     }
   if (previous_hook)
@@ -73,7 +78,7 @@ begin_function ()
 }
 
 uint32_t
-add_site (gcall *call)
+add_callsite (gcall *call)
 {
   if (owner != DECL_UID (current_function_decl))
     begin_function ();
@@ -94,8 +99,8 @@ add_site (gcall *call)
       tracked_call tracked = {};
       read_inline_stack (current_function_decl, gimple_location (call),
                          &tracked.stack);
-      tracked.step = mp_site_step (&table, &tracked.stack,
-                                   assembler_name (current_function_decl));
+      tracked.increment = mp_callsite_increment (
+          &table, &tracked.stack, assembler_name (current_function_decl));
       tracked.flags = allocation_function (gimple_call_fndecl (call))
                           ? MP_CALL_ALLOCATOR
                           : 0;
@@ -105,11 +110,11 @@ add_site (gcall *call)
     fprintf (dump_file, "site in %s: %zu frames\n",
              assembler_name (current_function_decl),
              calls[index].stack.frames.length);
-  return calls[index].step;
+  return calls[index].increment;
 }
 
 /* Return the address of the linker's symbol NAME, which this module alone can
-   define and which is null if it has no call sites.  */
+   define and which is null if it has no call callsites.  */
 
 static tree
 section_bound (const char *name)
@@ -130,7 +135,7 @@ literal (const void *data, size_t size)
 }
 
 void
-register_unit (const uint64_t *samples)
+register_unit (const uint64_t *fingerprint)
 {
   const char *pattern = options.values[MP_OPT_GENERATE].text
                             ? options.values[MP_OPT_GENERATE].text
@@ -145,9 +150,8 @@ register_unit (const uint64_t *samples)
       section_bound ("__start_" MP_CALLSITES_SECTION),
       section_bound ("__stop_" MP_CALLSITES_SECTION),
       literal (path, strlen (path) + 1),
-      literal (samples, MP_FINGERPRINT_LENGTH * sizeof *samples),
+      literal (fingerprint, MP_FINGERPRINT_LENGTH * sizeof *fingerprint),
       literal (pattern, strlen (pattern) + 1));
   cgraph_build_static_cdtor ('I', call, registration_priority);
-  arm_link_warning ();
   free (path);
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* counter-asm.cc -- what the targets need to build a countdown.  */
-#include "gimple/memprof.h"
+/* counter-asm.cc -- what the targets need to build a counter.  */
+#include "gimple/instrument/counter-asm.h"
 
 /* Add to OPERANDS the VALUE with CONSTRAINT.  */
 
@@ -13,14 +13,14 @@ add_operand (vec<tree, va_gc> **operands, const char *constraint, tree value)
 }
 
 gimple *
-build_countdown_asm (const char *text, tree countdown,
-                     const char *weight_constraint, tree weight,
-                     const char *byte_constraint, tree byte)
+build_counter_asm (const char *text, tree counter,
+                   const char *weight_constraint, tree weight,
+                   const char *byte_constraint, tree byte)
 {
   vec<tree, va_gc> *inputs = NULL;
   vec<tree, va_gc> *outputs = NULL;
-  add_operand (&outputs, "=&r", countdown);
-  add_operand (&inputs, "0", countdown);
+  add_operand (&outputs, "=&r", counter);
+  add_operand (&inputs, "0", counter);
   add_operand (&inputs, weight_constraint, weight);
   add_operand (&inputs, byte_constraint, byte);
   return gimple_build_asm_vec (text, inputs, outputs, NULL, NULL);

@@ -2,7 +2,11 @@
 /* find-accesses.cc -- describe a statement's accesses to the heap.  The
    profiler counts inside the string functions itself, so those that GCC might
    expand become calls.  */
-#include "gimple/memprof.h"
+#include "gimple/instrument/find-accesses.h"
+
+#include "gimple/source/function-table.h"
+#include "gimple/support/tree-utils.h"
+#include "plugin/source/known-allocators.h"
 
 /* GCC always expands a memcpy or memset of up to this many bytes.  */
 static const unsigned most_inline_bytes = 64;
@@ -14,7 +18,7 @@ static void
 add_access (function_accesses *found, gimple *statement, tree pointer,
             tree byte, tree size)
 {
-  mp_add_access (&found->countdowns, found->all.length (), pointer,
+  mp_add_access (&found->counters, found->all.length (), pointer,
                  size && tree_fits_uhwi_p (size) ? tree_to_uhwi (size) : 1);
   found->all.safe_push ({ statement, byte });
 }
@@ -145,10 +149,10 @@ force_library_call (gcall *call)
   built_in_function code = string_function (call);
   if (code != END_BUILTINS && builtin_decl_explicit (code))
     {
-      tree twin = plain_twin (builtin_decl_explicit (code));
-      mark_as_not_allocating (twin);
-      gimple_call_set_fndecl (call, twin);
-      gimple_call_set_fntype (call, TREE_TYPE (twin));
-      cgraph_node::get_create (twin);
+      tree callee = non_builtin_decl (builtin_decl_explicit (code));
+      mark_as_not_allocating (callee);
+      gimple_call_set_fndecl (call, callee);
+      gimple_call_set_fntype (call, TREE_TYPE (callee));
+      cgraph_node::get_create (callee);
     }
 }

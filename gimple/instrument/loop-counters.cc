@@ -5,7 +5,9 @@
    shows.  If the loop is one block whose trip count is known on entry, the
    accesses of a pointer that only steps are counted before it, at their first
    address.  */
-#include "gimple/memprof.h"
+#include "gimple/instrument/loop-counters.h"
+
+#include "gimple/instrument/counter-asm.h"
 
 tree
 count_iterations (basic_block block, gimple_seq *statements)

@@ -18,12 +18,12 @@ int plugin_is_GPL_compatible;
 extern "C" int
 plugin_init (void *arguments, mp_compiler *compiler)
 {
-  char *complaint = mp_compiler_mismatch (&gcc_version, compiler);
-  if (!complaint)
+  char *message = mp_compiler_mismatch (&gcc_version, compiler);
+  if (!message)
     return mp_start_plugin (
         "passes.so", arguments, compiler,
         "build and install gcc-memprof again for this very compiler");
-  fprintf (stderr, "memprof: %s\n", complaint);
-  free (complaint);
+  fprintf (stderr, "memprof: %s\n", message);
+  free (message);
   return 1;
 }

@@ -2,8 +2,9 @@
 /* inline-asm.cc -- find the functions whose asm defines a symbol, which a
    clone would define again.  GCC asks for noclone on those, but builds them
    without it for as long as nothing happens to copy them.  */
-#include "gimple/memprof.h"
+#include "gimple/match/inline-asm.h"
 
+#include "gimple/support/tree-utils.h"
 #include "plugin/clone/callgraph.h"
 
 static const char asm_attribute[] = "memprof asm symbol";

@@ -1,15 +1,21 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* library-calls.cc -- lend a hint to what a call into foreign code allocates.
+/* library-calls.cc -- give a hint to what a call into uninstrumented code
+   allocates.
 
      entered = __memprof_enter (MP_RAW_NO_HINT);
      CALL;
      __memprof_leave (entered);   on return, and while unwinding
 
-   The scope is built before the IPA passes, so that it covers whatever they
+   The region is built before the IPA passes, so that it covers whatever they
    inline into it.  From then on __memprof_enter is an allocation function like
    the others.  Where it returns 0 there is nothing to leave, and a tail call
-   stays one.  Scopes that get no hint are taken out again at the end.  */
-#include "gimple/memprof.h"
+   stays one.  Regions that get no hint are taken out again at the end.  */
+#include "gimple/match/library-calls.h"
+
+#include "gimple/support/tail-calls.h"
+#include "gimple/support/tree-utils.h"
+#include "plugin/source/known-allocators.h"
+#include "profile/format/raw.h"
 
 /* Give CALL, which can throw out of its function, a cleanup that does nothing
    yet.  */
@@ -40,15 +46,15 @@ add_cleanup (gcall *call)
   gsi_insert_after (&end, gimple_build_resx (region->index), GSI_NEW_STMT);
 }
 
-/* Return a call at LOCATION that leaves the scope ENTERED.  */
+/* Return a call at LOCATION that leaves the region ENTERED.  */
 
 static gcall *
 build_leave (tree entered, location_t location)
 {
   tree type
       = build_function_type_list (void_type_node, uint64_type_node, NULL_TREE);
-  gcall *leave = gimple_build_call (runtime_function (MP_LEAVE_SCOPE, type), 1,
-                                    entered);
+  gcall *leave = gimple_build_call (runtime_function (MP_LEAVE_REGION, type),
+                                    1, entered);
   gimple_set_location (leave, location);
   return leave;
 }
@@ -64,14 +70,14 @@ may_have_to_jump (gcall *call)
 }
 
 gcall *
-wrap_in_scope (gcall *call, gcall **jump)
+wrap_in_region (gcall *call, gcall **jump)
 {
   location_t location = gimple_location (call);
   tree type = build_function_type_list (uint64_type_node, integer_type_node,
                                         NULL_TREE);
   tree entered = make_ssa_name (uint64_type_node);
   gcall *enter
-      = gimple_build_call (runtime_function (MP_ENTER_SCOPE, type), 1,
+      = gimple_build_call (runtime_function (MP_ENTER_REGION, type), 1,
                            build_int_cst (integer_type_node, MP_RAW_NO_HINT));
   gimple_call_set_lhs (enter, entered);
   gimple_set_location (enter, location);
@@ -87,12 +93,12 @@ wrap_in_scope (gcall *call, gcall **jump)
   iterator = gsi_for_stmt (call);
   insert_after_call (&iterator, build_leave (entered, location));
 
-  edge way;
-  edge_iterator ways;
+  edge successor;
+  edge_iterator successors;
   if (stmt_can_throw_internal (cfun, call))
-    FOR_EACH_EDGE (way, ways, gimple_bb (call)->succs)
-      if (way->flags & EDGE_EH)
-        gsi_insert_on_edge (way, build_leave (entered, location));
+    FOR_EACH_EDGE (successor, successors, gimple_bb (call)->succs)
+      if (successor->flags & EDGE_EH)
+        gsi_insert_on_edge (successor, build_leave (entered, location));
   gsi_commit_edge_inserts ();
   return enter;
 }
@@ -144,8 +150,8 @@ remove_calls (function *fn, const char *name, unsigned argument)
 }
 
 void
-remove_idle_scopes (function *fn)
+remove_unhinted_regions (function *fn)
 {
-  if (remove_calls (fn, MP_ENTER_SCOPE, MP_RAW_NO_HINT))
-    remove_calls (fn, MP_LEAVE_SCOPE, 0);
+  if (remove_calls (fn, MP_ENTER_REGION, MP_RAW_NO_HINT))
+    remove_calls (fn, MP_LEAVE_REGION, 0);
 }

@@ -1,41 +1,40 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* pass-match.cc -- tie a unit's calls to the profile.
 
-   This pass runs after early inlining, and just before the IPA summaries are
-   made.  It hands each call's inline stack to the matcher, puts scopes around
-   the calls that allocate inside foreign code, and binds the edges of the call
-   graph to sites in the summary.  No hint is decided yet.  */
-#include "gimple/memprof.h"
+   This simple IPA pass runs in a hinted compilation, after early inlining and
+   just before the IPA summaries are made.  No hint is decided yet.  For each
+   function on a profiled context it has three stages:
 
-mp_summary summary;
-mp_matcher matcher;
+   1. The inline stack of each call is read from its BLOCKs and given to the
+   matcher, which adds a callsite to the summary if contexts pass through the
+   call or end there.
 
-/* Stop, since the profile is of no use because of FAULT.  */
+   2. A call that allocates inside uninstrumented code gets a hint region
+   around it.
 
-static void
-reject_profile (const mp_error *fault)
-{
-  fatal_error (UNKNOWN_LOCATION, "memprof: cannot use %qs: %s; %s",
-               options.values[MP_OPT_USE].text, fault->message,
-               mp_error_fix_it (fault));
-}
+   3. The edges of the call graph are bound to their callsites.  That record
+   follows an edge through cloning, inlining and the LTO stream.
 
-void
-open_profile ()
-{
-  mp_error fault;
-  matcher.options = &options;
-  matcher.summary = &summary;
-  matcher.profile = mp_profile_open (options.values[MP_OPT_USE].text, &fault);
-  if (!matcher.profile)
-    reject_profile (&fault);
-  if (const char *conflict
-      = mp_rule_conflict (options.values, mp_profile_totals (matcher.profile)))
-    fatal_error (UNKNOWN_LOCATION, "memprof: cannot use %qs: %s",
-                 options.values[MP_OPT_USE].text, conflict);
-  mp_match_begin (&matcher, main_input_filename,
-                  recorded_path (main_input_filename));
-}
+   The matcher and its log live only during the pass.  At its end the reports
+   are printed, and the frame map and the profile are released.  From then on
+   the summary is all that is known of the profile.  */
+#include "gimple/match/pass-match.h"
+
+#include "gimple/correlate/profile.h"
+#include "gimple/match/inline-asm.h"
+#include "gimple/match/library-calls.h"
+#include "gimple/source/callsite-locations.h"
+#include "gimple/source/function-table.h"
+#include "gimple/source/inline-stack.h"
+#include "gimple/summary/lto-link-warning.h"
+#include "gimple/summary/lto-stream.h"
+#include "gimple/support/options.h"
+#include "gimple/support/remarks.h"
+#include "gimple/support/tree-utils.h"
+#include "plugin/match/match-calls.h"
+#include "plugin/report/dumps.h"
+#include "plugin/report/llvm-match-info.h"
+#include "plugin/report/missed-at-compile.h"
 
 /* Return the allocation function that EDGE calls in a library, or NULL.  */
 
@@ -57,15 +56,15 @@ called_allocator (cgraph_edge *edge)
 struct binding
 {
   gcall *call;
-  uint32_t site;
+  uint32_t callsite;
 };
 
-/* Match the call EDGE, using STACK as room to work in.  Add it to CALLS if it
-   lies on a context, and to SCOPES if it needs a scope.  */
+/* Match the call EDGE with MATCHER, using STACK as room to work in.  Add it to
+   CALLS if it lies on a context, and to REGIONS if it needs a region.  */
 
 static void
-match_edge (cgraph_edge *edge, mp_inline_stack *stack, vec<binding> *calls,
-            vec<binding> *scopes)
+match_edge (mp_matcher *matcher, cgraph_edge *edge, mp_inline_stack *stack,
+            vec<binding> *calls, vec<binding> *regions)
 {
   gcall *call = edge->call_stmt;
   if (!callee_may_allocate (call))
@@ -80,30 +79,31 @@ match_edge (cgraph_edge *edge, mp_inline_stack *stack, vec<binding> *calls,
           called_allocator (edge), gimple_call_from_new_or_delete (call),
           !gimple_call_must_tail_p (call)
               && !(gimple_call_flags (call) & ECF_RETURNS_TWICE) };
-  uint32_t site = mp_match_call (&matcher, &source);
-  if (site != MP_NONE)
-    calls->safe_push ({ call, site });
-  site = mp_match_scope (&matcher, &source);
-  if (site != MP_NONE)
-    scopes->safe_push ({ call, site });
+  uint32_t callsite = mp_match_call (matcher, &source);
+  if (callsite != MP_NONE)
+    calls->safe_push ({ call, callsite });
+  callsite = mp_match_region (matcher, &source);
+  if (callsite != MP_NONE)
+    regions->safe_push ({ call, callsite });
 }
 
-/* Put the SCOPES around their calls in NODE, and add the calls that enter them
-   to CALLS.  */
+/* Put the REGIONS around their calls in NODE, and add the calls that enter
+   them to CALLS.  */
 
 static void
-open_scopes (cgraph_node *node, const vec<binding> &scopes,
-             vec<binding> *calls)
+open_regions (cgraph_node *node, const vec<binding> &regions,
+              vec<binding> *calls)
 {
   push_cfun (DECL_STRUCT_FUNCTION (node->decl));
   free_dominance_info (CDI_DOMINATORS);
-  for (binding scope : scopes)
+  for (binding region : regions)
     {
       gcall *jump;
-      calls->safe_push ({ wrap_in_scope (scope.call, &jump), scope.site });
+      calls->safe_push (
+          { wrap_in_region (region.call, &jump), region.callsite });
       for (unsigned i = 0; jump && i < calls->length (); i++)
-        if ((*calls)[i].call == scope.call)
-          calls->safe_push ({ jump, (*calls)[i].site });
+        if ((*calls)[i].call == region.call)
+          calls->safe_push ({ jump, (*calls)[i].callsite });
     }
   mark_virtual_operands_for_renaming (cfun);
   update_ssa (TODO_update_ssa_only_virtuals);
@@ -112,43 +112,41 @@ open_scopes (cgraph_node *node, const vec<binding> &scopes,
   pop_cfun ();
 }
 
-/* Bind the call of NODE in BOUND to its site.  */
+/* Bind the call of NODE in BOUND to its callsite.  */
 
 static void
 bind_call (cgraph_node *node, binding bound)
 {
   cgraph_edge *edge = node->get_edge (bound.call);
+  gcc_assert (edge && bound.callsite < summary.callsites.length);
   /* Cloning can fold realloc (NULL, N) into an unhinted malloc.  */
   if (gimple_call_builtin_p (bound.call, BUILT_IN_REALLOC))
     {
-      tree twin = plain_twin (edge->callee->decl);
-      gimple_call_set_fndecl (bound.call, twin);
-      edge->redirect_callee (cgraph_node::get_create (twin));
+      tree copy = non_builtin_decl (edge->callee->decl);
+      gimple_call_set_fndecl (bound.call, copy);
+      edge->redirect_callee (cgraph_node::get_create (copy));
     }
-  bind_edge (edge, bound.site);
+  bind_edge (edge, bound.callsite);
   if (dump_file)
-    fprintf (dump_file, "%s in %s: %u frames\n",
-             summary.sites.at[bound.site].kind == MP_SITE_CALL ? "call"
-                                                               : "allocation",
-             node->asm_name (), summary.sites.at[bound.site].frames.count);
+    fprintf (dump_file, "%s has callsite %u\n", node->asm_name (), bound.callsite);
 }
 
-/* Match the calls of NODE, using STACK as room to work in.  */
+/* Match the calls of NODE with MATCHER, using STACK as room to work in.  */
 
 static void
-match_function (cgraph_node *node, mp_inline_stack *stack)
+match_function (mp_matcher *matcher, cgraph_node *node, mp_inline_stack *stack)
 {
   auto_vec<binding> calls;
-  auto_vec<binding> scopes;
+  auto_vec<binding> regions;
   if (source_function (node->decl) && !node->split_part)
     describe_function (node->decl)->emitted = true;
   for (cgraph_edge *list : { node->callees, node->indirect_calls })
     for (cgraph_edge *edge = list; edge; edge = edge->next_callee)
       if (!edge->speculative || !edge->callee)
-        match_edge (edge, stack, &calls, &scopes);
+        match_edge (matcher, edge, stack, &calls, &regions);
 
-  if (!scopes.is_empty ())
-    open_scopes (node, scopes, &calls);
+  if (!regions.is_empty ())
+    open_regions (node, regions, &calls);
   for (binding bound : calls)
     bind_call (node, bound);
   /* ICF would fold together functions that differ only in context.  */
@@ -170,7 +168,7 @@ struct match_pass : simple_ipa_opt_pass
   bool
   gate (function *) override
   {
-    return matcher.profile && !seen_error ();
+    return frame_map.profile && !seen_error ();
   }
 
   unsigned execute (function *) override;
@@ -181,30 +179,42 @@ match_pass::execute (function *)
 {
   mp_inline_stack stack = {};
   cgraph_node *node;
-  matcher.sink = remark_sink ();
+  bool print_matches = mp_setting (&options, MP_OPT_PRINT_MATCHES);
+  mp_match_log log = {};
+  mp_matcher matcher = {};
+  log.enabled = print_matches || remark_sink ();
+  matcher.builder.map = &frame_map;
+  matcher.builder.summary = &summary;
+  matcher.log = &log;
+  if (dump_file)
+    mp_dump_frame_map (&frame_map, dump_file);
   FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
     if (has_source_body (node))
       {
         mark_asm_symbols (node);
         if (mp_wants_calls (source_function (node->decl),
                             allocation_function (node->decl),
-                            is_made_up (node->decl)))
-          match_function (node, &stack);
+                            is_artificial (node->decl)))
+          match_function (&matcher, node, &stack);
       }
   MP_RELEASE (stack.frames);
-  char *warning = mp_match_finish (&matcher, stderr);
-  mp_error fault;
-  if (!mp_profile_check (matcher.profile, &fault))
-    reject_profile (&fault);
+  mp_matcher_release (&matcher);
+
+  if (dump_file)
+    mp_dump_summary (&summary, dump_file);
+  if (mp_remark_sink *sink = remark_sink ())
+    mp_report_missed (&frame_map, &log, sink);
+  if (print_matches)
+    mp_print_matches (&frame_map, &log, stderr);
+  mp_match_log_release (&log);
+  char *warning = mp_stale_profile_warning (&frame_map);
+  close_profile ();
   if (warning)
     warning_at (UNKNOWN_LOCATION, OPT_Wmissing_profile, "memprof: %s",
                 warning);
   free (warning);
-  if (summary.sites.length)
+  if (summary.callsites.length)
     arm_link_warning ();
-  mp_matcher_release (&matcher);
-  mp_profile_close (matcher.profile);
-  matcher.profile = NULL;
   return 0;
 }
 

@@ -1,86 +1,35 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* pass-rewrite.cc -- make allocations pass their hints.
 
-   From the IPA pass on, a hint rides on a marker: a second declaration of the
-   allocation function, with the same assembler name and flags and with an
-   attribute that holds the hint.  GCC goes on treating the call as what it
-   was, and elides it where it can, but never merges calls with different
-   hints.  Markers are made only after the LTO link has merged declarations by
-   name.  One of the last GIMPLE passes then calls the hinted function
-   instead.
+   Two GIMPLE passes run on each function after the IPA passes, and so in
+   LTRANS under -flto.  They have neither the profile nor the summary: all that
+   is left of the plan is a hinted declaration on each call.
 
-   For the bundled allocator that is a forwarder, which is also given the
-   address of the plain function.  The linker resolves that address as it would
-   have the call, so the memory comes from where the program will free it.  */
-#include "gimple/memprof.h"
+   The first notes the hints of the calls of malloc, since GCC may replace such
+   a call by one of calloc.  That map lives until the second pass has seen the
+   function.
 
-static const char hint_attribute[] = "memprof hint";
+   The second is one of the last GIMPLE passes, so that GCC has treated each
+   call as the plain one until then.  It calls the hinted function instead, and
+   removes the hint regions that were given no hint.  For the bundled allocator
+   the hinted function is a forwarder, which is also given the address of the
+   plain function.  The linker resolves that address as it would have the call,
+   so the memory comes from where the program will free it.  */
+#include "gimple/rewrite/pass-rewrite.h"
 
-/* Added to the hint on a marker if the call goes to a forwarder.  An LTRANS
-   unit does not know the allocator.  */
-static const unsigned forwarded = 1 << 16;
+#include "gimple/clone/hinted-decls.h"
+#include "gimple/match/library-calls.h"
+#include "gimple/support/decl-cache.h"
+#include "gimple/support/options.h"
+#include "gimple/support/remarks.h"
+#include "gimple/support/tree-utils.h"
+#include "plugin/source/known-allocators.h"
+#include "plugin/support/remarks.h"
+#include "profile/support/map.h"
 
 /* The hint of each call of malloc in the current function, by its location.
    GCC may fold the call and a memset into one of plain calloc.  */
 static mp_map malloc_hints;
-
-/* Return the marker of the allocation function DECL for HINT.  */
-
-static tree
-marker (tree decl, unsigned hint)
-{
-  char *key = xasprintf ("%u %u", DECL_UID (decl), hint);
-  tree found = remembered (key);
-  if (!found)
-    {
-      found = remember (key, copy_node (decl));
-      SET_DECL_RTL (found, NULL);
-      add_attribute (found, hint_attribute,
-                     build_tree_list (
-                         NULL_TREE, build_int_cst (integer_type_node, hint)));
-    }
-  free (key);
-  return found;
-}
-
-void
-set_hint (cgraph_edge *edge, unsigned hint)
-{
-  if (mp_setting (&options, MP_OPT_ALLOCATOR) == MP_BUNDLED
-      && allocation_function (edge->callee->decl)->forwarder)
-    hint |= forwarded;
-  cgraph_node *node
-      = cgraph_node::get_create (marker (edge->callee->decl, hint));
-  /* This lets the verifier accept an edge that differs from its statement.  */
-  node->icf_merged = true;
-  edge->redirect_callee (node);
-}
-
-void
-keep_hinted_definitions ()
-{
-  cgraph_node *node;
-  FOR_EACH_DEFINED_FUNCTION (node)
-    {
-      const mp_allocation_function *allocator
-          = allocation_function (node->decl);
-      if (allocator && !allocator->hinted_name)
-        node->force_output = DECL_PRESERVE_P (node->decl) = true;
-    }
-}
-
-/* Return the hint that CALL's marker holds, or MP_NONE.  */
-
-static uint32_t
-marked_hint (gcall *call)
-{
-  tree callee = gimple_call_fndecl (call);
-  tree attribute
-      = callee ? lookup_attribute (hint_attribute, DECL_ATTRIBUTES (callee))
-               : NULL_TREE;
-  return attribute ? tree_to_uhwi (TREE_VALUE (TREE_VALUE (attribute)))
-                   : MP_NONE;
-}
 
 /* Return the declaration of the function that is called with a hint instead of
    DECL, which is ALLOCATOR.  FORWARD asks for its forwarder.  */
@@ -93,7 +42,7 @@ hinted_function (tree decl, const mp_allocation_function *allocator,
                      : allocator->hinted_name ? allocator->hinted_name
                                               : allocator->name;
   const char *key = ACONCAT ((name, " hinted", NULL));
-  if (tree known = remembered (key))
+  if (tree known = cached_decl (key))
     return known;
 
   /* The hinted operators fall back on the plain ones, and a program's own
@@ -115,7 +64,7 @@ hinted_function (tree decl, const mp_allocation_function *allocator,
   tree type = build_function_type_array (TREE_TYPE (TREE_TYPE (decl)),
                                          (int) parameters.length (),
                                          parameters.address ());
-  return remember (key, declare_external (FUNCTION_DECL, name, type));
+  return cache_decl (key, declare_external (FUNCTION_DECL, name, type));
 }
 
 /* Tell -fopt-info that CALL, of the function NAME, passes HINT.  */
@@ -135,17 +84,18 @@ report_hint (gcall *call, const char *name, unsigned hint)
 static void
 rewrite_call (gimple_stmt_iterator *iterator, gcall *call, unsigned mark)
 {
-  unsigned hint = mark & ~forwarded;
+  unsigned hint = mark & ~MP_FORWARDED;
   tree callee = gimple_call_fndecl (call);
   const mp_allocation_function *allocator = allocation_function (callee);
+  gcc_assert (allocator && hint <= UINT8_MAX);
   auto_vec<tree> arguments;
   for (unsigned i = 0; i < allocator->arguments - !allocator->hinted_name; i++)
     arguments.safe_push (gimple_call_arg (call, i));
   arguments.safe_push (build_int_cst (integer_type_node, hint));
-  if (mark & forwarded)
+  if (mark & MP_FORWARDED)
     arguments.safe_push (build_fold_addr_expr (callee));
 
-  tree function = hinted_function (callee, allocator, mark & forwarded);
+  tree function = hinted_function (callee, allocator, mark & MP_FORWARDED);
   /* Whatever decides the shape of the CFG must stay as it was.  */
   if (has_attribute (callee, "leaf"))
     add_attribute (function, "leaf");
@@ -160,8 +110,8 @@ rewrite_call (gimple_stmt_iterator *iterator, gcall *call, unsigned mark)
   report_hint (hinted, allocator->name, hint);
 }
 
-/* Return whether this compiler may meet markers or scopes.  A link cannot
-   tell, since the objects bring them.  */
+/* Return whether this compiler may meet hinted declarations or hint regions.
+   A link cannot tell, since the objects bring them.  */
 
 static bool
 may_have_hints ()
@@ -172,10 +122,13 @@ may_have_hints ()
 namespace
 {
 
-struct survey_pass : gimple_opt_pass
+/* Runs before the strlen pass, which may fold malloc and memset into a call of
+   plain calloc.  */
+struct record_malloc_pass : gimple_opt_pass
 {
-  survey_pass ()
-      : gimple_opt_pass (describe_pass (GIMPLE_PASS, "*memprof-survey"), g)
+  record_malloc_pass ()
+      : gimple_opt_pass (describe_pass (GIMPLE_PASS, "*memprof-record-malloc"),
+                         g)
   {
   }
   bool
@@ -188,7 +141,7 @@ struct survey_pass : gimple_opt_pass
 };
 
 unsigned
-survey_pass::execute (function *fn)
+record_malloc_pass::execute (function *fn)
 {
   basic_block block;
   mp_map_release (&malloc_hints);
@@ -233,16 +186,16 @@ rewrite_pass::execute (function *fn)
           if (hint != MP_NONE)
             rewrite_call (&iterator, call, hint);
         }
-  remove_idle_scopes (fn);
+  remove_unhinted_regions (fn);
   return 0;
 }
 
 }
 
 opt_pass *
-make_survey_pass ()
+make_record_malloc_pass ()
 {
-  return new survey_pass;
+  return new record_malloc_pass;
 }
 
 opt_pass *

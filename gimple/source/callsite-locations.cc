@@ -2,30 +2,30 @@
 /* callsite-locations.cc -- describe the calls of a function as the source has
    them, and give each a line and column of its own, which is all that later
    identifies it.  */
-#include "gimple/memprof.h"
+#include "gimple/source/callsite-locations.h"
+
+#include "gimple/source/function-table.h"
+#include "gimple/support/tail-calls.h"
+#include "gimple/support/tree-utils.h"
+#include "plugin/source/callsite-ids.h"
 #include "profile/support/hash.h"
 
-/* Return a location at COLUMN of the line of NEARBY, which is at PLACE.  */
+/* Return a location at COLUMN of the line of NEARBY, which is at WHERE.  */
 
 static location_t
-location_at_column (location_t nearby, expanded_location place,
+location_at_column (location_t nearby, expanded_location where,
                     unsigned column)
 {
   location_t start = get_pure_location (linemap_resolve_location (
       line_table, LOCATION_LOCUS (nearby), LRK_MACRO_EXPANSION_POINT, NULL));
   location_t shifted = linemap_position_for_loc_and_offset (
-      line_table, start, column - place.column);
+      line_table, start, column - where.column);
   expanded_location reached = expand_location (shifted);
-  if (reached.line == place.line && (unsigned) reached.column == column)
+  if (reached.line == where.line && (unsigned) reached.column == column)
     return shifted;
 
   /* The line's map has no room for that column, so start another.  */
-  if (LINEMAPS_ORDINARY_USED (line_table) && !line_table->depth)
-    linemap_add (line_table, LC_ENTER, place.sysp, place.file, place.line);
-  else
-    linemap_add (line_table, LC_RENAME, place.sysp, place.file, place.line);
-  linemap_line_start (line_table, place.line, column + 1);
-  return linemap_position_for_column (line_table, column);
+  return make_location_at (where.file, where.line, column, where.sysp);
 }
 
 /* Move CALL to LOCATION, within the same block.  */
@@ -38,26 +38,26 @@ move_call (gcall *call, location_t location)
   gimple_set_block (call, block);
 }
 
-/* Return the position of PLACE.  */
+/* Return the location of WHERE.  */
 
-static mp_position
-position_of (expanded_location place)
+static mp_line_column
+line_column_of (expanded_location where)
 {
-  return { (uint32_t) place.line, (uint32_t) place.column };
+  return { (uint32_t) where.line, (uint32_t) where.column };
 }
 
 /* Return where LOCATION is written, if that is not before USE in its file, as
    it is in the body of a macro.  Else return USE.  */
 
-static mp_position
+static mp_line_column
 written_at (location_t location, expanded_location use)
 {
-  expanded_location place
+  expanded_location where
       = expand_location_to_spelling_point (get_pure_location (location));
-  bool follows = place.file && use.file && !strcmp (place.file, use.file)
-                 && mp_pair (place.line, place.column)
+  bool follows = where.file && use.file && !strcmp (where.file, use.file)
+                 && mp_pair (where.line, where.column)
                         >= mp_pair (use.line, use.column);
-  return position_of (follows ? place : use);
+  return line_column_of (follows ? where : use);
 }
 
 /* Set the extent of CALL from its LOCATION.  */
@@ -67,12 +67,12 @@ set_extent (mp_body_call *call, location_t location)
 {
   expanded_location use = expand_location (location);
   call->file = use.file ? use.file : "";
-  call->position = position_of (use);
+  call->location = line_column_of (use);
   if (from_macro_expansion_at (get_pure_location (location)))
     {
       call->caret = written_at (location, use);
       bool in_argument
-          = memcmp (&call->caret, &call->position, sizeof call->caret) != 0;
+          = memcmp (&call->caret, &call->location, sizeof call->caret) != 0;
       call->start
           = in_argument ? written_at (get_start (location), use) : call->caret;
       call->finish = in_argument ? written_at (get_finish (location), use)
@@ -80,9 +80,9 @@ set_extent (mp_body_call *call, location_t location)
     }
   else
     {
-      call->caret = call->position;
-      call->start = position_of (expand_location (get_start (location)));
-      call->finish = position_of (expand_location (get_finish (location)));
+      call->caret = call->location;
+      call->start = line_column_of (expand_location (get_start (location)));
+      call->finish = line_column_of (expand_location (get_finish (location)));
     }
 }
 
@@ -125,13 +125,13 @@ describe_call (function *fn, gimple_stmt_iterator iterator)
       call.constructor = DECL_CXX_CONSTRUCTOR_P (callee);
       call.destructor = DECL_CXX_DESTRUCTOR_P (callee);
     }
-  call.detail
-      = hash_operand (0, gimple_call_lhs (statement), call.position.line);
+  call.argument_hash
+      = hash_operand (0, gimple_call_lhs (statement), call.location.line);
   for (unsigned i = 0; i < gimple_call_num_args (statement); i++)
-    call.detail = hash_operand (call.detail, gimple_call_arg (statement, i),
-                                call.position.line);
-  call.in_tail
-      = matcher.from_llvm && find_tail_position (fn, iterator) == IN_TAIL;
+    call.argument_hash
+        = hash_operand (call.argument_hash, gimple_call_arg (statement, i),
+                        call.location.line);
+  call.in_tail = find_tail_position (fn, iterator) == IN_TAIL;
   return call;
 }
 
@@ -175,10 +175,10 @@ describe_body (cgraph_node *node, mp_source_function *source)
   for (unsigned i = 0; i < statements.length (); i++)
     {
       location_t location = gimple_location (statements[i]);
-      expanded_location place = expand_location (location);
-      if ((uint32_t) place.column != calls[i].position.column)
+      expanded_location where = expand_location (location);
+      if ((uint32_t) where.column != calls[i].location.column)
         move_call (
             statements[i],
-            location_at_column (location, place, calls[i].position.column));
+            location_at_column (location, where, calls[i].location.column));
     }
 }

@@ -4,13 +4,13 @@
    all objects.  A .gnu.warning section would be lost on gold and mold.  The
    plugin empties that asm before any code is written, so it is left only where
    the plugin was not.  */
-#include "gimple/memprof.h"
+#include "gimple/summary/lto-link-warning.h"
 
 static const char warning_asm[]
     = "\t.ifndef .Lmemprof_warned\n"
       "\t.set .Lmemprof_warned, 1\n"
       "\t.warning \"memprof: this LTO link lacks the plugin, so it gets no "
-      "hints and no profile; add the words of 'memprof flags' to it\"\n"
+      "hints and no profile; add the flags of 'memprof flags' to it\"\n"
       "\t.endif\n";
 
 void

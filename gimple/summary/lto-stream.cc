@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* lto-stream.cc -- keep a record on each call that lies on a context, and
-   carry the records and the summary from the compilation to the link.
+   carry the records and the summary from the compilation to the link.  In the
+   stream, a call is known by its function's index in the symbol table and its
+   statement's uid.  */
+#include "gimple/summary/lto-stream.h"
 
-   GCC has no LTO section for plugins, so ours poses as the body of a function
-   that cannot exist.  A call is known there by its function's index in the
-   symbol table and its statement's uid.  */
-#include "gimple/memprof.h"
+#include "gimple/support/gcc-workarounds.h"
+#include "gimple/support/options.h"
 
-static const char section_name[] = "memprof.summary";
+mp_summary summary;
 
 namespace
 {
@@ -22,7 +23,7 @@ struct record_table : call_summary<edge_record *>
   duplicate (cgraph_edge *, cgraph_edge *, edge_record *from,
              edge_record *to) override
   {
-    to->site = from->site;
+    to->callsite = from->callsite;
     to->call = from->call;
     to->promotions.safe_splice (from->promotions);
   }
@@ -39,15 +40,15 @@ record_of (cgraph_edge *edge)
 }
 
 void
-bind_edge (cgraph_edge *edge, uint32_t site)
+bind_edge (cgraph_edge *edge, uint32_t callsite)
 {
   if (!records)
     records = new record_table;
-  records->get_create (edge)->site = site;
+  records->get_create (edge)->callsite = callsite;
 }
 
 /* Set *EDGES to the calls of NODE.  A speculative call has an edge for each
-   guess, and counts as its indirect one.  */
+   target, and counts as its indirect one.  */
 
 static void
 all_edges (cgraph_node *node, vec<cgraph_edge *> *edges)
@@ -104,18 +105,13 @@ write_summary ()
                                    ? gimple_uid (edge->call_stmt) + 1
                                    : edge->lto_stmt_uid;
           MP_PUSH (bindings, mp_binding{ (uint32_t) i, statement,
-                                         record_of (edge)->site });
+                                         record_of (edge)->callsite });
         }
     }
 
   mp_buffer bytes = {};
   mp_summary_write (&summary, &options, &bindings, &bytes);
-  char *name = lto_get_section_name (LTO_section_function_body, section_name,
-                                     0, NULL);
-  lto_begin_section (name, !flag_wpa);
-  lto_write_data (bytes.at, bytes.length);
-  lto_end_section ();
-  free (name);
+  write_lto_section (bytes.at, bytes.length);
   MP_RELEASE (bytes);
   MP_RELEASE (bindings);
 }
@@ -130,24 +126,24 @@ bind_file (lto_file_decl_data *file, const mp_bindings *bindings)
   for (size_t next = 0; next < bindings->length;)
     {
       uint32_t function = bindings->at[next].function;
-      mp_map sites = {};
+      mp_map callsites = {};
       for (;
            next < bindings->length && bindings->at[next].function == function;
            next++)
-        mp_map_intern (&sites, bindings->at[next].statement,
-                       bindings->at[next].site);
+        mp_map_intern (&callsites, bindings->at[next].statement,
+                       bindings->at[next].callsite);
 
       if (cgraph_node *node = encoded_function (encoder, function))
         {
           all_edges (node, &edges);
           for (cgraph_edge *edge : edges)
             {
-              uint32_t site = mp_map_find (&sites, edge->lto_stmt_uid);
-              if (site != MP_NONE)
-                bind_edge (edge, site);
+              uint32_t callsite = mp_map_find (&callsites, edge->lto_stmt_uid);
+              if (callsite != MP_NONE)
+                bind_edge (edge, callsite);
             }
         }
-      mp_map_release (&sites);
+      mp_map_release (&callsites);
     }
 }
 
@@ -158,23 +154,16 @@ read_summaries ()
   for (lto_file_decl_data **file = lto_get_file_decl_data (); *file; file++)
     {
       size_t size = 0;
-      const char *data = lto_get_section_data (
-          *file, LTO_section_function_body, section_name, 0, &size);
+      const char *data = read_lto_section (*file, &size);
       if (!data)
         continue;
-      mp_error fault;
-      if (!mp_summary_read (&summary, &options, &bindings, data, size, &fault))
+      mp_error error;
+      if (!mp_summary_read (&summary, &options, &bindings, data, size, &error))
         fatal_error (UNKNOWN_LOCATION,
                      "memprof: cannot use %qs: %s; compile it again",
-                     (*file)->file_name, fault.message);
+                     (*file)->file_name, error.message);
       bind_file (*file, &bindings);
-      lto_free_section_data (*file, LTO_section_function_body, section_name,
-                             data, size);
+      free_lto_section (*file, data, size);
     }
   MP_RELEASE (bindings);
-  if (records)
-    {
-      check_hint_values ();
-      keep_hinted_definitions ();
-    }
 }

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* deps.cc -- list what an object depends on in the output of -MD and
    its kin, so that make and ninja build it again when that changes.  */
-#include "gimple/memprof.h"
+#include "gimple/support/deps.h"
+
+#include "gimple/support/options.h"
 
 /* Only the C family has a preprocessor, and mkdeps.h is not installed.  */
 class mkdeps;

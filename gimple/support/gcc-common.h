@@ -23,11 +23,15 @@
 #include "gimple-iterator.h"
 #include "gimple-walk.h"
 #include "gimplify.h"
-#include "diagnostic-core.h"
+#include "diagnostic.h"
+#if BUILDING_GCC_MAJOR >= 16
+#include "diagnostics/file-cache.h"
+#endif
 #include "langhooks.h"
 #include "output.h"
 #include "opts.h"
 #include "toplev.h"
+#include "statistics.h"
 #include "builtins.h"
 #include "cfgloop.h"
 #include "except.h"
@@ -72,6 +76,18 @@ hide_call_target (cgraph_edge *edge)
   edge->indirect_info->polymorphic = false;
 #endif
   edge->indirect_info->param_index = -1;
+}
+
+/* Return LINE of the source file PATH, from GCC's cache.  */
+
+static inline auto
+get_source_line (const char *path, int line)
+{
+#if BUILDING_GCC_MAJOR >= 14
+  return global_dc->get_file_cache ().get_source_line (path, line);
+#else
+  return location_get_source_line (path, line);
+#endif
 }
 
 /* Return the top-level asm statement after NODE, or NULL.  */

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* reproducible.cc -- keep the build directory out of what is compiled.  */
-#include "gimple/memprof.h"
+#include "gimple/support/reproducible.h"
+
+#include "plugin/support/options.h"
 
 #include "file-prefix-map.h"
 

@@ -6,7 +6,7 @@
    pointers, so no analysis of one unit can tell which are safe.  Instead such
    a call is duplicated.  The copy stays a jump, and a test at run time takes
    it once the chain has grown long.  */
-#include "gimple/memprof.h"
+#include "gimple/support/tail-calls.h"
 
 /* Return what STATEMENT leaves of a tail call before it.  */
 

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* tree-utils.cc -- small helpers for declarations and calls.  */
-#include "gimple/memprof.h"
+#include "gimple/support/tree-utils.h"
+
+#include "gimple/support/decl-cache.h"
+#include "plugin/source/symbol-names.h"
 
 const char *
 assembler_name (tree decl)
@@ -11,12 +14,22 @@ assembler_name (tree decl)
 mp_location
 describe_location (location_t location)
 {
-  expanded_location place = expand_location (location);
-  return { place.file, (uint32_t) place.line, (uint32_t) place.column };
+  expanded_location where = expand_location (location);
+  return { where.file, (uint32_t) where.line, (uint32_t) where.column };
+}
+
+location_t
+make_location_at (const char *file, unsigned line, unsigned column,
+                  bool in_system_header)
+{
+  linemap_add (line_table, line_table->depth ? LC_RENAME : LC_ENTER,
+               in_system_header, file, line);
+  linemap_line_start (line_table, line, column + 1);
+  return linemap_position_for_column (line_table, column);
 }
 
 bool
-is_made_up (tree decl)
+is_artificial (tree decl)
 {
   return DECL_ARTIFICIAL (decl)
          || (DECL_ASSEMBLER_NAME_SET_P (decl)
@@ -53,24 +66,24 @@ declare_external (tree_code code, const char *name, tree type)
 tree
 runtime_function (const char *name, tree type)
 {
-  if (tree known = remembered (name))
+  if (tree known = cached_decl (name))
     return known;
   tree decl = declare_external (FUNCTION_DECL, name, type);
   TREE_NOTHROW (decl) = 1;
   add_attribute (decl, "leaf");
-  return remember (name, decl);
+  return cache_decl (name, decl);
 }
 
 tree
-plain_twin (tree decl)
+non_builtin_decl (tree decl)
 {
-  const char *key = ACONCAT ((assembler_name (decl), " twin", NULL));
-  if (tree known = remembered (key))
+  const char *key = ACONCAT ((assembler_name (decl), " copy", NULL));
+  if (tree known = cached_decl (key))
     return known;
-  tree twin = copy_node (decl);
-  set_decl_built_in_function (twin, NOT_BUILT_IN, 0);
-  SET_DECL_RTL (twin, NULL);
-  return remember (key, twin);
+  tree copy = copy_node (decl);
+  set_decl_built_in_function (copy, NOT_BUILT_IN, 0);
+  SET_DECL_RTL (copy, NULL);
+  return cache_decl (key, copy);
 }
 
 const mp_allocation_function *
@@ -89,7 +102,7 @@ callee_may_allocate (gcall *call)
   tree callee = gimple_call_fndecl (call);
   int flags = gimple_call_flags (call);
   if (const mp_allocation_function *allocator = allocation_function (callee))
-    return allocator->family != MP_SCOPE_ENTRY;
+    return allocator->family != MP_REGION_ENTRY;
   if (flags & (ECF_CONST | ECF_PURE))
     return false;
   if (!callee)
@@ -101,7 +114,7 @@ callee_may_allocate (gcall *call)
            && !is_inexpensive_builtin (callee)
            && (!(flags & ECF_LEAF) || (flags & ECF_MALLOC));
   const char *name = assembler_name (callee);
-  return !mp_is_operator_delete (name) && strcmp (name, MP_LEAVE_SCOPE) != 0;
+  return !mp_is_operator_delete (name) && strcmp (name, MP_LEAVE_REGION) != 0;
 }
 
 void
@@ -109,6 +122,6 @@ insert_after_call (gimple_stmt_iterator *iterator, gimple_seq statements)
 {
   if (!stmt_ends_bb_p (gsi_stmt (*iterator)))
     gsi_insert_seq_after (iterator, statements, GSI_SAME_STMT);
-  else if (edge onward = find_fallthru_edge (gsi_bb (*iterator)->succs))
-    gsi_insert_seq_on_edge (onward, statements);
+  else if (edge fallthru = find_fallthru_edge (gsi_bb (*iterator)->succs))
+    gsi_insert_seq_on_edge (fallthru, statements);
 }

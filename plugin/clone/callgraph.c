@@ -25,18 +25,18 @@ mp_asm_defines_symbol (const char *text)
 }
 
 enum mp_reason
-mp_find_obstacle (struct mp_traits traits)
+mp_why_not_versionable (struct mp_node_flags flags)
 {
   /* noipa makes a function count as interposable.  */
-  if (traits.interposable)
-    return traits.noipa ? MP_NOT_VERSIONABLE : MP_INTERPOSABLE;
-  if (!traits.optimized)
+  if (flags.interposable)
+    return flags.noipa ? MP_NOT_VERSIONABLE : MP_INTERPOSABLE;
+  if (!flags.optimized)
     return MP_NOT_OPTIMIZED;
-  if (!traits.versionable || traits.multiversioned)
+  if (!flags.versionable || flags.multiversioned)
     return MP_NOT_VERSIONABLE;
-  if (traits.has_asm_symbol)
+  if (flags.has_asm_symbol)
     return MP_ASM_SYMBOL;
-  return traits.tied_to_comdat ? MP_COMDAT_LOCAL : MP_HINTED;
+  return flags.tied_to_comdat ? MP_COMDAT_LOCAL : MP_REASON_OK;
 }
 
 uint32_t

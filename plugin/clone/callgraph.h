@@ -17,8 +17,8 @@ struct mp_program_function
   struct mp_location location;
   /* An estimate of its code, in bytes.  */
   uint32_t size;
-  /* Why it cannot be cloned, or MP_HINTED if it can.  */
-  enum mp_reason obstacle;
+  /* Why it cannot be cloned, or MP_REASON_OK if it can.  */
+  enum mp_reason not_versionable;
   /* Whether an indirect call can reach it.  */
   bool addressable;
   struct mp_span calls;
@@ -26,10 +26,10 @@ struct mp_program_function
   uint64_t count;
 };
 
-/* A call that has a site in the summary.  */
+/* A call that has a callsite in the summary.  */
 struct mp_program_call
 {
-  uint32_t caller, site;
+  uint32_t caller, callsite;
   /* A function, MP_INDIRECT, or MP_NONE if the callee has no such calls.  */
   uint32_t callee;
   /* Whether the callee is defined in the program rather than a library.  */
@@ -50,7 +50,7 @@ struct mp_program
 };
 
 /* What bears on cloning a function.  */
-struct mp_traits
+struct mp_node_flags
 {
   bool interposable, noipa, optimized, versionable;
   /* Whether GCC makes versions of it itself, for SIMD or for targets.  */
@@ -65,8 +65,8 @@ struct mp_traits
    is the same in every copy.  */
 extern bool mp_asm_defines_symbol (const char *text);
 
-/* Return why a function with TRAITS cannot be cloned, or MP_HINTED.  */
-extern enum mp_reason mp_find_obstacle (struct mp_traits traits);
+/* Return why a function with FLAGS cannot be cloned, or MP_REASON_OK.  */
+extern enum mp_reason mp_why_not_versionable (struct mp_node_flags flags);
 
 /* Return the bytes of a function that GCC counts as INSTRUCTIONS.  */
 extern uint32_t mp_code_bytes (int instructions);

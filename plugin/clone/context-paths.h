@@ -1,61 +1,56 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* context-paths.h -- follow the patterns through the program's calls.  */
+/* context-paths.h -- follow the cold suffixes through the program's calls.  */
 #ifndef MEMPROF_PLUGIN_CLONE_CONTEXT_PATHS_H
 #define MEMPROF_PLUGIN_CLONE_CONTEXT_PATHS_H
 
 #include "plugin/support/index-lists.h"
-#include "plugin/clone/plan.h"
+#include "plugin/clone/clones.h"
 
-/* In a hop, stands for the allocation that ends the route.  */
-#define MP_ARRIVED MP_NONE
+/* In a transition, stands for the allocation that ends the path.  */
+#define MP_ACCEPT MP_NONE
 
-/* CALL carries a route on to STATE.  */
-struct mp_hop
+struct mp_transition
 {
+  /* The call that continues a path, and the state that it enters or MP_ACCEPT.
+   */
   uint32_t call, state;
 };
 
-/* FUNCTION is entered with a certain rest of a pattern to go.  */
+/* FUNCTION is entered with a certain rest of a cold suffix to go.  */
 struct mp_state
 {
   uint32_t function;
-  struct mp_span hops;
+  /* The calls of it that continue that suffix.  */
+  struct mp_span transitions;
 };
 
-typedef MP_VEC (struct mp_hop) mp_hops;
+typedef MP_VEC (struct mp_transition) mp_transitions;
 
-/* A pattern that the program spells.  */
-struct mp_route
+/* A cold suffix that calls of the program match.  */
+struct mp_path
 {
-  uint32_t tail, site;
-  /* The hops in which it begins.  */
+  /* Indices into the summary.  */
+  uint32_t suffix, callsite;
+  /* The transitions in which it begins.  */
   struct mp_span starts;
   /* The size of the clones that it needs by itself.  */
   uint32_t cost;
+  /* The cold bytes that it places.  */
   uint64_t bytes;
 };
 
-struct mp_routes
+struct mp_paths
 {
   MP_VEC (struct mp_state) states;
-  mp_hops hops;
-  MP_VEC (struct mp_route) routes;
+  mp_transitions transitions;
+  MP_VEC (struct mp_path) paths;
 };
 
-/* Fill in ROUTES for the mixed sites of PLAN, and set the outcome of each
-   pattern that the program cannot follow.  */
-extern void mp_find_routes (struct mp_routes *routes, struct mp_plan *plan);
+/* Fill in PATHS for the mixed callsites of PLAN, and set the outcome of each
+   cold suffix that the program cannot follow.  */
+extern void mp_find_paths (struct mp_paths *paths, struct mp_plan *plan);
 
-/* Free the memory of ROUTES.  */
-extern void mp_routes_release (struct mp_routes *routes);
-
-/* Replace CLONING by the versions that PROGRAM needs for those of ROUTES that
-   begin with STARTS.  Give up and return false if they grow it by more than
-   LIMIT.  Add the hops that were taken to *WORK.  */
-extern bool mp_build_versions (struct mp_versions *cloning,
-                               const struct mp_program *program,
-                               const struct mp_routes *routes,
-                               const mp_hops *starts, uint64_t limit,
-                               uint64_t *work);
+/* Free the memory of PATHS.  */
+extern void mp_paths_release (struct mp_paths *paths);
 
 #endif

@@ -2,7 +2,7 @@
 /* execution-counts.c -- divide the execution counts of -fprofile-use among
    clones.
 
-   GCC's profile has no contexts.  So every version of a function is taken to
+   GCC's profile has no contexts.  So every clone of a function is taken to
    behave like the whole: one that gets a tenth of the entries makes a tenth of
    each call.  A clone gets what the calls that lead to it bring, and the
    original keeps the rest.  */
@@ -14,7 +14,7 @@ enum
   ROUNDS = 32
 };
 
-/* The version CALLER reaches the clone CALLEE by a call that all versions
+/* The clone CALLER reaches the clone CALLEE by a call that all clones
    together make COUNT times.  */
 struct flow
 {
@@ -42,18 +42,17 @@ list_flows (const struct mp_plan *plan)
 {
   flows all = { 0 };
   mp_actions actions = { 0 };
-  for (uint32_t version = 0; version < plan->cloning.versions.length;
-       version++)
+  for (uint32_t clone = 0; clone < plan->cloning.clones.length; clone++)
     {
-      uint32_t function = plan->cloning.versions.at[version].function;
+      uint32_t function = plan->cloning.clones.at[clone].function;
       if (!plan->program->functions.at[function].count)
         continue;
-      mp_plan_actions (plan, version, &actions);
+      mp_plan_actions (plan, clone, &actions);
       for (size_t i = 0; i < actions.length; i++)
-        if (actions.at[i].version != MP_NONE)
+        if (actions.at[i].clone != MP_NONE)
           MP_PUSH (all,
                    (struct flow){
-                       version, actions.at[i].version,
+                       clone, actions.at[i].clone,
                        plan->program->calls.at[actions.at[i].call].count });
     }
   MP_RELEASE (actions);
@@ -61,8 +60,8 @@ list_flows (const struct mp_plan *plan)
   return all;
 }
 
-/* Move to each clone in PLAN the part of its original's SHARES that ALL the
-   flows now bring it.  */
+/* Move to each clone in PLAN the part of its original's SHARES
+   that ALL the flows now bring it.  */
 
 static void
 propagate (const struct mp_plan *plan, const flows *all, double *shares)
@@ -70,7 +69,7 @@ propagate (const struct mp_plan *plan, const flows *all, double *shares)
   for (size_t i = 0; i < all->length;)
     {
       uint32_t clone = all->at[i].callee;
-      uint32_t original = plan->cloning.versions.at[clone].function;
+      uint32_t original = plan->cloning.clones.at[clone].function;
       double entries = 0;
       for (; i < all->length && all->at[i].callee == clone; i++)
         entries += shares[all->at[i].caller] * (double) all->at[i].count;
@@ -85,19 +84,19 @@ propagate (const struct mp_plan *plan, const flows *all, double *shares)
 uint64_t *
 mp_estimate_counts (const struct mp_plan *plan)
 {
-  size_t versions = plan->cloning.versions.length;
-  double *shares = XCNEWVEC (double, versions);
+  size_t clones = plan->cloning.clones.length;
+  double *shares = XCNEWVEC (double, clones);
   for (size_t i = 0; i < plan->program->functions.length; i++)
     shares[i] = 1;
   flows all = list_flows (plan);
   for (int round = 0; round < ROUNDS; round++)
     propagate (plan, &all, shares);
 
-  uint64_t *counts = XNEWVEC (uint64_t, versions);
-  for (size_t i = 0; i < versions; i++)
+  uint64_t *counts = XNEWVEC (uint64_t, clones);
+  for (size_t i = 0; i < clones; i++)
     {
       uint64_t total
-          = plan->program->functions.at[plan->cloning.versions.at[i].function]
+          = plan->program->functions.at[plan->cloning.clones.at[i].function]
                 .count;
       counts[i] = (uint64_t) (shares[i] * (double) total + 0.5);
       counts[i] += total && !counts[i];

@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* execution-counts.h -- divide the execution counts of -fprofile-use among
- * clones.  */
+   clones.  */
 #ifndef MEMPROF_PLUGIN_CLONE_EXECUTION_COUNTS_H
 #define MEMPROF_PLUGIN_CLONE_EXECUTION_COUNTS_H
 
-#include "plugin/clone/plan.h"
+#include "plugin/clone/clones.h"
 
 __BEGIN_DECLS
 
-/* Return how often each version in PLAN is entered, in an array that the
-   caller frees.  A version of a function that ran gets at least 1, since the
+/* Return how often each clone in PLAN is entered, in an array that the
+   caller frees.  A clone of a function that ran gets at least 1, since the
    figures are estimates and 0 would have it optimized for size.  */
 extern uint64_t *mp_estimate_counts (const struct mp_plan *plan);
 

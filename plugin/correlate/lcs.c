@@ -2,9 +2,9 @@
 /* lcs.c -- pair off two sequences, keeping their order.
 
    This is a weighted longest common subsequence, computed from both ends.  A
-   step lies on some best alignment if the best before it, its own worth and
-   the best after it add up to the optimum.  So every rival is seen, where the
-   usual traceback would pick one of them in silence.  */
+   step lies on some best alignment if the best before it, its own score and
+   the best after it add up to the optimum.  So every alternative is seen,
+   where the usual traceback would pick one of them in silence.  */
 #include "plugin/correlate/lcs.h"
 
 /* Return the greatest of A, B and C.  */
@@ -17,14 +17,15 @@ greatest (uint32_t a, uint32_t b, uint32_t c)
 }
 
 void
-mp_align (uint32_t before, uint32_t after, mp_worth_fn *worth,
-          const void *data, uint32_t *partners)
+mp_longest_common_subsequence (uint32_t before, uint32_t after,
+                               mp_score_fn *score, const void *data,
+                               uint32_t *matches)
 {
   size_t width = (size_t) after + 1;
-  if ((before + 1) * width > MP_MOST_PAIRS)
+  if ((before + 1) * width > MP_MAX_LCS_PAIRS)
     {
       for (uint32_t i = 0; i < before; i++)
-        partners[i] = MP_UNDECIDED;
+        matches[i] = MP_AMBIGUOUS_MATCH;
       return;
     }
 
@@ -34,7 +35,7 @@ mp_align (uint32_t before, uint32_t after, mp_worth_fn *worth,
     for (uint32_t j = after; j-- > 0;)
       rest[i * width + j]
           = greatest (rest[(i + 1) * width + j], rest[i * width + j + 1],
-                      rest[(i + 1) * width + j + 1] + worth (data, i, j));
+                      rest[(i + 1) * width + j + 1] + score (data, i, j));
 
   /* Likewise for all before a pair, one row at a time.  */
   uint32_t *done = XCNEWVEC (uint32_t, width);
@@ -43,19 +44,19 @@ mp_align (uint32_t before, uint32_t after, mp_worth_fn *worth,
       const uint32_t *below = rest + (i + 1) * width;
       bool optional = done[0] + below[0] == rest[0];
       uint32_t diagonal = done[0];
-      partners[i] = MP_NONE;
+      matches[i] = MP_NONE;
       for (uint32_t j = 0; j < after; j++)
         {
-          uint32_t gain = worth (data, i, j);
+          uint32_t gain = score (data, i, j);
           if (gain && diagonal + gain + below[j + 1] == rest[0])
-            partners[i] = partners[i] == MP_NONE ? j : MP_UNDECIDED;
+            matches[i] = matches[i] == MP_NONE ? j : MP_AMBIGUOUS_MATCH;
           optional |= done[j + 1] + below[j + 1] == rest[0];
           uint32_t best = greatest (done[j], done[j + 1], diagonal + gain);
           diagonal = done[j + 1];
           done[j + 1] = best;
         }
-      if (optional && partners[i] != MP_NONE)
-        partners[i] = MP_UNDECIDED;
+      if (optional && matches[i] != MP_NONE)
+        matches[i] = MP_AMBIGUOUS_MATCH;
     }
   free (done);
   free (rest);

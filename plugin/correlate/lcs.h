@@ -5,22 +5,25 @@
 
 #include "profile/support/vec.h"
 
-/* The partner of an element that the best alignments disagree on.  */
-#define MP_UNDECIDED (MP_NONE - 1)
+/* The match of an element that the best alignments disagree on.  */
+#define MP_AMBIGUOUS_MATCH (MP_NONE - 1)
 
 /* The most pairs that an alignment may have to weigh.  */
-#define MP_MOST_PAIRS (1 << 22)
+#define MP_MAX_LCS_PAIRS (1 << 22)
 
-/* Return what pairing BEFORE with AFTER is worth, under 256, or 0 if they do
+/* Return what pairing BEFORE with AFTER is score, under 256, or 0 if they do
    not go together.  */
-typedef unsigned mp_worth_fn (const void *data, uint32_t before,
+typedef unsigned mp_score_fn (const void *data, uint32_t before,
                               uint32_t after);
 
-/* Align BEFORE elements with AFTER ones so that the pairs have the most WORTH,
-   which gets DATA.  Set PARTNERS for each of the former: to the one that all
+/* Align BEFORE elements with AFTER ones so that the pairs have the most SCORE,
+   which gets DATA.  Set MATCHES for each of the former: to the one that all
    best alignments give it, to MP_NONE if none gives it any, and else to
-   MP_UNDECIDED.  That is also the answer for all if they are too many.  */
-extern void mp_align (uint32_t before, uint32_t after, mp_worth_fn *worth,
-                      const void *data, uint32_t *partners);
+   MP_AMBIGUOUS_MATCH.  That is also the answer for all if they are too many.
+ */
+extern void mp_longest_common_subsequence (uint32_t before, uint32_t after,
+                                           mp_score_fn *score,
+                                           const void *data,
+                                           uint32_t *matches);
 
 #endif

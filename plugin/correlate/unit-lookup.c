@@ -7,141 +7,95 @@
    neither get that function's hints nor be told that the profile is stale,
    since -Werror would then stop the build or fail the probe.  */
 #include "plugin/correlate/unit-lookup.h"
-#include "plugin/correlate/lcs.h"
-#include "plugin/correlate/llvm/callsite-match.h"
-#include "plugin/source/callsite-signature.h"
 #include "profile/support/hash.h"
 #include "profile/indexed/lookup.h"
+#include "plugin/correlate/stale-match.h"
+#include "plugin/source/known-allocators.h"
+#include "plugin/source/symbol-names.h"
 
-/* Return whether UNIT has a function in common with the one that has SAMPLES,
-   or neither has any but main.  */
+/* Return whether UNIT has a function in common with the one that has
+   FINGERPRINT, or neither has any but main.  */
 
 static bool
-shares_functions (const struct mp_unit *unit, const uint64_t *samples)
+shares_functions (const struct mp_unit *unit, const uint64_t *fingerprint)
 {
-  if (!unit->fingerprint[0] && !samples[0])
+  if (!unit->fingerprint[0] && !fingerprint[0])
     return true;
-  for (int ours = 0; ours < MP_FINGERPRINT_LENGTH && samples[ours]; ours++)
+  for (int ours = 0; ours < MP_FINGERPRINT_LENGTH && fingerprint[ours]; ours++)
     for (int theirs = 0; theirs < MP_FINGERPRINT_LENGTH; theirs++)
-      if (samples[ours] == unit->fingerprint[theirs])
+      if (fingerprint[ours] == unit->fingerprint[theirs])
         return true;
   return false;
 }
 
-/* Return whether FUNCTION is defined in the main file of MATCHER's unit, where
-   a header cannot have given it to the profiled program too.  */
-
-static bool
-is_in_main_file (const struct mp_matcher *matcher,
-                 const struct mp_source_function *function)
+bool
+mp_is_in_main_file (const struct mp_frame_map *map,
+                    const struct mp_source_function *function)
 {
-  return !function->library && !strcmp (function->file, matcher->path);
+  return !function->library && !strcmp (function->file, map->path);
 }
 
 /* Return whether at least half of the calls that the profile lists for the
-   functions in MATCHER's main file are still there.  */
+   functions in MAP's main file are still there.  */
 
 static bool
-resembles_profile (struct mp_matcher *matcher)
+resembles_profile (struct mp_frame_map *map)
 {
-  mp_outlined_calls calls = { 0 };
-  mp_indices partners = { 0 };
-  for (size_t i = 0; i < matcher->functions.length; i++)
+  mp_signature_calls calls = { 0 };
+  mp_indices matches = { 0 };
+  for (size_t i = 0; i < map->functions.length; i++)
     {
-      struct mp_source_function *function = matcher->functions.at[i];
-      if (function->profiled == MP_NONE
-          || !is_in_main_file (matcher, function))
+      struct mp_source_function *function = map->functions.at[i];
+      if (function->profiled == MP_NONE || !mp_is_in_main_file (map, function))
         continue;
       const char *signature
-          = mp_profile_function (matcher->profile, function->profiled)
-                .signature;
-      mp_follow_outline (signature, function, true, &calls);
+          = mp_profile_function (map->profile, function->profiled).signature;
+      mp_match_stale_calls (signature, function, true, &calls);
       for (size_t call = 0; call < calls.length; call++)
-        MP_PUSH (partners, calls.at[call].partner);
+        MP_PUSH (matches, calls.at[call].match);
     }
   size_t kept = 0;
-  for (size_t i = 0; i < partners.length; i++)
-    kept += partners.at[i] != MP_NONE;
-  bool resembles = 2 * kept >= partners.length;
+  for (size_t i = 0; i < matches.length; i++)
+    kept += matches.at[i] != MP_NONE;
+  bool resembles = 2 * kept >= matches.length;
   MP_RELEASE (calls);
-  MP_RELEASE (partners);
+  MP_RELEASE (matches);
   return resembles;
 }
 
-/* Say that FUNCTION of MATCHER is not the profile's, and stop matching it.  */
-
-static void
-disown (struct mp_matcher *matcher, struct mp_source_function *function)
+void
+mp_unmatch_function (struct mp_frame_map *map,
+                     struct mp_source_function *function)
 {
-  mp_remark (
-      matcher->sink, MP_MISSED,
-      (struct mp_location){ function->file, function->line, function->column },
-      "%s gets no hints, since its calls are not those of the "
-      "profiled function of that name",
-      function->name);
+  MP_PUSH (map->other_programs, function->index);
   function->profiled = MP_NONE;
 }
 
-/* LLVM's profiles list no units, and no calls but those on contexts.  Stop
-   matching a main in MATCHER's unit that has none of those, if it is the only
-   function that the unit shares with the profile.  */
-
-static void
-match_llvm_unit (struct mp_matcher *matcher)
+void
+mp_match_listed_unit (struct mp_frame_map *map, const char *path,
+                      const uint64_t *fingerprint)
 {
-  struct mp_source_function *shared = NULL;
-  for (size_t i = 0; i < matcher->functions.length; i++)
-    if (matcher->functions.at[i]->profiled != MP_NONE
-        && is_in_main_file (matcher, matcher->functions.at[i]))
-      {
-        shared = matcher->functions.at[i];
-        if (strcmp (shared->name, "main") != 0)
-          return;
-      }
-  if (!shared)
-    return;
-  mp_indices partners = { 0 };
-  size_t kept = 0;
-  mp_fit_frames (matcher, shared, &partners);
-  for (size_t i = 0; i < partners.length; i++)
-    kept += partners.at[i] != MP_NONE;
-  if (2 * kept < partners.length)
-    disown (matcher, shared);
-  MP_RELEASE (partners);
-}
-
-bool
-mp_match_unit (struct mp_matcher *matcher, const char *path,
-               const uint64_t *samples)
-{
-  if (matcher->from_llvm)
-    {
-      match_llvm_unit (matcher);
-      return matcher->unit_known = true;
-    }
-  struct mp_span units = mp_find_units (matcher->profile, path);
+  struct mp_span units = mp_find_units (map->profile, path);
   bool same_path = false;
   bool related = false;
   bool unchanged = false;
   for (uint32_t i = 0; i < units.count; i++)
     {
-      struct mp_unit unit
-          = mp_profile_unit (matcher->profile, units.first + i);
+      struct mp_unit unit = mp_profile_unit (map->profile, units.first + i);
       same_path |= !strcmp (unit.path, path);
-      related |= shares_functions (&unit, samples);
+      related |= shares_functions (&unit, fingerprint);
       unchanged
-          |= !memcmp (unit.fingerprint, samples, sizeof unit.fingerprint);
+          |= !memcmp (unit.fingerprint, fingerprint, sizeof unit.fingerprint);
     }
 
   /* A checkout may have moved, and a file may have been renamed.  */
-  bool ours = same_path || resembles_profile (matcher);
-  for (size_t i = 0; !ours && i < matcher->functions.length; i++)
-    if (matcher->functions.at[i]->profiled != MP_NONE
-        && is_in_main_file (matcher, matcher->functions.at[i]))
-      disown (matcher, matcher->functions.at[i]);
-  matcher->unit_known = same_path || (ours && related);
-  matcher->functions_changed = matcher->unit_known && !unchanged;
-  return matcher->unit_known;
+  bool ours = same_path || resembles_profile (map);
+  for (size_t i = 0; !ours && i < map->functions.length; i++)
+    if (map->functions.at[i]->profiled != MP_NONE
+        && mp_is_in_main_file (map, map->functions.at[i]))
+      mp_unmatch_function (map, map->functions.at[i]);
+  map->unit_known = same_path || (ours && related);
+  map->functions_changed = map->unit_known && !unchanged;
 }
 
 /* Add to NAMES the callee hash of each name by which other units call
@@ -151,37 +105,37 @@ static void
 add_names (struct mp_map *names, const struct mp_source_function *function)
 {
   mp_map_intern (names, mp_callee_hash (function->name), function->index);
-  for (char digit = '1'; function->structor && digit <= '2'; digit++)
+  for (char digit = '1'; function->cdtor && digit <= '2'; digit++)
     {
-      char *variant = mp_structor_name (function->name, digit);
+      char *variant = mp_cdtor_name (function->name, digit);
       mp_map_intern (names, mp_callee_hash (variant), function->index);
       free (variant);
     }
 }
 
 const struct mp_source_function *
-mp_find_uninstrumented_callee (struct mp_matcher *matcher)
+mp_find_uninstrumented_callee (struct mp_frame_map *map)
 {
-  struct mp_profile *profile = matcher->profile;
+  struct mp_profile *profile = map->profile;
   struct mp_map names = { 0 };
-  for (size_t i = 0; i < matcher->functions.length; i++)
+  for (size_t i = 0; i < map->functions.length; i++)
     {
-      const struct mp_source_function *function = matcher->functions.at[i];
-      if (!function->local && is_in_main_file (matcher, function)
+      const struct mp_source_function *function = map->functions.at[i];
+      if (!function->local && mp_is_in_main_file (map, function)
           && !mp_find_functions (profile, mp_guid (function->name)).count
           && !mp_find_allocation_function (function->name))
         add_names (&names, function);
     }
 
-  mp_outlined_calls calls = { 0 };
+  mp_signature_calls calls = { 0 };
   uint32_t found = MP_NONE;
   for (uint32_t caller = 0;
        names.count && found == MP_NONE
        && caller < mp_profile_count (profile, MP_FUNCTIONS);
        caller++)
     {
-      mp_parse_outline (mp_profile_function (profile, caller).signature,
-                        &calls);
+      mp_parse_signature (mp_profile_function (profile, caller).signature,
+                          &calls);
       for (size_t i = 0; i < calls.length && found == MP_NONE; i++)
         if (mp_map_find (&names, calls.at[i].callee) != MP_NONE
             && mp_find_frame (profile, caller, calls.at[i].line_offset,
@@ -191,5 +145,5 @@ mp_find_uninstrumented_callee (struct mp_matcher *matcher)
     }
   MP_RELEASE (calls);
   mp_map_release (&names);
-  return found == MP_NONE ? NULL : matcher->functions.at[found];
+  return found == MP_NONE ? NULL : map->functions.at[found];
 }

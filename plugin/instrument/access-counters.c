@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* access-counters.c -- decide where a function counts its accesses to the
- * heap.  */
+   heap.  */
 #include "plugin/instrument/access-counters.h"
 
 enum
@@ -13,16 +13,16 @@ enum
 };
 
 void
-mp_add_access (struct mp_countdowns *countdowns, uint32_t access,
+mp_add_access (struct mp_access_groups *counters, uint32_t access,
                const void *pointer, uint64_t bytes)
 {
   uint64_t words = bytes / WORD_BYTES + (bytes % WORD_BYTES != 0);
   uint32_t weight = words < GREATEST_WEIGHT ? words : GREATEST_WEIGHT;
-  size_t count = countdowns->groups.length;
-  for (size_t i = count; i > countdowns->first_open && count - i < MOST_OPEN;
+  size_t count = counters->groups.length;
+  for (size_t i = count; i > counters->first_open && count - i < MOST_OPEN;
        i--)
     {
-      struct mp_access_group *group = &countdowns->groups.at[i - 1];
+      struct mp_access_group *group = &counters->groups.at[i - 1];
       if (group->pointer == pointer && group->weight < GREATEST_WEIGHT)
         {
           group->weight += weight;
@@ -30,7 +30,7 @@ mp_add_access (struct mp_countdowns *countdowns, uint32_t access,
         }
     }
   if (weight)
-    MP_PUSH (countdowns->groups,
+    MP_PUSH (counters->groups,
              (struct mp_access_group){ pointer, access, weight });
 }
 

@@ -2,10 +2,10 @@
 /* access-counters.h -- decide where a function counts its accesses to the
    heap.
 
-   Each thread has a countdown of accesses until its next sample.  Between two
+   Each thread has a counter of accesses until its next sample.  Between two
    calls of a basic block, all accesses through one pointer share one statement
-   that subtracts their number, and only when the countdown runs out is the
-   address looked at.  The countdown lives in a register, and goes back to
+   that subtracts their number, and only when the counter runs out is the
+   address looked at.  The counter lives in a register, and goes back to
    thread-local memory before a call or a return.  So no access writes to
    shared memory, or even computes a counter's address.  */
 #ifndef MEMPROF_PLUGIN_INSTRUMENT_ACCESS_COUNTERS_H
@@ -24,24 +24,24 @@ struct mp_access_group
 };
 
 /* All zeros is a function without accesses.  */
-struct mp_countdowns
+struct mp_access_groups
 {
   MP_VEC (struct mp_access_group) groups;
   /* The groups from this one on can still be joined.  */
   size_t first_open;
 };
 
-/* Add to COUNTDOWNS the ACCESS of BYTES through POINTER.  It counts once for
+/* Add to COUNTERS the ACCESS of BYTES through POINTER.  It counts once for
    each started 8 bytes.  */
-extern void mp_add_access (struct mp_countdowns *countdowns, uint32_t access,
+extern void mp_add_access (struct mp_access_groups *counters, uint32_t access,
                            const void *pointer, uint64_t bytes);
 
-/* Let no later access join the groups of COUNTDOWNS, since a call comes or
+/* Let no later access join the groups of COUNTERS, since a call comes or
    the block ends.  */
 static inline void
-mp_close_groups (struct mp_countdowns *countdowns)
+mp_close_groups (struct mp_access_groups *counters)
 {
-  countdowns->first_open = countdowns->groups.length;
+  counters->first_open = counters->groups.length;
 }
 
 struct mp_counting_block

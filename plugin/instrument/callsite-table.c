@@ -13,7 +13,7 @@ static const char push_records[]
 /* Return a hash of all that tells FUNCTION from others.  */
 
 static uint64_t
-hash_function (const struct mp_site_table *table,
+hash_function (const struct mp_callsite_table *table,
                const struct mp_source_function *function)
 {
   return mp_mix (mp_hash_string (function->name) + function->local,
@@ -23,7 +23,7 @@ hash_function (const struct mp_site_table *table,
 /* Return a hash of FRAME, inside the frames that hash to OUTER.  */
 
 static uint64_t
-hash_frame (const struct mp_site_table *table, uint64_t outer,
+hash_frame (const struct mp_callsite_table *table, uint64_t outer,
             const struct mp_source_frame *frame)
 {
   return mp_mix (mp_mix (outer, hash_function (table, frame->function)),
@@ -31,20 +31,20 @@ hash_frame (const struct mp_site_table *table, uint64_t outer,
 }
 
 uint32_t
-mp_site_step (const struct mp_site_table *table,
-              const struct mp_inline_stack *stack, const char *owner)
+mp_callsite_increment (const struct mp_callsite_table *table,
+                       const struct mp_inline_stack *stack, const char *owner)
 {
   uint64_t hash = mp_mix (mp_hash_string (owner), stack->in_library);
   for (size_t i = stack->frames.length; i-- > 0;)
     hash = hash_frame (table, hash, &stack->frames.at[i]);
-  /* Never zero, which is the path of a thread outside instrumented code.  */
+  /* Never zero, which is the hash of a thread outside instrumented code.  */
   return (uint32_t) hash | 1;
 }
 
 /* Return the label of STRING in TABLE, first writing it to OUT if new.  */
 
 static uint32_t
-string_label (struct mp_site_table *table, FILE *out, const char *string)
+string_label (struct mp_callsite_table *table, FILE *out, const char *string)
 {
   uint32_t fresh = table->strings.bytes.length;
   uint32_t label = mp_string_pool_intern (&table->strings, string);
@@ -77,7 +77,7 @@ write_reference (FILE *out, const char *kind, uint32_t label)
 /* Return the label of FUNCTION in TABLE, first writing it to OUT if new.  */
 
 static uint32_t
-function_label (struct mp_site_table *table, FILE *out,
+function_label (struct mp_callsite_table *table, FILE *out,
                 const struct mp_source_function *function)
 {
   uint32_t fresh = table->functions.count;
@@ -101,7 +101,7 @@ function_label (struct mp_site_table *table, FILE *out,
    writing it to OUT if new.  */
 
 static uint32_t
-frame_label (struct mp_site_table *table, FILE *out,
+frame_label (struct mp_callsite_table *table, FILE *out,
              const struct mp_source_frame *frame, uint32_t outer)
 {
   uint32_t fresh = table->frames.count;
@@ -122,14 +122,14 @@ frame_label (struct mp_site_table *table, FILE *out,
 }
 
 void
-mp_write_site (struct mp_site_table *table, FILE *out,
-               const struct mp_inline_stack *stack, uint32_t step,
-               uint32_t flags, bool new_section)
+mp_write_callsite (struct mp_callsite_table *table, FILE *out,
+                   const struct mp_inline_stack *stack, uint32_t increment,
+                   uint32_t flags, bool new_section)
 {
-  uint32_t site = table->sites++;
+  uint32_t callsite = table->callsites++;
   if (new_section)
-    table->anchor = site;
-  fprintf (out, ".Lmemprof_return%" PRIu32 ":\n", site);
+    table->anchor = callsite;
+  fprintf (out, ".Lmemprof_return%" PRIu32 ":\n", callsite);
 
   uint32_t frame = MP_NONE;
   for (size_t i = stack->frames.length; i-- > 0;)
@@ -141,23 +141,23 @@ mp_write_site (struct mp_site_table *table, FILE *out,
            "\t.pushsection " MP_CALLSITES_SECTION ",\"ao?\",%%progbits,"
            ".Lmemprof_return%" PRIu32 "\n\t.balign 4\n",
            table->anchor);
-  write_reference (out, "return", site);
+  write_reference (out, "return", callsite);
   write_reference (out, "frame", frame);
-  fprintf (out, "\t.long %" PRIu32 ",%" PRIu32 "\n\t.popsection\n", step,
+  fprintf (out, "\t.long %" PRIu32 ",%" PRIu32 "\n\t.popsection\n", increment,
            flags | (stack->in_library ? MP_CALL_IN_LIBRARY : 0));
 }
 
 void
-mp_sample_function (uint64_t *samples, const char *name)
+mp_add_to_fingerprint (uint64_t *fingerprint, const char *name)
 {
   /* Many unrelated files define main.  */
   uint64_t guid = strcmp (name, "main") ? mp_guid (name) : 0;
-  samples[MP_FINGERPRINT_LENGTH - 1] += guid;
-  for (int i = 0; i < MP_FINGERPRINT_LENGTH - 1 && guid != samples[i]; i++)
-    if (guid > samples[i])
+  fingerprint[MP_FINGERPRINT_LENGTH - 1] += guid;
+  for (int i = 0; i < MP_FINGERPRINT_LENGTH - 1 && guid != fingerprint[i]; i++)
+    if (guid > fingerprint[i])
       {
-        uint64_t displaced = samples[i];
-        samples[i] = guid;
+        uint64_t displaced = fingerprint[i];
+        fingerprint[i] = guid;
         guid = displaced;
       }
 }

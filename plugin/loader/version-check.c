@@ -20,21 +20,21 @@ mp_compiler_target (const struct mp_compiler *compiler)
 }
 
 /* Return NULL if the BUILT and the RUNNING compiler agree on FIELD, or else a
-   complaint that the caller frees.  */
+   message that the caller frees.  */
 
 static char *
 compare_field (const char *field, const char *built, const char *running)
 {
-  char *complaint = NULL;
+  char *message = NULL;
   if (strcmp (built, running) != 0
-      && asprintf (&complaint,
+      && asprintf (&message,
                    "this plugin was built for a GCC whose %s is '%s', but "
                    "this compiler's is '%s'; configure and build gcc-memprof "
                    "again with CC and CXX set to this compiler",
                    field, built, running)
              < 0)
     abort ();
-  return complaint;
+  return message;
 }
 
 /* The date and the rest of the configure line change with each rebuild by a
@@ -46,16 +46,15 @@ mp_compiler_mismatch (const struct mp_compiler *built,
 {
   char *targets[]
       = { mp_compiler_target (built), mp_compiler_target (running) };
-  char *complaint
-      = compare_field ("release", built->release, running->release);
-  if (!complaint)
-    complaint
+  char *message = compare_field ("release", built->release, running->release);
+  if (!message)
+    message
         = compare_field ("development phase", built->phase, running->phase);
-  if (!complaint)
-    complaint = compare_field ("target", targets[0], targets[1]);
+  if (!message)
+    message = compare_field ("target", targets[0], targets[1]);
   free (targets[0]);
   free (targets[1]);
-  return complaint;
+  return message;
 }
 
 char *
@@ -73,11 +72,11 @@ mp_layout_mismatch (const struct mp_option_layout *built,
 
 int
 mp_start_plugin (const char *path, void *arguments,
-                 struct mp_compiler *compiler, const char *cure)
+                 struct mp_compiler *compiler, const char *fix_it)
 {
   static const char anchor;
   Dl_info self;
-  /* GCC's own folder of plugins has only a link to ours.  */
+  /* GCC's own directory of plugins has only a link to ours.  */
   char *own = dladdr (&anchor, &self) ? realpath (self.dli_fname, NULL) : NULL;
   char *whole;
   if (!own
@@ -96,6 +95,6 @@ mp_start_plugin (const char *path, void *arguments,
   if (init)
     return init (arguments, compiler);
   fprintf (stderr, "memprof: no plugin for GCC %s: %s; %s\n",
-           compiler->release, dlerror (), cure);
+           compiler->release, dlerror (), fix_it);
   return 1;
 }

@@ -22,7 +22,7 @@ typedef int mp_plugin_init (void *arguments, struct mp_compiler *compiler);
 extern char *mp_compiler_target (const struct mp_compiler *compiler);
 
 /* Return NULL if a plugin that was BUILT for one compiler suits the RUNNING
-   one, or else a complaint that the caller frees.  */
+   one, or else a message that the caller frees.  */
 extern char *mp_compiler_mismatch (const struct mp_compiler *built,
                                    const struct mp_compiler *running);
 
@@ -36,11 +36,11 @@ struct mp_option_layout
 extern char *mp_layout_mismatch (const struct mp_option_layout *built,
                                  const struct mp_option_layout *running);
 
-/* Load the plugin at PATH, relative to the folder of the object that this
+/* Load the plugin at PATH, relative to the directory of the object that this
      function is in, and start it with ARGUMENTS in COMPILER.  Return what it
-     does, or 1 after saying that it is missing and what the CURE is.  */
+     does, or 1 after saying that it is missing and what the FIX_IT is.  */
 extern int mp_start_plugin (const char *path, void *arguments,
-                            struct mp_compiler *compiler, const char *cure);
+                            struct mp_compiler *compiler, const char *fix_it);
 
 __END_DECLS
 

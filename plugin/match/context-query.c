@@ -2,110 +2,144 @@
 /* context-query.c -- find the frames and the contexts of the call that is
    being matched.  */
 #include "plugin/match/context-query.h"
-#include "plugin/correlate/frame-map.h"
 #include "profile/indexed/lookup.h"
 
-/* Return how many inner frames of STACK are in a callee that MATCHER's profile
-   did not see into.  */
+/* Return how many inner frames of STACK are in a callee that MAP's profile did
+   not see into.  */
 
 static size_t
-unprofiled_frames (struct mp_matcher *matcher,
+unprofiled_frames (const struct mp_frame_map *map,
                    const struct mp_inline_stack *stack)
 {
   size_t count = 0;
   for (size_t i = 0; i < stack->frames.length; i++)
     if (stack->frames.at[i].function->profiled == MP_NONE
-        && mp_frame_of (matcher, &stack->frames.at[i]) != MP_LOST_FRAME)
+        && mp_frame_of (map, &stack->frames.at[i]) != MP_ELIDED_FRAME)
       count = i + 1;
-    /* Further out, LLVM's profile may have the function by another name.  */
-    else if (matcher->from_llvm
+    /* Further out, the profile may have the function by another name.  */
+    else if (map->hooks->renames_functions
              && stack->frames.at[i].function->profiled != MP_NONE)
       break;
   return count;
 }
 
-/* Take the profiled frames of STACK into MATCHER's hand, and return how much
-   of it they are.  If LOSSY, leave out those that a profiler may have
-   lost.  */
+/* Give QUERY the frames in MAP of STACK, and return how much of it they are.
+   If ELIDE, leave out those that the profiler may not have seen.  */
 
-static enum mp_grasp
-take_frames (struct mp_matcher *matcher, const struct mp_inline_stack *stack,
-             bool lossy)
+static enum mp_match_extent
+find_frames (struct mp_context_query *query, struct mp_frame_map *map,
+             const struct mp_inline_stack *stack, bool elide)
 {
-  size_t first = unprofiled_frames (matcher, stack);
-  matcher->frames.length = 0;
+  size_t first = unprofiled_frames (map, stack);
+  query->frames.length = 0;
   for (size_t i = first; i < stack->frames.length; i++)
     {
       const struct mp_source_function *function = stack->frames.at[i].function;
-      uint32_t frame = mp_frame_of (matcher, &stack->frames.at[i]);
+      uint32_t frame = mp_frame_of (map, &stack->frames.at[i]);
       if (frame == MP_NONE)
-        return matcher->frames.length
-                       && (function->drifted || function->profiled == MP_NONE)
-                   ? MP_INNER_PART
-                   : MP_NOTHING;
-      if (frame != MP_LOST_FRAME
-          && !(lossy && mp_may_be_lost (matcher, frame)))
-        MP_PUSH (matcher->frames, frame);
+        return query->frames.length
+                       && (function->stale || function->profiled == MP_NONE)
+                   ? MP_INNER_FRAMES
+                   : MP_NO_FRAMES;
+      if (frame != MP_ELIDED_FRAME
+          && !(elide && map->hooks->may_be_elided (map, frame)))
+        MP_PUSH (query->frames, frame);
     }
-  return first ? MP_OUTER_PART : MP_WHOLE;
+  return first ? MP_OUTER_FRAMES : MP_ALL_FRAMES;
 }
 
 bool
-mp_hand_is_on_context (struct mp_matcher *matcher)
+mp_query_is_on_context (const struct mp_context_query *query,
+                        const struct mp_frame_map *map)
 {
-  return !matcher->frames.length
-         || mp_find_stacks (matcher->profile, matcher->frames.at,
-                            matcher->frames.length)
+  return !query->frames.length
+         || mp_find_stacks (map->profile, query->frames.at,
+                            query->frames.length)
                 .count;
 }
 
-enum mp_grasp
-mp_take_stack (struct mp_matcher *matcher, const struct mp_inline_stack *stack)
+bool
+mp_query_frames (struct mp_context_query *query, struct mp_frame_map *map,
+                 const struct mp_inline_stack *stack)
 {
-  enum mp_grasp grasp = take_frames (matcher, stack, false);
-  /* Clang may not have inlined what GCC has.  */
-  if (grasp && matcher->from_llvm && !mp_hand_is_on_context (matcher))
-    grasp = take_frames (matcher, stack, true);
-  return grasp;
+  query->contexts.length = 0;
+  query->extent = find_frames (query, map, stack, false);
+  /* The profiled build may not have inlined what this one has.  */
+  if (query->extent && map->hooks->elides_frames
+      && !mp_query_is_on_context (query, map))
+    query->extent = find_frames (query, map, stack, true);
+  return query->extent;
 }
 
-/* Add to MATCHER's selection the adopted contexts that start with the frames
-   in its hand.  */
+void
+mp_query_stop_at_loop (struct mp_context_query *query,
+                       const struct mp_frame_map *map)
+{
+  for (size_t i = 0; i + 1 < query->frames.length; i++)
+    if (mp_is_in_loop (map, query->frames.at[i]))
+      {
+        query->frames.length = i + 1;
+        query->extent = MP_INNER_FRAMES;
+      }
+}
+
+/* Add to QUERY those of MAP's library contexts that start with its frames.  */
 
 static void
-select_adopted (struct mp_matcher *matcher)
+add_library_contexts (struct mp_context_query *query,
+                      const struct mp_frame_map *map)
 {
-  const mp_selection *adopted = &matcher->adopted;
-  struct mp_span stacks = mp_find_stacks (matcher->profile, matcher->frames.at,
-                                          matcher->frames.length);
+  const mp_contexts_at *all = &map->library_contexts;
+  struct mp_span stacks
+      = mp_find_stacks (map->profile, query->frames.at, query->frames.length);
   size_t first = 0;
-  for (size_t end = adopted->length; first < end;)
+  for (size_t end = all->length; first < end;)
     {
       size_t middle = first + (end - first) / 2;
-      if (adopted->at[middle].stack < stacks.first)
+      if (all->at[middle].stack < stacks.first)
         first = middle + 1;
       else
         end = middle;
     }
-  for (; first < adopted->length
-         && adopted->at[first].stack - stacks.first < stacks.count;
+  for (; first < all->length
+         && all->at[first].stack - stacks.first < stacks.count;
        first++)
-    MP_PUSH (matcher->selection, adopted->at[first]);
+    MP_PUSH (query->contexts, all->at[first]);
 }
 
 bool
-mp_select_contexts (struct mp_matcher *matcher)
+mp_query_contexts (struct mp_context_query *query,
+                   const struct mp_frame_map *map)
 {
-  matcher->selection.length = 0;
-  if (!matcher->frames.length)
+  query->contexts.length = 0;
+  if (!query->frames.length)
     return false;
-  struct mp_span contexts = mp_find_contexts (
-      matcher->profile, matcher->frames.at, matcher->frames.length);
+  struct mp_span contexts = mp_find_contexts (map->profile, query->frames.at,
+                                              query->frames.length);
   for (uint32_t i = contexts.first; i < contexts.first + contexts.count; i++)
-    MP_PUSH (matcher->selection,
-             (struct mp_selected){
-                 i, mp_profile_context (matcher->profile, i).stack });
-  if (matcher->adopted.length)
-    select_adopted (matcher);
-  return matcher->selection.length;
+    MP_PUSH (query->contexts,
+             (struct mp_context_at){
+                 i, mp_profile_context (map->profile, i).stack });
+  if (map->library_contexts.length)
+    add_library_contexts (query, map);
+  return query->contexts.length;
+}
+
+void
+mp_query_release (struct mp_context_query *query)
+{
+  MP_RELEASE (query->frames);
+  MP_RELEASE (query->contexts);
+}
+
+bool
+mp_is_profiled_call (struct mp_frame_map *map,
+                     const struct mp_inline_stack *stack)
+{
+  struct mp_context_query query = { 0 };
+  bool profiled = mp_query_frames (&query, map, stack)
+                  && query.extent == MP_ALL_FRAMES && query.frames.length
+                  && mp_query_is_on_context (&query, map);
+  mp_query_release (&query);
+  return profiled;
 }

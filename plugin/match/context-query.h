@@ -1,33 +1,65 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* context-query.h -- find the frames and the contexts of the call that is
-   being matched, which the matcher then has in its hand.  */
+   being matched.  */
 #ifndef MEMPROF_PLUGIN_MATCH_CONTEXT_QUERY_H
 #define MEMPROF_PLUGIN_MATCH_CONTEXT_QUERY_H
 
-#include "plugin/match/match-calls.h"
+#include "plugin/correlate/frame-map.h"
+
+__BEGIN_DECLS
 
 /* How much of an inline stack the profile knows.  */
-enum mp_grasp
+enum mp_match_extent
 {
-  MP_NOTHING,
+  MP_NO_FRAMES,
   /* Its inner frames, but an outer one is in a function that has changed.  */
-  MP_INNER_PART,
+  MP_INNER_FRAMES,
   /* Its outer frames.  The profiling build saw nothing of an inner function,
      and charged what that allocates to the call into it.  */
-  MP_OUTER_PART,
-  MP_WHOLE
+  MP_OUTER_FRAMES,
+  MP_ALL_FRAMES
 };
 
-/* Return whether the frames in MATCHER's hand lie on a context, as no frames
-   at all do.  */
-extern bool mp_hand_is_on_context (struct mp_matcher *matcher);
+/* What the profile has on one call.  All zeros is an empty query, and one can
+   be used again for the next call.  */
+struct mp_context_query
+{
+  /* The profile's frames for the call's inline stack, innermost first.  */
+  mp_indices frames;
+  enum mp_match_extent extent;
+  /* The contexts that start with those frames, after mp_query_contexts.  */
+  mp_contexts_at contexts;
+};
 
-/* Take STACK into MATCHER's hand, and return how much of it that is.  */
-extern enum mp_grasp mp_take_stack (struct mp_matcher *matcher,
-                                    const struct mp_inline_stack *stack);
+/* Start QUERY for the call with STACK in MAP's unit.  Return whether the
+   profile knows any of it.  */
+extern bool mp_query_frames (struct mp_context_query *query,
+                             struct mp_frame_map *map,
+                             const struct mp_inline_stack *stack);
 
-/* Select the contexts that start with the frames in MATCHER's hand, and return
-   whether there are any.  */
-extern bool mp_select_contexts (struct mp_matcher *matcher);
+/* Return whether the frames of QUERY lie on a context of MAP's profile, as no
+   frames at all do.  */
+extern bool mp_query_is_on_context (const struct mp_context_query *query,
+                                    const struct mp_frame_map *map);
+
+/* Drop the frames of QUERY that are outside a function of MAP whose recursion
+   has become a loop, since the contexts that recurse allocate at this call
+   too.  */
+extern void mp_query_stop_at_loop (struct mp_context_query *query,
+                                   const struct mp_frame_map *map);
+
+/* Find the contexts of QUERY in MAP's profile, and return whether there are
+   any.  */
+extern bool mp_query_contexts (struct mp_context_query *query,
+                               const struct mp_frame_map *map);
+
+/* Free the memory of QUERY.  */
+extern void mp_query_release (struct mp_context_query *query);
+
+/* Return whether the call with STACK lies on a context of MAP's profile.  */
+extern bool mp_is_profiled_call (struct mp_frame_map *map,
+                                 const struct mp_inline_stack *stack);
+
+__END_DECLS
 
 #endif

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* context-trim.c -- reduce the contexts of an allocation to what cloning
-   needs. A profile sorts its contexts by their frames, so those that agree up
+   needs.
+
+   A profile sorts its contexts by their frames, so those that agree up
    to any depth are neighbours.  Splitting that range frame by frame, until a
-   part has one type, finds the shortest tail that each cold context has to
+   part has one type, finds the shortest suffix that each cold context has to
    itself.  */
 #include "plugin/match/context-trim.h"
 #include "plugin/correlate/frame-map.h"
@@ -12,7 +14,7 @@ struct item
 {
   /* The part of the context's stack that is still to be looked at.  */
   uint32_t rest;
-  /* Its index in the matcher's selection.  */
+  /* Its index in the query's contexts.  */
   uint32_t selected;
   enum mp_type type;
   uint64_t bytes;
@@ -23,32 +25,20 @@ struct item
 
 struct trimmer
 {
-  struct mp_matcher *matcher;
-  struct mp_site *site;
+  struct mp_summary_builder *builder;
+  struct mp_frame_map *map;
+  const struct mp_context_query *query;
+  struct mp_callsite *callsite;
 
   /* One for each context, and one more for the sums.  */
   struct item *items;
-  /* The frames beyond the site's that the current range agrees on, and how
-     many of them it shares with the last tail.  */
+  /* The frames beyond the callsite's that the current range agrees on, and how
+     many of them it shares with the last suffix.  */
   mp_indices path;
   uint32_t shared;
   mp_indices scratch;
-  bool has_pattern;
+  bool has_cold_suffix;
 };
-
-/* Add the profile's FRAMES from FIRST on to the summary of TRIMMER.  */
-
-static struct mp_span
-add_frames (struct trimmer *trimmer, const mp_indices *frames, size_t first)
-{
-  mp_indices *all = &trimmer->matcher->summary->frames;
-  struct mp_span span = { all->length, 0 };
-  for (size_t i = first; i < frames->length; i++)
-    if (!mp_is_ignored_frame (trimmer->matcher, frames->at[i]))
-      MP_PUSH (*all, mp_place_of_frame (trimmer->matcher, frames->at[i]));
-  span.count = all->length - span.first;
-  return span;
-}
 
 /* Return how many of TRIMMER's items from LOW up to HIGH are cold.  */
 
@@ -80,58 +70,60 @@ static bool
 mostly_cold (const struct trimmer *trimmer, enum mp_option_name threshold,
              uint32_t low, uint32_t high)
 {
-  return mp_reaches_threshold (trimmer->matcher->options, threshold,
+  return mp_reaches_threshold (trimmer->map->options, threshold,
                                cold_bytes (trimmer, low, high),
                                all_bytes (trimmer, low, high));
 }
 
-/* End TRIMMER's items from LOW up to HIGH in a tail of KIND at its path.  */
+/* End TRIMMER's items from LOW up to HIGH in a suffix of KIND at its path.  */
 
 static void
-add_tail (struct trimmer *trimmer, enum mp_tail_kind kind, uint32_t low,
-          uint32_t high)
+add_suffix (struct trimmer *trimmer, enum mp_suffix_kind kind, uint32_t low,
+            uint32_t high)
 {
-  struct mp_matcher *matcher = trimmer->matcher;
-  struct mp_summary *summary = matcher->summary;
-  bool whole = mp_wants_all_contexts (matcher->options);
+  struct mp_frame_map *map = trimmer->map;
+  struct mp_summary *summary = trimmer->builder->summary;
+  bool whole = mp_wants_all_contexts (map->options);
   if (!cold_count (trimmer, low, high))
-    kind = MP_TAIL_WARM;
-  if (kind != MP_TAIL_PATTERN)
-    trimmer->site->warm_bytes
+    kind = MP_SUFFIX_NOTCOLD;
+  if (kind != MP_SUFFIX_COLD)
+    trimmer->callsite->notcold_bytes
         += all_bytes (trimmer, low, high) - cold_bytes (trimmer, low, high);
-  if (kind == MP_TAIL_WARM && !whole)
+  if (kind == MP_SUFFIX_NOTCOLD && !whole)
     return;
 
-  struct mp_tail tail
+  struct mp_suffix suffix
       = { kind,
           trimmer->shared,
-          add_frames (trimmer, &trimmer->path, trimmer->shared),
-          { summary->entries.length, 0 } };
+          mp_summarize_frames (trimmer->builder, &trimmer->path,
+                               trimmer->shared),
+          { summary->size_records.length, 0 } };
   for (uint32_t i = low; i < high; i++)
     if (whole || trimmer->items[i].type == MP_COLD)
       {
-        struct mp_selected selected
-            = matcher->selection.at[trimmer->items[i].selected];
+        struct mp_context_at selected
+            = trimmer->query->contexts.at[trimmer->items[i].selected];
         struct mp_context context
-            = mp_profile_context (matcher->profile, selected.context);
-        struct mp_entry entry = { context.id,
-                                  context.counters[MP_BYTES],
-                                  trimmer->items[i].type,
-                                  { 0, 0 } };
+            = mp_profile_context (map->profile, selected.context);
+        struct mp_context_size size_record = { context.id,
+                                               context.counters[MP_BYTES],
+                                               trimmer->items[i].type,
+                                               { 0, 0 } };
         if (whole)
           {
-            mp_profile_frames (matcher->profile, selected.stack,
+            mp_profile_frames (map->profile, selected.stack,
                                &trimmer->scratch);
-            entry.frames = add_frames (trimmer, &trimmer->scratch,
-                                       matcher->frames.length);
+            size_record.frames
+                = mp_summarize_frames (trimmer->builder, &trimmer->scratch,
+                                       trimmer->query->frames.length);
           }
-        MP_PUSH (summary->entries, entry);
-        tail.entries.count++;
+        MP_PUSH (summary->size_records, size_record);
+        suffix.size_records.count++;
       }
-  MP_PUSH (summary->tails, tail);
-  trimmer->site->tails.count++;
+  MP_PUSH (summary->suffixes, suffix);
+  trimmer->callsite->suffixes.count++;
   trimmer->shared = trimmer->path.length;
-  trimmer->has_pattern |= kind == MP_TAIL_PATTERN;
+  trimmer->has_cold_suffix |= kind == MP_SUFFIX_COLD;
 }
 
 /* Step TRIMMER's items from LOW on over their next frame, for as long as that
@@ -147,8 +139,8 @@ take_run (struct trimmer *trimmer, uint32_t low, uint32_t high,
     return low + 1;
   for (; low < high && trimmer->items[low].rest != MP_NONE; low++)
     {
-      struct mp_stack top = mp_profile_stack (trimmer->matcher->profile,
-                                              trimmer->items[low].rest);
+      struct mp_stack top
+          = mp_profile_stack (trimmer->map->profile, trimmer->items[low].rest);
       if (*frame != MP_NONE && top.frame != *frame)
         break;
       *frame = top.frame;
@@ -184,13 +176,14 @@ compare_items (const void *left, const void *right)
                      mp_pair (b->rest + 1, b->selected));
 }
 
-/* Step TRIMMER's items from LOW up to HIGH over frames that are ignored.
-   That, or an adopted context, upsets the profile's order, so restore it.  */
+/* Step TRIMMER's items from LOW up to HIGH over the frames of thunks.
+   That, or a re-attributed context, upsets the profile's order, so restore it.
+ */
 
 static void
-skip_ignored_frames (struct trimmer *trimmer, uint32_t low, uint32_t high)
+skip_thunk_frames (struct trimmer *trimmer, uint32_t low, uint32_t high)
 {
-  struct mp_matcher *matcher = trimmer->matcher;
+  struct mp_frame_map *map = trimmer->map;
   struct item *items = trimmer->items;
   bool sorted = true;
   for (uint32_t i = low; i < high; i++)
@@ -198,9 +191,8 @@ skip_ignored_frames (struct trimmer *trimmer, uint32_t low, uint32_t high)
       for (size_t depth = 0; items[i].rest != MP_NONE && depth < MP_MAX_DEPTH;
            depth++)
         {
-          struct mp_stack top
-              = mp_profile_stack (matcher->profile, items[i].rest);
-          if (!mp_is_ignored_frame (matcher, top.frame))
+          struct mp_stack top = mp_profile_stack (map->profile, items[i].rest);
+          if (!map->hooks->is_thunk_frame (map, top.frame))
             break;
           items[i].rest = top.caller;
         }
@@ -217,31 +209,26 @@ skip_ignored_frames (struct trimmer *trimmer, uint32_t low, uint32_t high)
 }
 
 /* Return whether contexts that the profile shows elsewhere may pass through
-   the frames that TRIMMER has come to, so that a pattern must not end
+   the frames that TRIMMER has come to, so that a cold suffix must not end
    there.  */
 
 static bool
 may_be_shared_unseen (const struct trimmer *trimmer)
 {
   const mp_indices *frames
-      = trimmer->path.length ? &trimmer->path : &trimmer->matcher->frames;
-  return mp_may_be_lost (trimmer->matcher, frames->at[frames->length - 1]);
+      = trimmer->path.length ? &trimmer->path : &trimmer->query->frames;
+  return trimmer->map->hooks->may_be_elided (trimmer->map,
+                                             frames->at[frames->length - 1]);
 }
 
-/* Return whether a context of TRIMMER that ends at its path may have been cut
-   there.  LLVM's profiler keeps 30 calls, its own among them, and leaves no
-   mark.  */
+/* Return whether a context of TRIMMER that ends at its path may have been
+   truncated there.  */
 
 static bool
-may_be_cut_unmarked (const struct trimmer *trimmer)
+may_be_truncated (const struct trimmer *trimmer)
 {
-  enum
-  {
-    FEWEST_KEPT = 24
-  };
-  return trimmer->matcher->from_llvm
-         && trimmer->matcher->frames.length + trimmer->path.length
-                >= FEWEST_KEPT;
+  return trimmer->query->frames.length + trimmer->path.length
+         >= trimmer->map->hooks->unmarked_depth;
 }
 
 /* Trim TRIMMER's items from LOW up to HIGH, which agree on its path.  */
@@ -253,26 +240,26 @@ split (struct trimmer *trimmer, uint32_t low, uint32_t high)
   if (!cold || (cold == high - low && !may_be_shared_unseen (trimmer))
       || mostly_cold (trimmer, MP_OPT_CALLSITE_THRESHOLD, low, high))
     {
-      add_tail (trimmer, MP_TAIL_PATTERN, low, high);
+      add_suffix (trimmer, MP_SUFFIX_COLD, low, high);
       return;
     }
 
-  if (trimmer->matcher->from_llvm)
-    skip_ignored_frames (trimmer, low, high);
+  if (trimmer->map->hooks->elides_frames)
+    skip_thunk_frames (trimmer, low, high);
   for (uint32_t end; low < high; low = end)
     {
       uint32_t frame;
       end = take_run (trimmer, low, high, &frame);
-      /* A context that was cut here may have gone on like any of the others,
-         which all sort after it.  */
+      /* A context that was truncated here may have gone on like any of the
+         others, which all sort after it.  */
       if (frame == MP_FRAME_TRUNCATED || trimmer->path.length >= MP_MAX_DEPTH
-          || (frame == MP_NONE && may_be_cut_unmarked (trimmer)))
+          || (frame == MP_NONE && may_be_truncated (trimmer)))
         end = high;
       if (frame == MP_FRAME_UNINSTRUMENTED)
-        add_tail (trimmer, MP_TAIL_FOREIGN, low, end);
+        add_suffix (trimmer, MP_SUFFIX_UNINSTRUMENTED, low, end);
       else if (frame == MP_NONE || frame == MP_FRAME_TRUNCATED
                || trimmer->path.length >= MP_MAX_DEPTH)
-        add_tail (trimmer, MP_TAIL_SHARED, low, end);
+        add_suffix (trimmer, MP_SUFFIX_SHARED, low, end);
       else
         {
           MP_PUSH (trimmer->path, frame);
@@ -283,19 +270,22 @@ split (struct trimmer *trimmer, uint32_t low, uint32_t high)
     }
 }
 
-/* Return whether a context was cut part-way along the frames in MATCHER's
-   hand, so that it may have gone on like any context of this call.  */
+/* Return whether a context was truncated part-way along the frames of
+   TRIMMER's query, so that it may have gone on like any context of this call.
+ */
 
 static bool
-cut_within_stack (struct mp_matcher *matcher)
+truncated_within_stack (const struct trimmer *trimmer)
 {
-  uint32_t *frames = matcher->frames.at;
+  struct mp_frame_map *map = trimmer->map;
+  uint32_t *frames = trimmer->query->frames.at;
   bool found = false;
-  for (size_t depth = 1; depth < matcher->frames.length && !found; depth++)
+  for (size_t depth = 1; depth < trimmer->query->frames.length && !found;
+       depth++)
     {
       uint32_t outer = frames[depth];
       frames[depth] = MP_FRAME_TRUNCATED;
-      found = mp_find_contexts (matcher->profile, frames, depth + 1).count;
+      found = mp_find_contexts (map->profile, frames, depth + 1).count;
       frames[depth] = outer;
     }
   return found;
@@ -307,22 +297,23 @@ cut_within_stack (struct mp_matcher *matcher)
 static bool
 load_items (struct trimmer *trimmer, uint32_t count)
 {
-  struct mp_matcher *matcher = trimmer->matcher;
+  struct mp_frame_map *map = trimmer->map;
   bool all_hot = true;
   for (uint32_t i = 0; i < count; i++)
     {
-      struct mp_selected selected = matcher->selection.at[i];
+      struct mp_context_at selected = trimmer->query->contexts.at[i];
       struct mp_context context
-          = mp_profile_context (matcher->profile, selected.context);
-      struct item item = { .rest = selected.stack,
-                           .selected = i,
-                           .type = mp_classify (
-                               matcher->options->values,
-                               mp_profile_totals (matcher->profile), &context),
-                           .bytes = context.counters[MP_BYTES] };
+          = mp_profile_context (map->profile, selected.context);
+      struct item item
+          = { .rest = selected.stack,
+              .selected = i,
+              .type = mp_classify (map->options->values,
+                                   mp_profile_totals (map->profile), &context),
+              .bytes = context.counters[MP_BYTES] };
       for (size_t depth = 0;
-           depth < matcher->frames.length && item.rest != MP_NONE; depth++)
-        item.rest = mp_profile_stack (matcher->profile, item.rest).caller;
+           depth < trimmer->query->frames.length && item.rest != MP_NONE;
+           depth++)
+        item.rest = mp_profile_stack (map->profile, item.rest).caller;
       trimmer->items[i] = item;
       all_hot &= item.type == MP_HOT;
     }
@@ -331,36 +322,41 @@ load_items (struct trimmer *trimmer, uint32_t count)
 }
 
 void
-mp_trim (struct mp_matcher *matcher, struct mp_site *site)
+mp_trim (struct mp_summary_builder *builder,
+         const struct mp_context_query *query, struct mp_callsite *callsite)
 {
-  uint32_t count = matcher->selection.length;
-  struct trimmer trimmer = { .matcher = matcher,
-                             .site = site,
+  uint32_t count = query->contexts.length;
+  struct trimmer trimmer = { .builder = builder,
+                             .map = builder->map,
+                             .query = query,
+                             .callsite = callsite,
                              .items = XCNEWVEC (struct item, count + 1) };
-  site->type = load_items (&trimmer, count) ? MP_HOT : MP_NOTCOLD;
-  site->verdict = MP_SINGLE;
-  site->tails = (struct mp_span){ matcher->summary->tails.length, 0 };
+  callsite->type = load_items (&trimmer, count) ? MP_HOT : MP_NOTCOLD;
+  callsite->decision = MP_SINGLE;
+  callsite->suffixes
+      = (struct mp_span){ builder->summary->suffixes.length, 0 };
 
   uint32_t cold = cold_count (&trimmer, 0, count);
   if (!cold)
-    add_tail (&trimmer, MP_TAIL_WARM, 0, count);
-  else if (cut_within_stack (matcher))
+    add_suffix (&trimmer, MP_SUFFIX_NOTCOLD, 0, count);
+  else if (truncated_within_stack (&trimmer))
     {
-      site->verdict = MP_INDISTINGUISHABLE;
-      add_tail (&trimmer, MP_TAIL_SHARED, 0, count);
+      callsite->decision = MP_INDISTINGUISHABLE;
+      add_suffix (&trimmer, MP_SUFFIX_SHARED, 0, count);
     }
   else if ((cold == count && !may_be_shared_unseen (&trimmer))
            || mostly_cold (&trimmer, MP_OPT_MATCHING_THRESHOLD, 0, count)
            || mostly_cold (&trimmer, MP_OPT_CALLSITE_THRESHOLD, 0, count))
     {
-      site->verdict = cold == count ? MP_SINGLE : MP_DOMINANT;
-      site->type = MP_COLD;
-      add_tail (&trimmer, MP_TAIL_PATTERN, 0, count);
+      callsite->decision = cold == count ? MP_SINGLE : MP_DOMINANT;
+      callsite->type = MP_COLD;
+      add_suffix (&trimmer, MP_SUFFIX_COLD, 0, count);
     }
   else
     {
       split (&trimmer, 0, count);
-      site->verdict = trimmer.has_pattern ? MP_MIXED : MP_INDISTINGUISHABLE;
+      callsite->decision
+          = trimmer.has_cold_suffix ? MP_MIXED : MP_INDISTINGUISHABLE;
     }
   free (trimmer.items);
   MP_RELEASE (trimmer.path);

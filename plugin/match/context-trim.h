@@ -1,13 +1,16 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* context-trim.h -- reduce the contexts of an allocation to what cloning
- * needs.  */
+   needs.  */
 #ifndef MEMPROF_PLUGIN_MATCH_CONTEXT_TRIM_H
 #define MEMPROF_PLUGIN_MATCH_CONTEXT_TRIM_H
 
-#include "plugin/match/match-calls.h"
+#include "plugin/match/context-query.h"
+#include "plugin/match/summary-builder.h"
 
-/* Settle the type of SITE from MATCHER's selection, or else add the tails of
-   those contexts to the summary.  */
-extern void mp_trim (struct mp_matcher *matcher, struct mp_site *site);
+/* Decide the type of CALLSITE from the contexts of QUERY, and add their
+   suffixes to the summary of BUILDER.  */
+extern void mp_trim (struct mp_summary_builder *builder,
+                     const struct mp_context_query *query,
+                     struct mp_callsite *callsite);
 
 #endif

@@ -1,17 +1,18 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* library-calls.h -- judge whether a call into foreign code gets a scope.  */
+/* library-calls.h -- decide whether a call into uninstrumented code gets a
+   hint region.  */
 #ifndef MEMPROF_PLUGIN_MATCH_LIBRARY_CALLS_H
 #define MEMPROF_PLUGIN_MATCH_LIBRARY_CALLS_H
 
-#include "plugin/match/match-calls.h"
+#include "plugin/match/context-query.h"
+#include "plugin/summary/summary.h"
 
-/* Return whether a scope around the call in MATCHER's hand might lend its hint
-   to other contexts, or not reach its own, since the profile lost frames.  */
-extern bool mp_scope_is_unsound (struct mp_matcher *matcher);
-
-/* Return whether MATCHER's selection needs a scope, and set *KIND to
-   which.  */
-extern bool mp_needs_scope (struct mp_matcher *matcher,
-                            enum mp_site_kind *kind);
+/* Return whether the call of QUERY in MAP's unit needs a hint region, and set
+   *KIND to which.  COLD_FRAMES keeps what was found out, and starts as an
+   empty map.  */
+extern bool mp_needs_region (const struct mp_frame_map *map,
+                             const struct mp_context_query *query,
+                             struct mp_map *cold_frames,
+                             enum mp_callsite_kind *kind);
 
 #endif

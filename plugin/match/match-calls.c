@@ -1,212 +1,143 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* match-calls.c -- match the calls of a unit against a profile.
-   Calls are matched once, after early inlining, by their inline stacks.  Each
-   copy of an allocation thus gets just the contexts that agree with it, in
-   whatever order things were inlined, and the out-of-line original keeps all
-   of its own.  */
+/* match-calls.c -- match the calls of a unit against a profile.  */
 #include "plugin/match/match-calls.h"
-#include "plugin/correlate/frame-map.h"
-#include "plugin/match/context-query.h"
-#include "plugin/correlate/function-lookup.h"
-#include "plugin/report/llvm-match-info.h"
-#include "plugin/report/missed-at-compile.h"
-#include "plugin/match/library-calls.h"
 #include "plugin/match/context-trim.h"
+#include "plugin/match/library-calls.h"
+#include <assert.h>
 
-#include "profile/indexed/lookup.h"
-
-void
-mp_match_begin (struct mp_matcher *matcher, const char *path,
-                const char *recorded_path)
-{
-  matcher->recorded_path = recorded_path;
-  matcher->path = path;
-  matcher->from_llvm = mp_profile_totals (matcher->profile)->llvm_runs;
-  matcher->name_known = mp_find_units (matcher->profile, path).count;
-}
-
-/* Return the site of KIND for the frames in MATCHER's hand, which allocates
-   for its selection.  GRASP says how much of its stack they are.  */
+/* Return the callsite of KIND for the call of MATCHER's query.  */
 
 static uint32_t
-intern_site (struct mp_matcher *matcher, enum mp_site_kind kind,
-             enum mp_grasp grasp)
+intern_callsite (struct mp_matcher *matcher, enum mp_callsite_kind kind)
 {
-  struct mp_summary *summary = matcher->summary;
-  bool detached = grasp == MP_INNER_PART;
-  uint64_t key = mp_mix (mp_pair (kind, detached), matcher->frames.length);
-  for (size_t i = 0; i < matcher->frames.length; i++)
-    key = mp_mix (key, matcher->frames.at[i]);
-  uint32_t fresh = summary->sites.length;
-  uint32_t index = mp_map_intern (&summary->known_sites, key, fresh);
+  struct mp_summary *summary = matcher->builder.summary;
+  const struct mp_context_query *query = &matcher->query;
+  assert (query->extent
+          && (kind == MP_CALLSITE_CALL || query->contexts.length));
+  bool detached = query->extent == MP_INNER_FRAMES;
+  uint64_t key = mp_mix (mp_pair (kind, detached), query->frames.length);
+  for (size_t i = 0; i < query->frames.length; i++)
+    key = mp_mix (key, query->frames.at[i]);
+  uint32_t fresh = summary->callsites.length;
+  uint32_t index = mp_map_intern (&summary->known_callsites, key, fresh);
   if (index != fresh)
     return index;
 
-  struct mp_site site
-      = { .kind = kind,
-          .detached = detached,
-          .frames = { summary->frames.length, matcher->frames.length } };
-  for (size_t i = 0; i < matcher->frames.length; i++)
-    MP_PUSH (summary->frames,
-             mp_place_of_frame (matcher, matcher->frames.at[i]));
-  if (kind == MP_SITE_CALL)
-    mp_note_callsite (matcher);
+  struct mp_callsite callsite = { .kind = kind,
+                                  .detached = detached,
+                                  .frames = mp_summarize_frames (
+                                      &matcher->builder, &query->frames, 0) };
+  if (kind == MP_CALLSITE_CALL)
+    mp_log_call (matcher->log, query);
   else
     {
-      mp_note_allocation (matcher);
-      mp_trim (matcher, &site);
-      for (size_t i = 0; matcher->sink && i < matcher->selection.length; i++)
-        mp_map_intern (&matcher->matched, matcher->selection.at[i].context, 0);
+      mp_log_allocation (matcher->log, query, MP_REASON_OK, true);
+      mp_trim (&matcher->builder, query, &callsite);
     }
-  MP_PUSH (summary->sites, site);
+  MP_PUSH (summary->callsites, callsite);
   return index;
 }
 
-/* Return the site for CALL, which MATCHER's hand has with GRASP, and which
-   calls an allocation function for its selection.  */
+/* Leave the contexts of MATCHER's query without a hint, for REASON.  Return
+   MP_NONE, for the callsite that they do not get.  */
+
+static uint32_t
+give_up (struct mp_matcher *matcher, enum mp_reason reason)
+{
+  mp_log_allocation (
+      matcher->log, &matcher->query, reason,
+      reason == MP_HINTED_BY_HAND
+          && mp_setting (matcher->builder.map->options, MP_OPT_MATCH_HINTED));
+  return MP_NONE;
+}
+
+/* Return the callsite for CALL, which calls an allocation function for the
+   contexts of MATCHER's query.  */
 
 static uint32_t
 match_allocation (struct mp_matcher *matcher,
-                  const struct mp_source_call *call, enum mp_grasp grasp)
+                  const struct mp_source_call *call)
 {
-  const struct mp_options *options = matcher->options;
+  const struct mp_options *options = matcher->builder.map->options;
   bool is_new = call->allocator->family == MP_OPERATOR_NEW;
   if (!call->allocator->hinted_name
       && !mp_setting (options, MP_OPT_REPLACE_HINTS))
-    {
-      if (mp_setting (options, MP_OPT_MATCH_HINTED))
-        mp_note_allocation (matcher);
-      return mp_give_up (matcher, MP_HINTED_BY_HAND);
-    }
+    return give_up (matcher, MP_HINTED_BY_HAND);
   if (is_new && !call->from_new && !mp_setting (options, MP_OPT_DIRECT_NEW))
-    return mp_give_up (matcher, MP_DIRECT_NEW);
+    return give_up (matcher, MP_DIRECT_NEW);
   if (!is_new && mp_setting (options, MP_OPT_ALLOCATOR) == MP_TCMALLOC)
-    return mp_give_up (matcher, MP_NO_HINTED_MALLOC);
-  return intern_site (matcher, MP_SITE_ALLOCATION, grasp);
+    return give_up (matcher, MP_NO_HINTED_MALLOC);
+  return intern_callsite (matcher, MP_CALLSITE_ALLOCATION);
 }
 
 bool
 mp_wants_calls (const struct mp_source_function *function,
-                const struct mp_allocation_function *allocator, bool made_up)
+                const struct mp_allocation_function *allocator,
+                bool artificial)
 {
   /* A hinted function would come to call itself.  */
   if (allocator && !allocator->hinted_name)
     return false;
-  return function ? mp_is_on_contexts (function) : made_up;
-}
-
-bool
-mp_is_profiled_call (struct mp_matcher *matcher,
-                     const struct mp_inline_stack *stack)
-{
-  return mp_take_stack (matcher, stack) == MP_WHOLE && matcher->frames.length
-         && mp_hand_is_on_context (matcher);
-}
-
-/* Drop the frames in MATCHER's hand that are outside a function whose
-   recursion has become a loop, since the contexts that recurse allocate here
-   too.  Return how much is left of a stack that was had with GRASP.  */
-
-static enum mp_grasp
-stop_at_loop (struct mp_matcher *matcher, enum mp_grasp grasp)
-{
-  for (size_t i = 0; grasp && i + 1 < matcher->frames.length; i++)
-    if (mp_is_in_loop (matcher, matcher->frames.at[i]))
-      {
-        matcher->frames.length = i + 1;
-        return MP_INNER_PART;
-      }
-  return grasp;
+  return function ? mp_is_on_contexts (function) : artificial;
 }
 
 uint32_t
 mp_match_call (struct mp_matcher *matcher, const struct mp_source_call *call)
 {
+  struct mp_frame_map *map = matcher->builder.map;
+  struct mp_context_query *query = &matcher->query;
   /* A call without a frame matters only on the way to a profiled function.  */
-  if (!call->stack->frames.length
-      && !(call->target && mp_is_on_contexts (call->target)))
-    return MP_NONE;
-  enum mp_grasp grasp = mp_take_stack (matcher, call->stack);
-  if (!grasp)
+  if ((!call->stack->frames.length
+       && !(call->target && mp_is_on_contexts (call->target)))
+      || !mp_query_frames (query, map, call->stack))
     return MP_NONE;
   if (call->allocator)
-    grasp = stop_at_loop (matcher, grasp);
-  /* LLVM's profile may have other frames between these, so that a copy
-     without contexts still stands for the function that it came from.  */
-  while (call->allocator && matcher->from_llvm && matcher->frames.length > 1
-         && !mp_hand_is_on_context (matcher))
     {
-      matcher->frames.length--;
-      grasp = MP_INNER_PART;
+      mp_query_stop_at_loop (query, map);
+      /* The profile may have other frames between these, so that a copy
+         without contexts still stands for the function that it came from.  */
+      while (map->hooks->elides_frames && query->frames.length > 1
+             && !mp_query_is_on_context (query, map))
+        {
+          query->frames.length--;
+          query->extent = MP_INNER_FRAMES;
+        }
+      if (mp_query_contexts (query, map))
+        return match_allocation (matcher, call);
     }
-  if (call->allocator && mp_select_contexts (matcher))
-    return match_allocation (matcher, call, grasp);
-  if (call->stack->in_library || grasp != MP_WHOLE
-      || !mp_hand_is_on_context (matcher)
-      || (call->allocator && !matcher->frames.length))
+  if (call->stack->in_library || query->extent != MP_ALL_FRAMES
+      || !mp_query_is_on_context (query, map)
+      || (call->allocator && !query->frames.length))
     return MP_NONE;
-  return intern_site (matcher, MP_SITE_CALL, grasp);
+  return intern_callsite (matcher, MP_CALLSITE_CALL);
 }
 
 uint32_t
-mp_match_scope (struct mp_matcher *matcher, const struct mp_source_call *call)
+mp_match_region (struct mp_matcher *matcher, const struct mp_source_call *call)
 {
-  enum mp_grasp grasp
-      = call->allocator
-            ? MP_NOTHING
-            : stop_at_loop (matcher, mp_take_stack (matcher, call->stack));
-  if (!grasp || !mp_select_contexts (matcher))
+  struct mp_frame_map *map = matcher->builder.map;
+  struct mp_context_query *query = &matcher->query;
+  if (call->allocator || !mp_query_frames (query, map, call->stack))
     return MP_NONE;
-  if (mp_setting (matcher->options, MP_OPT_ALLOCATOR) != MP_BUNDLED)
-    return mp_give_up (matcher, MP_NO_SCOPES);
+  mp_query_stop_at_loop (query, map);
+  if (!mp_query_contexts (query, map))
+    return MP_NONE;
+  if (mp_setting (map->options, MP_OPT_ALLOCATOR) != MP_BUNDLED)
+    return give_up (matcher, MP_NO_REGIONS);
   if (!call->wrappable)
-    return mp_give_up (matcher, MP_CANNOT_WRAP);
-  if (mp_scope_is_unsound (matcher))
-    return mp_give_up (matcher, MP_FRAMES_LOST);
-  enum mp_site_kind kind;
-  return mp_needs_scope (matcher, &kind) ? intern_site (matcher, kind, grasp)
-                                         : MP_NONE;
-}
-
-char *
-mp_match_finish (struct mp_matcher *matcher, FILE *stream)
-{
-  double percent = 100 * mp_report_strays (matcher);
-  if (matcher->sink)
-    mp_report_unmatched (matcher);
-  mp_print_matches (matcher, stream);
-  /* Another program may share some of the profiled one's code.  */
-  if (percent <= 0 || !matcher->unit_known)
-    return NULL;
-  return xasprintf (
-      "%s%.1f%% of the cold bytes in '%s' no longer match the calls in '%s'; "
-      "profile again%s",
-      percent < 0.1 ? "under " : "", percent < 0.1 ? 0.1 : percent,
-      matcher->options->values[MP_OPT_USE].text, matcher->path,
-      matcher->from_llvm ? ", with GCC if the source is unchanged" : "");
+    return give_up (matcher, MP_CANNOT_WRAP);
+  if (map->hooks->hides_frames (map, query->frames.at[0]))
+    return give_up (matcher, MP_FRAMES_LOST);
+  enum mp_callsite_kind kind;
+  return mp_needs_region (map, query, &matcher->cold_frames, &kind)
+             ? intern_callsite (matcher, kind)
+             : MP_NONE;
 }
 
 void
 mp_matcher_release (struct mp_matcher *matcher)
 {
-  MP_RELEASE (matcher->functions);
-  mp_map_release (&matcher->claims);
-  MP_RELEASE (matcher->doubled);
-  mp_texts_release (&matcher->texts);
-  MP_RELEASE (matcher->homes);
-  mp_map_release (&matcher->home_of_frame);
-  mp_map_release (&matcher->losable);
-  MP_RELEASE (matcher->strays);
-  MP_RELEASE (matcher->adopted);
-  MP_RELEASE (matcher->selection);
-  mp_map_release (&matcher->places);
-  mp_map_release (&matcher->matched);
-  mp_map_release (&matcher->reported);
-  mp_map_release (&matcher->cold_leaves);
-
-  MP_RELEASE (matcher->frames);
-  MP_RELEASE (matcher->matches);
-  for (size_t i = 0; i < matcher->callsite_lines.length; i++)
-    free (matcher->callsite_lines.at[i]);
-  MP_RELEASE (matcher->callsite_lines);
+  mp_map_release (&matcher->builder.frames);
+  mp_query_release (&matcher->query);
+  mp_map_release (&matcher->cold_frames);
 }

@@ -1,18 +1,19 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* ccg-dump.c -- show the contexts before and after cloning, as text or for
    dot. Before, a node is a frame and an edge says which kinds of context take
-   it. After, a node is a version of a function, or an allocation in one.  */
+   it. After, a node is a clone of a function, or an allocation in one.  */
 #include "plugin/report/clone-remarks.h"
 #include "profile/support/demangle.h"
 #include "profile/support/atomic-file.h"
+#include "plugin/report/ccg-dump.h"
 #include <inttypes.h>
 
 /* Sets of kinds of context.  */
 enum
 {
-  WARM = 1,
+  NOTCOLD = 1,
   COLD = 2,
-  MIXED = WARM | COLD
+  MIXED = NOTCOLD | COLD
 };
 
 struct node
@@ -57,12 +58,12 @@ connect (struct graph *graph, uint32_t caller, uint32_t callee, unsigned kinds)
   graph->nodes.at[callee].kinds |= kinds;
 }
 
-/* Return a label for PLACE of SUMMARY, which the caller frees.  */
+/* Return a label for FRAME of SUMMARY, which the caller frees.  */
 
 static char *
-place_label (const struct mp_summary *summary, uint32_t place)
+frame_label (const struct mp_summary *summary, uint32_t frame)
 {
-  const struct mp_place *record = &summary->places.at[place];
+  const struct mp_summary_frame *record = &summary->frames.at[frame];
   char *name = mp_demangle (
       mp_string_pool_get (&summary->strings, record->function), true);
   if (!record->line)
@@ -84,11 +85,11 @@ add_frames (struct graph *graph, const struct mp_summary *summary,
 {
   for (uint32_t i = 0; i < frames.count; i++)
     {
-      uint32_t place = summary->frames.at[frames.first + i];
-      graph->nodes.at[place].kinds |= kind;
+      uint32_t frame = summary->frame_indices.at[frames.first + i];
+      graph->nodes.at[frame].kinds |= kind;
       if (*inner != MP_NONE)
-        connect (graph, place, *inner, kind);
-      *inner = place;
+        connect (graph, frame, *inner, kind);
+      *inner = frame;
     }
 }
 
@@ -98,93 +99,94 @@ static void
 build_contexts (struct graph *graph, const struct mp_plan *plan)
 {
   const struct mp_summary *summary = plan->summary;
-  for (uint32_t place = 0; place < summary->places.length; place++)
+  for (uint32_t frame = 0; frame < summary->frames.length; frame++)
     MP_PUSH (graph->nodes,
-             (struct node){ place_label (summary, place), 0, false });
-  for (uint32_t site = 0; site < summary->sites.length; site++)
+             (struct node){ frame_label (summary, frame), 0, false });
+  for (uint32_t callsite = 0; callsite < summary->callsites.length; callsite++)
     {
-      const struct mp_site *record = &summary->sites.at[site];
-      for (uint32_t tail = 0;
-           plan->sites[site].live && tail < record->tails.count; tail++)
+      const struct mp_callsite *record = &summary->callsites.at[callsite];
+      for (uint32_t suffix = 0;
+           plan->callsites[callsite].live && suffix < record->suffixes.count;
+           suffix++)
         {
-          struct mp_span entries
-              = summary->tails.at[record->tails.first + tail].entries;
-          for (uint32_t i = entries.first; i < entries.first + entries.count;
-               i++)
+          struct mp_span size_records
+              = summary->suffixes.at[record->suffixes.first + suffix]
+                    .size_records;
+          for (uint32_t i = size_records.first;
+               i < size_records.first + size_records.count; i++)
             {
-              unsigned kind
-                  = summary->entries.at[i].type == MP_COLD ? COLD : WARM;
+              unsigned kind = summary->size_records.at[i].type == MP_COLD
+                                  ? COLD
+                                  : NOTCOLD;
               uint32_t inner = MP_NONE;
               add_frames (graph, summary, record->frames, kind, &inner);
-              add_frames (graph, summary, summary->entries.at[i].frames, kind,
-                          &inner);
+              add_frames (graph, summary, summary->size_records.at[i].frames,
+                          kind, &inner);
             }
         }
     }
 }
 
-/* Add to GRAPH the calls of VERSION in PLAN, which has ACTIONS.  */
+/* Add to GRAPH the calls of CLONE in PLAN, which has ACTIONS.  */
 
 static void
-add_calls (struct graph *graph, const struct mp_plan *plan, uint32_t version,
+add_calls (struct graph *graph, const struct mp_plan *plan, uint32_t clone,
            const mp_actions *actions)
 {
-  static const unsigned kinds[MP_TYPES] = { WARM, COLD, WARM, MIXED };
+  static const unsigned kinds[MP_TYPES] = { NOTCOLD, COLD, NOTCOLD, MIXED };
   const struct mp_program *program = plan->program;
   const struct mp_summary *summary = plan->summary;
   for (const struct mp_action *action = actions->at;
        action < actions->at + actions->length; action++)
-    if (action->version != MP_NONE)
-      connect (graph, version, action->version, COLD);
+    if (action->clone != MP_NONE)
+      connect (graph, clone, action->clone, COLD);
     else
       {
         struct mp_span frames
-            = summary->sites.at[program->calls.at[action->call].site].frames;
-        char *place = place_label (summary, summary->frames.at[frames.first]);
+            = summary->callsites.at[program->calls.at[action->call].callsite]
+                  .frames;
+        char *frame
+            = frame_label (summary, summary->frame_indices.at[frames.first]);
         MP_PUSH (graph->nodes,
                  (struct node){ xasprintf ("%s hint in %s",
-                                           mp_type_name (action->type), place),
+                                           mp_type_name (action->type), frame),
                                 0, false });
-        connect (graph, version, graph->nodes.length - 1, kinds[action->type]);
-        free (place);
+        connect (graph, clone, graph->nodes.length - 1, kinds[action->type]);
+        free (frame);
       }
 
   struct mp_span calls
-      = program->functions.at[plan->cloning.versions.at[version].function]
-            .calls;
+      = program->functions.at[plan->cloning.clones.at[clone].function].calls;
   for (uint32_t call = calls.first; call < calls.first + calls.count; call++)
     {
       uint32_t callee = program->calls.at[call].callee;
       if (callee < MP_INDIRECT
-          && !mp_find_step (&plan->cloning, version, call, callee))
-        connect (graph, version, callee, WARM);
+          && !mp_find_redirection (&plan->cloning, clone, call, callee))
+        connect (graph, clone, callee, NOTCOLD);
     }
 }
 
-/* Fill GRAPH with the versions of PLAN.  */
+/* Fill GRAPH with the clones of PLAN.  */
 
 static void
-build_versions (struct graph *graph, const struct mp_plan *plan)
+build_clones (struct graph *graph, const struct mp_plan *plan)
 {
   uint32_t *numbers = mp_number_clones (plan);
   mp_actions actions = { 0 };
-  for (uint32_t version = 0; version < plan->cloning.versions.length;
-       version++)
-    MP_PUSH (graph->nodes,
-             (struct node){ mp_version_name (plan, numbers, version), 0,
-                            numbers[version] != 0 });
-  for (uint32_t version = 0; version < plan->cloning.versions.length;
-       version++)
+  for (uint32_t clone = 0; clone < plan->cloning.clones.length; clone++)
+    MP_PUSH (graph->nodes, (struct node){ mp_clone_name (plan, numbers, clone),
+                                          0, numbers[clone] != 0 });
+  for (uint32_t clone = 0; clone < plan->cloning.clones.length; clone++)
     {
-      mp_plan_actions (plan, version, &actions);
-      add_calls (graph, plan, version, &actions);
+      mp_plan_actions (plan, clone, &actions);
+      add_calls (graph, plan, clone, &actions);
     }
   MP_RELEASE (actions);
   free (numbers);
 }
 
 static const struct stage stages[]
-    = { { "postbuild", build_contexts }, { "cloned", build_versions } };
+    = { { "postbuild", build_contexts }, { "cloned", build_clones } };
 
 /* Print GRAPH, which is at STAGE, on STREAM as text.  */
 

@@ -3,28 +3,29 @@
 #ifndef MEMPROF_PLUGIN_REPORT_CONTEXT_OUTCOMES_H
 #define MEMPROF_PLUGIN_REPORT_CONTEXT_OUTCOMES_H
 
-#include "plugin/clone/plan.h"
+#include "plugin/clone/clones.h"
 
-/* How a context fares at a site, in the order of precedence.  */
-enum mp_fate
+/* How a context fares at a callsite, in the order of precedence.  */
+enum mp_precedence
 {
-  MP_HELD_UP,
+  MP_BLOCKED,
   MP_AS_PLANNED,
   MP_UNREACHED,
   MP_DROPPED
 };
 
-struct mp_finding
+struct mp_context_outcome
 {
   uint64_t id;
-  enum mp_fate fate;
-  uint32_t depth, site, tail, entry;
+  enum mp_precedence precedence;
+  uint32_t depth, callsite, suffix, size_record;
 };
 
-typedef MP_VEC (struct mp_finding) mp_findings;
+typedef MP_VEC (struct mp_context_outcome) mp_context_outcomes;
 
-/* Return a finding for each context of PLAN, sorted by id.  Static functions
+/* Return a reported for each context of PLAN, sorted by id.  Static functions
    of one name can give several contexts the same id.  */
-extern mp_findings mp_list_findings (const struct mp_plan *plan);
+extern mp_context_outcomes
+mp_list_context_outcomes (const struct mp_plan *plan);
 
 #endif

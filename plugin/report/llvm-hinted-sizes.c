@@ -1,91 +1,98 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* llvm-hinted-sizes.c -- LLVM's report-hinted-sizes, with its lines.  */
 #include "plugin/report/context-outcomes.h"
-#include "plugin/report/clone-remarks.h"
+#include "plugin/report/llvm-hinted-sizes.h"
 #include <inttypes.h>
 
-/* Return the type that PLAN gives to the context of FINDING.  */
+/* Return the type that PLAN gives to the context of REPORTED.  */
 
 static enum mp_type
-applied_type (const struct mp_plan *plan, const struct mp_finding *finding)
+applied_type (const struct mp_plan *plan,
+              const struct mp_context_outcome *reported)
 {
-  bool on_route
-      = plan->summary->tails.at[finding->tail].kind == MP_TAIL_PATTERN
-        && !plan->outcomes[finding->tail].reason;
-  return on_route ? MP_COLD : plan->sites[finding->site].type;
+  bool on_path
+      = plan->summary->suffixes.at[reported->suffix].kind == MP_SUFFIX_COLD
+        && !plan->outcomes[reported->suffix].reason;
+  return on_path ? MP_COLD : plan->callsites[reported->callsite].type;
 }
 
-/* Return the share of cold bytes, in percent, under TAIL of SUMMARY.  */
+/* Return the share of cold bytes, in percent, under SUFFIX of SUMMARY.  */
 
 static double
-cold_percent (const struct mp_summary *summary, const struct mp_tail *tail)
+cold_percent (const struct mp_summary *summary, const struct mp_suffix *suffix)
 {
   double total = 0;
-  for (uint32_t i = 0; i < tail->entries.count; i++)
-    total += (double) summary->entries.at[tail->entries.first + i].bytes;
-  return 100 * (double) mp_tail_cold_bytes (summary, tail) / total;
+  for (uint32_t i = 0; i < suffix->size_records.count; i++)
+    total += (double) summary->size_records.at[suffix->size_records.first + i]
+                 .bytes;
+  return 100 * (double) mp_suffix_cold_bytes (summary, suffix) / total;
 }
 
-/* Print on STREAM the line of report-hinted-sizes for FINDING of PLAN, which
+/* Print on STREAM the line of report-hinted-sizes for REPORTED of PLAN, which
    is context NUMBER.  */
 
 static void
-print_size (const struct mp_plan *plan, const struct mp_finding *finding,
-            size_t number, FILE *stream)
+print_size (const struct mp_plan *plan,
+            const struct mp_context_outcome *reported, size_t number,
+            FILE *stream)
 {
-  static const char *const verdicts[MP_VERDICTS]
+  static const char *const decisions[MP_DECISIONS]
       = { "single", "dominant", "indistinguishable", "indistinguishable" };
   static const char *const graph_types[MP_TYPES]
       = { "NotCold", "Cold", "NotCold", "NotColdCold" };
   const struct mp_summary *summary = plan->summary;
-  const struct mp_entry *entry = &summary->entries.at[finding->entry];
-  const struct mp_tail *tail = &summary->tails.at[finding->tail];
-  enum mp_verdict verdict = summary->sites.at[finding->site].verdict;
-  enum mp_type type = applied_type (plan, finding);
-  bool forced = plan->sites[finding->site].forced;
-  bool inseparable
-      = tail->kind == MP_TAIL_SHARED || tail->kind == MP_TAIL_FOREIGN;
+  const struct mp_context_size *size_record
+      = &summary->size_records.at[reported->size_record];
+  const struct mp_suffix *suffix = &summary->suffixes.at[reported->suffix];
+  enum mp_decision decision
+      = summary->callsites.at[reported->callsite].decision;
+  enum mp_type type = applied_type (plan, reported);
+  bool forced = plan->callsites[reported->callsite].forced;
+  bool inseparable = suffix->kind == MP_SUFFIX_SHARED
+                     || suffix->kind == MP_SUFFIX_UNINSTRUMENTED;
 
   fputs ("MemProf hinting: ", stream);
-  if (entry->type != MP_COLD && verdict == MP_DOMINANT)
+  if (size_record->type != MP_COLD && decision == MP_DOMINANT)
     fprintf (
         stream,
         "Total size for ignored non-cold full allocation context hash %" PRIu64
         ": %" PRIu64 "\n",
-        entry->id, entry->bytes);
-  else if (entry->type != MP_COLD && type == MP_COLD && !forced)
+        size_record->id, size_record->bytes);
+  else if (size_record->type != MP_COLD && type == MP_COLD && !forced)
     fprintf (stream,
              "Total size for discarded non-cold full allocation context hash "
              "%" PRIu64 " for %5.2f%% cold bytes: %" PRIu64 "\n",
-             entry->id, cold_percent (summary, tail), entry->bytes);
+             size_record->id, cold_percent (summary, suffix),
+             size_record->bytes);
   else if (!forced
-           && (verdict != MP_MIXED || (inseparable && type == MP_NOTCOLD)))
+           && (decision != MP_MIXED || (inseparable && type == MP_NOTCOLD)))
     fprintf (stream,
              "Total size for full allocation context hash %" PRIu64
              " and %s alloc type %s: %" PRIu64 "\n",
-             entry->id, verdicts[verdict], mp_type_name (type), entry->bytes);
+             size_record->id, decisions[decision], mp_type_name (type),
+             size_record->bytes);
   else
     fprintf (stream,
              "%s full allocation context %" PRIu64 " with total size %" PRIu64
              " is %s after cloning%s (context id %zu)\n",
-             graph_types[entry->type], entry->id, entry->bytes,
-             graph_types[forced ? MP_AMBIGUOUS : type],
+             graph_types[size_record->type], size_record->id,
+             size_record->bytes, graph_types[forced ? MP_AMBIGUOUS : type],
              forced ? " marked Cold due to cold byte percent" : "", number);
 }
 
 void
 mp_report_sizes (const struct mp_plan *plan, FILE *stream)
 {
-  mp_findings all = mp_list_findings (plan);
+  mp_context_outcomes all = mp_list_context_outcomes (plan);
   for (size_t i = 0; i < all.length; i++)
     {
       /* Only report what the program passes.  */
-      const struct mp_finding *finding = &all.at[i];
-      bool silent
-          = plan->summary->sites.at[finding->site].kind == MP_SITE_SCOPE
-            && applied_type (plan, finding) != MP_COLD;
-      if (!plan->sites[finding->site].untouched && !silent)
-        print_size (plan, finding, i + 1, stream);
+      const struct mp_context_outcome *reported = &all.at[i];
+      bool silent = plan->summary->callsites.at[reported->callsite].kind
+                        == MP_CALLSITE_REGION
+                    && applied_type (plan, reported) != MP_COLD;
+      if (!plan->callsites[reported->callsite].untouched && !silent)
+        print_size (plan, reported, i + 1, stream);
     }
   MP_RELEASE (all);
 }

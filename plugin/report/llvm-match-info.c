@@ -11,43 +11,19 @@ enum
   ID_DIGITS = 20
 };
 
-void
-mp_note_allocation (struct mp_matcher *matcher)
+struct match
 {
-  if (!mp_setting (matcher->options, MP_OPT_PRINT_MATCHES))
-    return;
-  for (size_t i = 0; i < matcher->selection.length; i++)
-    {
-      uint32_t context = matcher->selection.at[i].context;
-      MP_PUSH (
-          matcher->matches,
-          (struct mp_match){ mp_profile_context (matcher->profile, context).id,
-                             matcher->frames.length, context });
-    }
-}
-
-void
-mp_note_callsite (struct mp_matcher *matcher)
-{
-  if (!mp_setting (matcher->options, MP_OPT_PRINT_MATCHES)
-      || !matcher->frames.length)
-    return;
-  /* Padded, the ids sort as text the way that they do as numbers.  */
-  size_t size = matcher->frames.length * ID_DIGITS + 1;
-  char *line = XNEWVEC (char, size);
-  for (size_t i = 0; i < matcher->frames.length; i++)
-    snprintf (line + i * ID_DIGITS, ID_DIGITS + 1, "%*" PRIu64, ID_DIGITS,
-              mp_frame_id (matcher->profile, matcher->frames.at[i]));
-  MP_PUSH (matcher->callsite_lines, line);
-}
+  uint64_t id;
+  uint32_t depth, context;
+};
 
 /* Order the matches LEFT and RIGHT by id, then by depth.  */
 
 static int
 compare_matches (const void *left, const void *right)
 {
-  const struct mp_match *a = left;
-  const struct mp_match *b = right;
+  const struct match *a = left;
+  const struct match *b = right;
   if (a->id != b->id)
     return MP_COMPARE (a->id, b->id);
   return a->depth != b->depth ? MP_COMPARE (a->depth, b->depth)
@@ -62,17 +38,14 @@ compare_lines (const void *left, const void *right)
   return strcmp (*(char *const *) left, *(char *const *) right);
 }
 
-/* Print MATCH of MATCHER on STREAM.  */
+/* Print MATCH of MAP on STREAM.  */
 
 static void
-print_match (struct mp_matcher *matcher, const struct mp_match *match,
+print_match (const struct mp_frame_map *map, const struct match *match,
              FILE *stream)
 {
-  struct mp_context context
-      = mp_profile_context (matcher->profile, match->context);
-  enum mp_type type
-      = mp_classify (matcher->options->values,
-                     mp_profile_totals (matcher->profile), &context);
+  struct mp_context context;
+  enum mp_type type = mp_context_type (map, match->context, &context);
   fprintf (stream,
            "MemProf %s context with id %" PRIu64
            " has total profiled size %" PRIu64 " is matched with %" PRIu32
@@ -80,39 +53,79 @@ print_match (struct mp_matcher *matcher, const struct mp_match *match,
            mp_type_name (type), context.id,
            context.counters[MP_BYTES] - context.counters[MP_REPEATED_BYTES],
            match->depth);
-  if (mp_setting (matcher->options, MP_OPT_PRINT_STACKS))
+  if (mp_setting (map->options, MP_OPT_PRINT_STACKS))
     {
+      mp_indices frames = { 0 };
       fputs (" and call stack", stream);
-      mp_profile_frames (matcher->profile, context.stack, &matcher->frames);
-      for (size_t i = 0; i < matcher->frames.length; i++)
+      mp_profile_frames (map->profile, context.stack, &frames);
+      for (size_t i = 0; i < frames.length; i++)
         fprintf (stream, " %" PRIu64,
-                 mp_frame_id (matcher->profile, matcher->frames.at[i]));
+                 mp_frame_id (map->profile, frames.at[i]));
+      MP_RELEASE (frames);
     }
   fputc ('\n', stream);
 }
 
-void
-mp_print_matches (struct mp_matcher *matcher, FILE *stream)
-{
-  MP_SORT (matcher->matches, compare_matches);
-  for (size_t i = 0; i < matcher->matches.length; i++)
-    if (!i
-        || compare_matches (&matcher->matches.at[i - 1],
-                            &matcher->matches.at[i]))
-      print_match (matcher, &matcher->matches.at[i], stream);
+/* Print on STREAM the contexts of MAP that LOG lists.  */
 
-  MP_SORT (matcher->callsite_lines, compare_lines);
-  for (size_t i = 0; i < matcher->callsite_lines.length; i++)
+static void
+print_contexts (const struct mp_frame_map *map, const struct mp_match_log *log,
+                FILE *stream)
+{
+  MP_VEC (struct match) matches = { 0 };
+  for (const struct mp_logged_context *logged = log->contexts.at;
+       logged < log->contexts.at + log->contexts.length; logged++)
+    if (logged->listed)
+      MP_PUSH (matches,
+               (struct match){
+                   mp_profile_context (map->profile, logged->context).id,
+                   logged->depth, logged->context });
+  MP_SORT (matches, compare_matches);
+  for (size_t i = 0; i < matches.length; i++)
+    if (!i || compare_matches (&matches.at[i - 1], &matches.at[i]))
+      print_match (map, &matches.at[i], stream);
+  MP_RELEASE (matches);
+}
+
+/* Print on STREAM the calls of MAP that LOG has.  */
+
+static void
+print_calls (const struct mp_frame_map *map, const struct mp_match_log *log,
+             FILE *stream)
+{
+  /* Padded, the ids sort as text the way that they do as numbers.  */
+  MP_VEC (char *) lines = { 0 };
+  for (const struct mp_span *call = log->calls.at;
+       call < log->calls.at + log->calls.length; call++)
     {
-      const char *ids = matcher->callsite_lines.at[i];
-      if (i && !strcmp (matcher->callsite_lines.at[i - 1], ids))
+      char *line = XNEWVEC (char, (size_t) call->count *ID_DIGITS + 1);
+      for (size_t i = 0; i < call->count; i++)
+        snprintf (line + i * ID_DIGITS, ID_DIGITS + 1, "%*" PRIu64, ID_DIGITS,
+                  mp_frame_id (map->profile, log->frames.at[call->first + i]));
+      MP_PUSH (lines, line);
+    }
+  MP_SORT (lines, compare_lines);
+  for (size_t i = 0; i < lines.length; i++)
+    {
+      if (i && !strcmp (lines.at[i - 1], lines.at[i]))
         continue;
       fputs ("MemProf callsite match for inline call stack", stream);
-      for (; *ids; ids += ID_DIGITS)
+      for (const char *ids = lines.at[i]; *ids; ids += ID_DIGITS)
         {
           int padding = (int) strspn (ids, " ");
           fprintf (stream, " %.*s", ID_DIGITS - padding, ids + padding);
         }
       fputc ('\n', stream);
     }
+  for (size_t i = 0; i < lines.length; i++)
+    free (lines.at[i]);
+  MP_RELEASE (lines);
+}
+
+void
+mp_print_matches (const struct mp_frame_map *map,
+                  const struct mp_match_log *log, FILE *stream)
+{
+  print_contexts (map, log, stream);
+  print_calls (map, log, stream);
 }

@@ -3,15 +3,14 @@
 #ifndef MEMPROF_PLUGIN_REPORT_LLVM_MATCH_INFO_H
 #define MEMPROF_PLUGIN_REPORT_LLVM_MATCH_INFO_H
 
-#include "plugin/match/match-calls.h"
+#include "plugin/match/match-log.h"
 
-/* Note that the call in MATCHER's hand allocates for its selection.  */
-extern void mp_note_allocation (struct mp_matcher *matcher);
+__BEGIN_DECLS
 
-/* Note that contexts pass through the call in MATCHER's hand.  */
-extern void mp_note_callsite (struct mp_matcher *matcher);
+/* Print on STREAM the contexts and the calls of MAP that LOG has.  */
+extern void mp_print_matches (const struct mp_frame_map *map,
+                              const struct mp_match_log *log, FILE *stream);
 
-/* Print on STREAM what MATCHER noted.  */
-extern void mp_print_matches (struct mp_matcher *matcher, FILE *stream);
+__END_DECLS
 
 #endif

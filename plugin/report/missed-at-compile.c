@@ -1,60 +1,149 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* missed-at-compile.c -- report the cold contexts that a unit cannot match. */
 #include "plugin/report/missed-at-compile.h"
-#include "plugin/correlate/frame-map.h"
-#include "profile/support/demangle.h"
+#include "plugin/report/unmatched-contexts.h"
 #include "profile/indexed/lookup.h"
+#include "profile/support/demangle.h"
 
 enum stack_state
 {
   UNSEEN,
   MATCHED,
-  STRAYED
+  UNMATCHED
 };
 
-bool
-mp_is_cold (struct mp_matcher *matcher, uint32_t index,
-            struct mp_context *context)
+struct reporter
 {
-  *context = mp_profile_context (matcher->profile, index);
-  return mp_classify (matcher->options->values,
-                      mp_profile_totals (matcher->profile), context)
-         == MP_COLD;
-}
+  struct mp_frame_map *map;
+  mp_remark_sink *sink;
+  /* The contexts that were reported.  */
+  struct mp_map reported;
+};
 
-void
-mp_report_miss (struct mp_matcher *matcher, uint32_t index, uint32_t frame,
+/* Have REPORTER say once that the context INDEX, if cold, is lost for REASON
+   at FRAME.  MP_NONE stands for its innermost.  */
+
+static void
+report_context (struct reporter *reporter, uint32_t index, uint32_t frame,
                 enum mp_reason reason)
 {
+  struct mp_frame_map *map = reporter->map;
   struct mp_context context;
-  uint32_t fresh = matcher->reported.count;
-  if (!matcher->sink || !mp_is_cold (matcher, index, &context)
-      || mp_map_intern (&matcher->reported, index, fresh) != fresh)
+  uint32_t fresh = reporter->reported.count;
+  if (mp_context_type (map, index, &context) != MP_COLD
+      || mp_map_intern (&reporter->reported, index, fresh) != fresh)
     return;
   if (frame == MP_NONE)
-    frame = mp_profile_stack (matcher->profile, context.stack).frame;
+    frame = mp_profile_stack (map->profile, context.stack).frame;
   const char *function;
-  struct mp_location where = mp_locate_frame (matcher, frame, &function);
-  mp_remark_missed (matcher->sink, where, context.id,
+  struct mp_location where = mp_locate_frame (map, frame, &function);
+  mp_remark_missed (reporter->sink, where, context.id,
                     context.counters[MP_BYTES], reason, function);
 }
 
-uint32_t
-mp_give_up (struct mp_matcher *matcher, enum mp_reason reason)
+/* Tell SINK that no context of MAP can be followed through FRAME.  */
+
+static void
+report_lost_call (struct mp_frame_map *map, mp_remark_sink *sink,
+                  const struct mp_unmatched_frame *frame)
 {
-  for (size_t i = 0; matcher->sink && i < matcher->selection.length; i++)
-    mp_report_miss (matcher, matcher->selection.at[i].context, MP_NONE,
-                    reason);
-  return MP_NONE;
+  const char *function;
+  struct mp_location where = mp_locate_frame (map, frame->frame, &function);
+  char *name = mp_demangle (function, true);
+  mp_remark (sink, MP_MISSED, where,
+             frame->reason == MP_AMBIGUOUS_CALL
+                 ? "it is ambiguous which call in %s was profiled here, so no "
+                   "hint passes through it"
+                 : "%s has lost the call that was profiled here, so no hint "
+                   "passes through it",
+             name);
+  free (name);
 }
 
-/* Return whether STACK of PROFILE has one of the frames in STRAYS.  STATES
+/* Have REPORTER tell of the frames for which the unit has no call.  */
+
+static void
+report_unmatched_frames (struct reporter *reporter)
+{
+  struct mp_frame_map *map = reporter->map;
+  for (size_t i = 0; i < map->unmatched.length; i++)
+    {
+      const struct mp_unmatched_frame *frame = &map->unmatched.at[i];
+      /* Another function with the same name may have taken it.  */
+      if (mp_call_of_frame (map, frame->frame))
+        continue;
+      struct mp_span contexts
+          = mp_find_contexts (map->profile, &frame->frame, 1);
+      for (uint32_t context = 0; context < contexts.count; context++)
+        report_context (reporter, contexts.first + context, frame->frame,
+                        frame->reason);
+      if (mp_find_arcs (map->profile, frame->frame).count)
+        report_lost_call (map, reporter->sink, frame);
+    }
+}
+
+/* Have REPORTER tell of the cold contexts that the unit should have matched,
+   and that are not among the MATCHED.  This reads the whole profile.  */
+
+static void
+report_unmatched_contexts (struct reporter *reporter,
+                           const struct mp_map *matched)
+{
+  struct mp_frame_map *map = reporter->map;
+  mp_indices frames = { 0 };
+  for (uint32_t i = 0; i < mp_profile_count (map->profile, MP_CONTEXTS); i++)
+    {
+      struct mp_context context;
+      if (mp_map_find (matched, i) != MP_NONE
+          || mp_context_type (map, i, &context) != MP_COLD)
+        continue;
+      uint32_t frame;
+      mp_profile_frames (map->profile, context.stack, &frames);
+      enum mp_reason reason = mp_why_unmatched (map, &frames, &frame);
+      if (reason)
+        report_context (reporter, i, frame, reason);
+    }
+  MP_RELEASE (frames);
+}
+
+void
+mp_report_missed (struct mp_frame_map *map, const struct mp_match_log *log,
+                  mp_remark_sink *sink)
+{
+  struct reporter reporter = { .map = map, .sink = sink };
+  struct mp_map matched = { 0 };
+  for (size_t i = 0; i < map->other_programs.length; i++)
+    {
+      const struct mp_source_function *function
+          = map->functions.at[map->other_programs.at[i]];
+      char *name = mp_demangle (function->name, true);
+      mp_remark (sink, MP_MISSED,
+                 (struct mp_location){ function->file, function->line,
+                                       function->column },
+                 "%s gets no hints, since its calls are not those of the "
+                 "profiled function of that name",
+                 name);
+      free (name);
+    }
+  for (const struct mp_logged_context *logged = log->contexts.at;
+       logged < log->contexts.at + log->contexts.length; logged++)
+    if (logged->reason)
+      report_context (&reporter, logged->context, MP_NONE, logged->reason);
+    else
+      mp_map_intern (&matched, logged->context, 0);
+  report_unmatched_frames (&reporter);
+  report_unmatched_contexts (&reporter, &matched);
+  mp_map_release (&matched);
+  mp_map_release (&reporter.reported);
+}
+
+/* Return whether STACK of PROFILE has one of the frames in UNMATCHED.  STATES
    keep the answer for each stack, and PATH is room to work in.  */
 
 static bool
-has_strayed (struct mp_profile *profile, uint32_t stack,
-             const struct mp_map *strays, unsigned char *states,
-             mp_indices *path)
+has_unmatched_frame (struct mp_profile *profile, uint32_t stack,
+                     const struct mp_map *unmatched, unsigned char *states,
+                     mp_indices *path)
 {
   enum stack_state state = UNSEEN;
   for (path->length = 0; !state;)
@@ -65,81 +154,59 @@ has_strayed (struct mp_profile *profile, uint32_t stack,
       {
         struct mp_stack top = mp_profile_stack (profile, stack);
         MP_PUSH (*path, stack);
-        if (mp_map_find (strays, top.frame) != MP_NONE)
-          state = STRAYED;
+        if (mp_map_find (unmatched, top.frame) != MP_NONE)
+          state = UNMATCHED;
         stack = top.caller;
       }
   for (size_t i = 0; i < path->length; i++)
     states[path->at[i]] = state;
-  return state == STRAYED;
+  return state == UNMATCHED;
 }
 
-/* Return the share of MATCHER's cold bytes whose contexts have one of the
-   frames in STRAYS.  This reads the whole profile.  */
+/* Return the share of MAP's cold bytes whose contexts have one of the
+   frames in UNMATCHED.  This reads the whole profile.  */
 
 static double
-strayed_share (struct mp_matcher *matcher, const struct mp_map *strays)
+unmatched_share (struct mp_frame_map *map, const struct mp_map *unmatched)
 {
-  struct mp_profile *profile = matcher->profile;
+  struct mp_profile *profile = map->profile;
   unsigned char *states
       = XCNEWVEC (unsigned char, mp_profile_count (profile, MP_STACKS));
   mp_indices path = { 0 };
   double cold = 0;
-  double strayed = 0;
+  double lost = 0;
   for (uint32_t i = 0; i < mp_profile_count (profile, MP_CONTEXTS); i++)
     {
       struct mp_context context;
-      if (!mp_is_cold (matcher, i, &context))
+      if (mp_context_type (map, i, &context) != MP_COLD)
         continue;
       cold += (double) context.counters[MP_BYTES];
-      if (has_strayed (profile, context.stack, strays, states, &path))
-        strayed += (double) context.counters[MP_BYTES];
+      if (has_unmatched_frame (profile, context.stack, unmatched, states,
+                               &path))
+        lost += (double) context.counters[MP_BYTES];
     }
   MP_RELEASE (path);
   free (states);
-  return strayed > 0 ? strayed / cold : 0;
+  return lost > 0 ? lost / cold : 0;
 }
 
-/* Tell MATCHER's sink that no context can be followed through STRAY.  */
-
-static void
-report_lost_call (struct mp_matcher *matcher, const struct mp_stray *stray)
+char *
+mp_stale_profile_warning (struct mp_frame_map *map)
 {
-  const char *function;
-  struct mp_location where
-      = mp_locate_frame (matcher, stray->frame, &function);
-  char *name = mp_demangle (function, true);
-  mp_remark (matcher->sink, MP_MISSED, where,
-             stray->reason == MP_AMBIGUOUS_CALL
-                 ? "it is ambiguous which call in %s was profiled here, so no "
-                   "hint passes through it"
-                 : "%s has lost the call that was profiled here, so no hint "
-                   "passes through it",
-             name);
-  free (name);
-}
-
-double
-mp_report_strays (struct mp_matcher *matcher)
-{
-  struct mp_map strays = { 0 };
-  for (size_t i = 0; i < matcher->strays.length; i++)
-    {
-      const struct mp_stray *stray = &matcher->strays.at[i];
-      /* Another function with the same name may have taken it.  */
-      if (mp_map_find (&matcher->home_of_frame, stray->frame) != MP_NONE)
-        continue;
-
-      mp_map_intern (&strays, stray->frame, 0);
-      struct mp_span contexts
-          = mp_find_contexts (matcher->profile, &stray->frame, 1);
-      for (uint32_t context = 0; context < contexts.count; context++)
-        mp_report_miss (matcher, contexts.first + context, stray->frame,
-                        stray->reason);
-      if (matcher->sink && mp_find_arcs (matcher->profile, stray->frame).count)
-        report_lost_call (matcher, stray);
-    }
-  double share = strays.count ? strayed_share (matcher, &strays) : 0;
-  mp_map_release (&strays);
-  return share;
+  struct mp_map unmatched = { 0 };
+  /* Another program may share some of the profiled one's code.  */
+  for (size_t i = 0; map->unit_known && i < map->unmatched.length; i++)
+    if (!mp_call_of_frame (map, map->unmatched.at[i].frame))
+      mp_map_intern (&unmatched, map->unmatched.at[i].frame, 0);
+  double percent
+      = unmatched.count ? 100 * unmatched_share (map, &unmatched) : 0;
+  mp_map_release (&unmatched);
+  if (percent <= 0)
+    return NULL;
+  return xasprintf ("%s%.1f%% of the cold bytes in '%s' no longer match the "
+                    "calls in '%s'; profile again%s",
+                    percent < 0.1 ? "under " : "",
+                    percent < 0.1 ? 0.1 : percent,
+                    map->options->values[MP_OPT_USE].text, map->path,
+                    map->hooks->stale_advice);
 }

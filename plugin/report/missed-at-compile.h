@@ -3,28 +3,19 @@
 #ifndef MEMPROF_PLUGIN_REPORT_MISSED_AT_COMPILE_H
 #define MEMPROF_PLUGIN_REPORT_MISSED_AT_COMPILE_H
 
-#include "plugin/match/match-calls.h"
+#include "plugin/match/match-log.h"
 
-/* Return whether the context at INDEX of MATCHER's profile is cold, and set
- *CONTEXT to it.  */
-extern bool mp_is_cold (struct mp_matcher *matcher, uint32_t index,
-                        struct mp_context *context);
+__BEGIN_DECLS
 
-/* Say once that the context INDEX of MATCHER, if cold, is lost for REASON at
-   FRAME.  MP_NONE stands for its innermost.  */
-extern void mp_report_miss (struct mp_matcher *matcher, uint32_t index,
-                            uint32_t frame, enum mp_reason reason);
+/* Tell SINK of each cold context that MAP's unit loses, by MAP and by LOG.  */
+extern void mp_report_missed (struct mp_frame_map *map,
+                              const struct mp_match_log *log,
+                              mp_remark_sink *sink);
 
-/* Give up on the cold ones in MATCHER's selection for REASON, and say so
-   once for each.  Return MP_NONE, for the site that they do not get.  */
-extern uint32_t mp_give_up (struct mp_matcher *matcher, enum mp_reason reason);
+/* Return a warning, which the caller frees, if cold contexts pass through
+   frames for which MAP's unit has no call, and else NULL.  */
+extern char *mp_stale_profile_warning (struct mp_frame_map *map);
 
-/* Report the frames for which MATCHER's unit has no call.  Return the share of
-   all cold bytes whose contexts have such a frame, from 0 to 1.  */
-extern double mp_report_strays (struct mp_matcher *matcher);
-
-/* Report the cold contexts that MATCHER's unit should have matched, and has
-   said nothing of.  This reads the whole profile.  */
-extern void mp_report_unmatched (struct mp_matcher *matcher);
+__END_DECLS
 
 #endif

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* callsite-ids.c -- keep the calls of a function, each at its own
-   position.  */
+   location.  */
 #include "plugin/source/callsite-signature.h"
 #include "profile/support/hash.h"
+#include "plugin/source/callsite-ids.h"
 
 uint64_t
 mp_hash_constant (uint64_t hash, uint64_t value, uint32_t line)
@@ -17,25 +18,25 @@ mp_hash_constant (uint64_t hash, uint64_t value, uint32_t line)
       hash, value - line + NEARBY <= 2 * (uint64_t) NEARBY ? 0 : value + 1);
 }
 
-/* Give each of the COUNT CALLS of FUNCTION a position of its own.  */
+/* Give each of the COUNT CALLS of FUNCTION a location of its own.  */
 
 static void
-spread_columns (const struct mp_source_function *function,
-                struct mp_body_call *calls, size_t count)
+assign_discriminators (const struct mp_source_function *function,
+                       struct mp_body_call *calls, size_t count)
 {
-  /* The first call at each position.  The function's own is taken too.  */
+  /* The first call at each location.  The function's own is taken too.  */
   struct mp_map owners = { 0 };
   mp_map_intern (&owners, mp_pair (function->line, function->column), count);
   for (size_t i = 0; i < count; i++)
     mp_map_intern (&owners,
-                   mp_pair (calls[i].position.line, calls[i].position.column),
+                   mp_pair (calls[i].location.line, calls[i].location.column),
                    i);
 
   /* For each owner, how far to its right no column is free.  */
   uint32_t *full = XCNEWVEC (uint32_t, count + 1);
   for (size_t i = 0; i < count; i++)
     {
-      struct mp_position *call = &calls[i].position;
+      struct mp_line_column *call = &calls[i].location;
       uint32_t owner
           = mp_map_find (&owners, mp_pair (call->line, call->column));
       while (owner != i && call->column + full[owner] < MP_MAX_COLUMN)
@@ -75,7 +76,7 @@ relate_calls (struct mp_source_function *function)
       uint64_t key = mp_mix (mp_pair (call->caret.line, call->caret.column),
                              (call->callee ? mp_hash_string (call->callee) : 0)
                                  + call->nested);
-      call->twin = mp_map_intern (&firsts, key, i);
+      call->duplicate_of = mp_map_intern (&firsts, key, i);
     }
   mp_map_release (&outermost);
   mp_map_release (&firsts);
@@ -89,19 +90,19 @@ mp_add_body (struct mp_source_function *function, struct mp_body_call *calls,
     return;
   if (function->calls.length)
     free ((char *) function->signature);
-  spread_columns (function, calls, count);
+  assign_discriminators (function, calls, count);
   for (struct mp_body_call *call = calls; call < calls + count; call++)
     {
       uint32_t fresh = function->calls.length;
       call->frame = MP_NONE;
-      if (mp_map_intern (&function->positions,
-                         mp_pair (call->position.line, call->position.column),
+      if (mp_map_intern (&function->calls_by_location,
+                         mp_pair (call->location.line, call->location.column),
                          fresh)
           == fresh)
         MP_PUSH (function->calls, *call);
     }
   relate_calls (function);
-  function->signature = mp_outline (function);
+  function->signature = mp_callsite_signature (function);
 }
 
 void
@@ -111,5 +112,5 @@ mp_release_body (struct mp_source_function *function)
     free ((char *) function->signature);
   function->signature = "";
   MP_RELEASE (function->calls);
-  mp_map_release (&function->positions);
+  mp_map_release (&function->calls_by_location);
 }

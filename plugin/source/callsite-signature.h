@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* callsite-signature.h -- follow the calls of a function through edits.
+/* callsite-signature.h -- the list of a function's calls that a profile keeps.
 
-   A profile keeps the signature of each function: all its calls in order, also
-   those that never ran.  Each is "LINE-OFFSET,COLUMN,CALLEE,DETAIL;" in
-   hexadecimal, where the last two are hashes.  */
+   The signature has all the calls in order, also those that never ran, so that
+   they can be found again after an edit.  Each is written as
+   "LINE-OFFSET,COLUMN,CALLEE,ARGUMENTS;" in hexadecimal, where the last two
+   are hashes.  */
 #ifndef MEMPROF_PLUGIN_SOURCE_CALLSITE_SIGNATURE_H
 #define MEMPROF_PLUGIN_SOURCE_CALLSITE_SIGNATURE_H
 
@@ -11,30 +12,34 @@
 
 __BEGIN_DECLS
 
-struct mp_outlined_call
+struct mp_signature_call
 {
   int32_t line_offset;
-  uint32_t column, callee, detail;
-  /* Its index among the calls of today, MP_NONE or MP_UNDECIDED.  */
-  uint32_t partner;
+  uint32_t column;
+  /* Hashes of the callee's name, and of the names and constants among the
+     arguments.  */
+  uint32_t callee, argument_hash;
+  /* The index of the call in the other version of the function, MP_NONE or
+     MP_AMBIGUOUS_MATCH.  */
+  uint32_t match;
 };
 
-typedef MP_VEC (struct mp_outlined_call) mp_outlined_calls;
+typedef MP_VEC (struct mp_signature_call) mp_signature_calls;
 
-/* Return the signature of FUNCTION, in memory that the caller frees.  */
-extern char *mp_outline (const struct mp_source_function *function);
-
-/* Return the hash by which an signature knows the callee NAME.  */
+/* Return the hash by which a signature knows the callee NAME.  */
 extern uint32_t mp_callee_hash (const char *name);
 
-/* Set *CALLS to those of OUTLINE, up to anything that is not one.  */
-extern void mp_parse_outline (const char *signature, mp_outlined_calls *calls);
+/* Return CALL of FUNCTION as a signature has it.  */
+extern struct mp_signature_call
+mp_signature_call (const struct mp_source_function *function,
+                   const struct mp_body_call *call);
 
-/* Set *CALLS to those of the old OUTLINE, each with its partner in FUNCTION.
-   Unless SALVAGE, a partner must have stayed in place.  */
-extern void mp_follow_outline (const char *signature,
-                               const struct mp_source_function *function,
-                               bool salvage, mp_outlined_calls *calls);
+/* Return the signature of FUNCTION, in memory that the caller frees.  */
+extern char *mp_callsite_signature (const struct mp_source_function *function);
+
+/* Set *CALLS to those of SIGNATURE, up to anything that is not one.  */
+extern void mp_parse_signature (const char *signature,
+                                mp_signature_calls *calls);
 
 __END_DECLS
 

@@ -2,6 +2,7 @@
 /* function-table.c -- keep one description for each function of the source. */
 #include "plugin/source/function-table.h"
 #include "profile/support/hash.h"
+#include "plugin/source/symbol-names.h"
 
 struct mp_source_function *
 mp_known_function (const struct mp_function_table *table, uint32_t uid)
@@ -29,18 +30,16 @@ mp_add_function (struct mp_function_table *table, uint32_t uid,
 
 struct mp_source_function *
 mp_define_function (struct mp_function_table *table,
-                    const struct mp_definition *definition, bool *fresh)
+                    const struct mp_definition *definition)
 {
   char *name
-      = mp_canonical_name (definition->assembler_name, definition->structor);
+      = mp_canonical_name (definition->assembler_name, definition->cdtor);
   /* At -Os the variants are functions of their own, and call a common one.  */
-  uint32_t index
-      = definition->structor
-            ? mp_map_intern (&table->structors_by_name, mp_hash_string (name),
-                             table->all.length)
-            : table->all.length;
-  *fresh = index == table->all.length;
-  if (!*fresh)
+  uint32_t index = definition->cdtor ? mp_map_intern (&table->cdtors_by_name,
+                                                      mp_hash_string (name),
+                                                      table->all.length)
+                                     : table->all.length;
+  if (index != table->all.length)
     {
       free (name);
       return table->all
@@ -51,7 +50,7 @@ mp_define_function (struct mp_function_table *table,
   function->local = !definition->shared;
   function->library = definition->external
                       || mp_belongs_to_library (name, definition->language);
-  function->structor = definition->structor;
+  function->cdtor = definition->cdtor;
   function->always_inlined = definition->always_inlined;
   return function;
 }

@@ -20,14 +20,14 @@ struct mp_definition
   /* Whether other units can have it too, and whether its body is at hand
      only for inlining.  */
   bool shared, external;
-  bool structor, always_inlined;
+  bool cdtor, always_inlined;
 };
 
 /* All zeros is the empty table.  The descriptions never move.  */
 struct mp_function_table
 {
   MP_VEC (struct mp_source_function *) all;
-  struct mp_map by_uid, structors_by_name;
+  struct mp_map by_uid, cdtors_by_name;
 };
 
 /* Return the description in TABLE of the function with UID, or NULL.  */
@@ -40,11 +40,11 @@ extern struct mp_source_function *
 mp_add_function (struct mp_function_table *table, uint32_t uid,
                  const char *name, struct mp_location start);
 
-/* Return the description in TABLE for the unknown DEFINITION, and set *FRESH
-   to whether it is a new one.  */
+/* Return the description in TABLE for the unknown DEFINITION.  The variants of
+   a constructor or destructor share one.  */
 extern struct mp_source_function *
 mp_define_function (struct mp_function_table *table,
-                    const struct mp_definition *definition, bool *fresh);
+                    const struct mp_definition *definition);
 
 __END_DECLS
 

@@ -32,7 +32,7 @@ static const struct mp_allocation_function functions[] = {
   MALLOC ("realloc", 2),
   MALLOC ("aligned_alloc", 2),
   MALLOC ("posix_memalign", 3),
-  { MP_ENTER_SCOPE, NULL, NULL, MP_SCOPE_ENTRY, 1 },
+  { MP_ENTER_REGION, NULL, NULL, MP_REGION_ENTRY, 1 },
 };
 
 /* Stands for all the forwarders, which only an audit build's instrumentation

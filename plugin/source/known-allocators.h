@@ -11,14 +11,14 @@ __BEGIN_DECLS
    uint64_t __memprof_enter (int hint);
    void __memprof_leave (uint64_t entered);
  With MP_RAW_NO_HINT, or with 0 for ENTERED, they do nothing.  */
-#define MP_ENTER_SCOPE "__memprof_enter"
-#define MP_LEAVE_SCOPE "__memprof_leave"
+#define MP_ENTER_REGION "__memprof_enter"
+#define MP_LEAVE_REGION "__memprof_leave"
 
 enum mp_family
 {
   MP_OPERATOR_NEW,
   MP_MALLOC_FAMILY,
-  MP_SCOPE_ENTRY
+  MP_REGION_ENTRY
 };
 
 struct mp_allocation_function

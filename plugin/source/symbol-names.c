@@ -1,13 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* symbol-names.c -- functions and calls as the source has them.  */
-#include "plugin/source/function.h"
+/* symbol-names.c -- the names by which profiles know functions.  */
+#include "plugin/source/symbol-names.h"
 
 #include <libiberty/demangle.h>
 #include <string.h>
-
-const struct mp_source_function mp_unknown_function = {
-  .name = "", .file = "", .signature = "", .library = true, .profiled = MP_NONE
-};
 
 /* Return whether STRING starts with PREFIX.  */
 
@@ -38,7 +34,7 @@ strip_clone_suffix (char *name)
 /* Return which variant of a constructor or destructor NAME is, or 0.  */
 
 static int
-structor_variant (const char *name)
+cdtor_variant (const char *name)
 {
   int variant = is_gnu_v3_mangled_ctor (name);
   return variant ? variant : (int) is_gnu_v3_mangled_dtor (name);
@@ -56,10 +52,10 @@ respell_variant (char *name, char wanted)
     if (strchr ("CDI", digit[-1]) && strchr ("012345", *digit))
       {
         if (!variant)
-          variant = structor_variant (name);
+          variant = cdtor_variant (name);
         char was = *digit;
         *digit = wanted;
-        int changed = structor_variant (name);
+        int changed = cdtor_variant (name);
         if (changed && changed != variant)
           return;
         *digit = was;
@@ -67,17 +63,17 @@ respell_variant (char *name, char wanted)
 }
 
 char *
-mp_canonical_name (const char *assembler_name, bool structor)
+mp_canonical_name (const char *assembler_name, bool cdtor)
 {
   char *name = xstrdup (assembler_name + (*assembler_name == '*'));
   strip_clone_suffix (name);
-  if (structor && *name)
+  if (cdtor && *name)
     respell_variant (name, '4');
   return name;
 }
 
 char *
-mp_structor_name (const char *name, char digit)
+mp_cdtor_name (const char *name, char digit)
 {
   char *variant = xstrdup (name);
   if (*variant)
@@ -104,22 +100,4 @@ bool
 mp_is_thunk (const char *assembler_name)
 {
   return starts_with (assembler_name + (*assembler_name == '*'), "_ZT");
-}
-
-void
-mp_add_outer_frame (struct mp_inline_stack *stack,
-                    const struct mp_source_frame *frame)
-{
-  const struct mp_source_function *function = frame->function;
-  if (function->library)
-    {
-      stack->frames.length = 0;
-      stack->in_library = true;
-    }
-  /* A call that GCC made up, such as the one to a function's split part, has
-     no place or that of the function itself.  It gets no frame.  */
-  else if (frame->line
-           && (frame->line != function->line
-               || frame->column != function->column))
-    MP_PUSH (stack->frames, *frame);
 }

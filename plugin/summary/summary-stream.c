@@ -17,47 +17,48 @@ write_frames (const struct mp_summary *summary, struct mp_span frames,
 {
   mp_write_u32 (bytes, frames.count);
   for (uint32_t i = 0; i < frames.count; i++)
-    mp_write_u32 (bytes, summary->frames.at[frames.first + i]);
+    mp_write_u32 (bytes, summary->frame_indices.at[frames.first + i]);
 }
 
-/* Append to BYTES the TAIL of SUMMARY.  */
+/* Append to BYTES the SUFFIX of SUMMARY.  */
 
 static void
-write_tail (const struct mp_summary *summary, const struct mp_tail *tail,
-            mp_buffer *bytes)
+write_suffix (const struct mp_summary *summary, const struct mp_suffix *suffix,
+              mp_buffer *bytes)
 {
-  mp_write_u32 (bytes, tail->kind);
-  mp_write_u32 (bytes, tail->shared);
-  write_frames (summary, tail->frames, bytes);
-  mp_write_u32 (bytes, tail->entries.count);
-  for (uint32_t i = 0; i < tail->entries.count; i++)
+  mp_write_u32 (bytes, suffix->kind);
+  mp_write_u32 (bytes, suffix->shared);
+  write_frames (summary, suffix->frames, bytes);
+  mp_write_u32 (bytes, suffix->size_records.count);
+  for (uint32_t i = 0; i < suffix->size_records.count; i++)
     {
-      const struct mp_entry *entry
-          = &summary->entries.at[tail->entries.first + i];
-      mp_write_u64 (bytes, entry->id);
-      mp_write_u64 (bytes, entry->bytes);
-      mp_write_u32 (bytes, entry->type);
-      write_frames (summary, entry->frames, bytes);
+      const struct mp_context_size *size_record
+          = &summary->size_records.at[suffix->size_records.first + i];
+      mp_write_u64 (bytes, size_record->id);
+      mp_write_u64 (bytes, size_record->bytes);
+      mp_write_u32 (bytes, size_record->type);
+      write_frames (summary, size_record->frames, bytes);
     }
 }
 
-/* Append to BYTES the SITE of SUMMARY.  */
+/* Append to BYTES the CALLSITE of SUMMARY.  */
 
 static void
-write_site (const struct mp_summary *summary, const struct mp_site *site,
-            mp_buffer *bytes)
+write_callsite (const struct mp_summary *summary,
+                const struct mp_callsite *callsite, mp_buffer *bytes)
 {
-  mp_write_u32 (bytes, site->kind);
-  write_frames (summary, site->frames, bytes);
-  if (site->kind == MP_SITE_CALL)
+  mp_write_u32 (bytes, callsite->kind);
+  write_frames (summary, callsite->frames, bytes);
+  if (callsite->kind == MP_CALLSITE_CALL)
     return;
-  mp_write_u32 (bytes, site->detached);
-  mp_write_u32 (bytes, site->verdict);
-  mp_write_u32 (bytes, site->type);
-  mp_write_u64 (bytes, site->warm_bytes);
-  mp_write_u32 (bytes, site->tails.count);
-  for (uint32_t i = 0; i < site->tails.count; i++)
-    write_tail (summary, &summary->tails.at[site->tails.first + i], bytes);
+  mp_write_u32 (bytes, callsite->detached);
+  mp_write_u32 (bytes, callsite->decision);
+  mp_write_u32 (bytes, callsite->type);
+  mp_write_u64 (bytes, callsite->notcold_bytes);
+  mp_write_u32 (bytes, callsite->suffixes.count);
+  for (uint32_t i = 0; i < callsite->suffixes.count; i++)
+    write_suffix (summary, &summary->suffixes.at[callsite->suffixes.first + i],
+                  bytes);
 }
 
 void
@@ -75,28 +76,28 @@ mp_summary_write (const struct mp_summary *summary,
       }
   mp_write_string (bytes, "");
 
-  mp_write_u32 (bytes, summary->places.length);
-  for (size_t i = 0; i < summary->places.length; i++)
+  mp_write_u32 (bytes, summary->frames.length);
+  for (size_t i = 0; i < summary->frames.length; i++)
     {
-      const struct mp_place *place = &summary->places.at[i];
-      mp_write_u64 (bytes, place->key);
+      const struct mp_summary_frame *frame = &summary->frames.at[i];
+      mp_write_u64 (bytes, frame->key);
       mp_write_string (
-          bytes, mp_string_pool_get (&summary->strings, place->function));
+          bytes, mp_string_pool_get (&summary->strings, frame->function));
       mp_write_string (bytes,
-                       mp_string_pool_get (&summary->strings, place->file));
-      mp_write_u32 (bytes, place->line);
-      mp_write_u32 (bytes, place->column);
-      mp_write_u32 (bytes, place->in_loop);
+                       mp_string_pool_get (&summary->strings, frame->file));
+      mp_write_u32 (bytes, frame->line);
+      mp_write_u32 (bytes, frame->column);
+      mp_write_u32 (bytes, frame->in_loop);
     }
-  mp_write_u32 (bytes, summary->sites.length);
-  for (size_t i = 0; i < summary->sites.length; i++)
-    write_site (summary, &summary->sites.at[i], bytes);
+  mp_write_u32 (bytes, summary->callsites.length);
+  for (size_t i = 0; i < summary->callsites.length; i++)
+    write_callsite (summary, &summary->callsites.at[i], bytes);
   mp_write_u32 (bytes, bindings->length);
   for (size_t i = 0; i < bindings->length; i++)
     {
       mp_write_u32 (bytes, bindings->at[i].function);
       mp_write_u32 (bytes, bindings->at[i].statement);
-      mp_write_u32 (bytes, bindings->at[i].site);
+      mp_write_u32 (bytes, bindings->at[i].callsite);
     }
 }
 
@@ -104,13 +105,13 @@ struct reader
 {
   struct mp_summary *summary;
   struct mp_cursor cursor;
-  /* The index in the summary of each place and site of the object.  */
-  mp_indices places, sites;
-  /* A hash of the site that is being read.  */
+  /* The index in the summary of each frame and callsite of the object.  */
+  mp_indices frames, callsites;
+  /* A hash of the callsite that is being read.  */
   uint64_t hash;
 };
 
-/* Add VALUE to the hash of READER's site, and return it.  */
+/* Add VALUE to the hash of READER's callsite, and return it.  */
 
 static uint64_t
 hashed (struct reader *reader, uint64_t value)
@@ -134,32 +135,32 @@ read_options (struct reader *reader, struct mp_options *options)
           {
             /* The options last as long as the compiler runs.  */
             char *kept = xstrdup (text);
-            char *complaint = mp_options_set (options, key, kept);
-            if (complaint)
+            char *message = mp_options_set (options, key, kept);
+            if (message)
               {
                 reader->cursor.failed = true;
-                free (complaint);
+                free (message);
                 free (kept);
               }
           }
     }
 }
 
-/* Read one place from READER.  */
+/* Read one frame from READER.  */
 
 static void
-read_place (struct reader *reader)
+read_frame (struct reader *reader)
 {
   uint64_t key = mp_read_u64 (&reader->cursor);
   const char *function = mp_read_string (&reader->cursor);
   const char *file = mp_read_string (&reader->cursor);
   uint32_t line = mp_read_u32 (&reader->cursor);
   uint32_t column = mp_read_u32 (&reader->cursor);
-  uint32_t place
-      = mp_summary_place (reader->summary, key, function, file, line, column);
-  reader->summary->places.at[place].in_loop
+  uint32_t frame = mp_intern_summary_frame (reader->summary, key, function,
+                                            file, line, column);
+  reader->summary->frames.at[frame].in_loop
       |= mp_read_index (&reader->cursor, 2);
-  MP_PUSH (reader->places, place);
+  MP_PUSH (reader->frames, frame);
 }
 
 /* Read a list of frames from READER.  */
@@ -167,81 +168,83 @@ read_place (struct reader *reader)
 static struct mp_span
 read_frames (struct reader *reader)
 {
-  struct mp_span frames = { reader->summary->frames.length, 0 };
+  struct mp_span frames = { reader->summary->frame_indices.length, 0 };
   frames.count = hashed (reader, mp_read_count (&reader->cursor, 4));
   reader->cursor.failed |= frames.count > MP_MAX_DEPTH;
   for (uint32_t i = 0; i < frames.count; i++)
     {
-      uint32_t place = mp_read_index (&reader->cursor, reader->places.length);
+      uint32_t frame = mp_read_index (&reader->cursor, reader->frames.length);
       if (!reader->cursor.failed)
-        MP_PUSH (reader->summary->frames,
-                 hashed (reader, reader->places.at[place]));
+        MP_PUSH (reader->summary->frame_indices,
+                 hashed (reader, reader->frames.at[frame]));
     }
   return frames;
 }
 
-/* Read a tail from READER, and return its length.  PREVIOUS is the length of
+/* Read a suffix from READER, and return its length.  PREVIOUS is the length of
    the one before it.  */
 
 static uint32_t
-read_tail (struct reader *reader, uint32_t previous)
+read_suffix (struct reader *reader, uint32_t previous)
 {
   struct mp_cursor *cursor = &reader->cursor;
-  struct mp_tail tail;
-  tail.kind = hashed (reader, mp_read_index (cursor, MP_TAIL_KINDS));
-  tail.shared = hashed (reader, mp_read_index (cursor, previous + 1));
-  tail.frames = read_frames (reader);
-  tail.entries.first = reader->summary->entries.length;
-  tail.entries.count = mp_read_count (cursor, 24);
-  for (uint32_t i = 0; i < tail.entries.count && !cursor->failed; i++)
+  struct mp_suffix suffix;
+  suffix.kind = hashed (reader, mp_read_index (cursor, MP_SUFFIX_KINDS));
+  suffix.shared = hashed (reader, mp_read_index (cursor, previous + 1));
+  suffix.frames = read_frames (reader);
+  suffix.size_records.first = reader->summary->size_records.length;
+  suffix.size_records.count = mp_read_count (cursor, 24);
+  for (uint32_t i = 0; i < suffix.size_records.count && !cursor->failed; i++)
     {
-      struct mp_entry entry;
-      entry.id = hashed (reader, mp_read_u64 (cursor));
-      entry.bytes = hashed (reader, mp_read_u64 (cursor));
-      entry.type = hashed (reader, mp_read_index (cursor, MP_TYPES));
-      entry.frames = read_frames (reader);
-      MP_PUSH (reader->summary->entries, entry);
+      struct mp_context_size size_record;
+      size_record.id = hashed (reader, mp_read_u64 (cursor));
+      size_record.bytes = hashed (reader, mp_read_u64 (cursor));
+      size_record.type = hashed (reader, mp_read_index (cursor, MP_TYPES));
+      size_record.frames = read_frames (reader);
+      MP_PUSH (reader->summary->size_records, size_record);
     }
-  MP_PUSH (reader->summary->tails, tail);
-  return tail.shared + tail.frames.count;
+  MP_PUSH (reader->summary->suffixes, suffix);
+  return suffix.shared + suffix.frames.count;
 }
 
-/* Read a site from READER.  Every unit that uses an inline function brings
-   its sites, and only one copy is kept.  */
+/* Read a callsite from READER.  Every unit that uses an inline function brings
+   its callsites, and only one copy is kept.  */
 
 static void
-read_site (struct reader *reader)
+read_callsite (struct reader *reader)
 {
   struct mp_summary *summary = reader->summary;
   struct mp_cursor *cursor = &reader->cursor;
-  size_t entries = summary->entries.length;
-  struct mp_site site = { .tails.first = summary->tails.length };
+  size_t size_records = summary->size_records.length;
+  struct mp_callsite callsite = { .suffixes.first = summary->suffixes.length };
   reader->hash = 0;
-  site.kind = hashed (reader, mp_read_index (cursor, MP_SITE_KINDS));
-  site.frames = read_frames (reader);
-  if (site.kind != MP_SITE_CALL)
+  callsite.kind = hashed (reader, mp_read_index (cursor, MP_CALLSITE_KINDS));
+  callsite.frames = read_frames (reader);
+  if (callsite.kind != MP_CALLSITE_CALL)
     {
-      cursor->failed |= !site.frames.count;
-      site.detached = hashed (reader, mp_read_index (cursor, 2));
-      site.verdict = hashed (reader, mp_read_index (cursor, MP_VERDICTS));
-      site.type = hashed (reader, mp_read_index (cursor, MP_TYPES));
-      site.warm_bytes = hashed (reader, mp_read_u64 (cursor));
-      site.tails.count = mp_read_count (cursor, 16);
-      for (uint32_t i = 0, length = 0; i < site.tails.count && !cursor->failed;
-           i++)
-        length = read_tail (reader, length);
+      cursor->failed |= !callsite.frames.count;
+      callsite.detached = hashed (reader, mp_read_index (cursor, 2));
+      callsite.decision
+          = hashed (reader, mp_read_index (cursor, MP_DECISIONS));
+      callsite.type = hashed (reader, mp_read_index (cursor, MP_TYPES));
+      callsite.notcold_bytes = hashed (reader, mp_read_u64 (cursor));
+      callsite.suffixes.count = mp_read_count (cursor, 16);
+      for (uint32_t i = 0, length = 0;
+           i < callsite.suffixes.count && !cursor->failed; i++)
+        length = read_suffix (reader, length);
     }
 
-  uint32_t fresh = summary->sites.length;
-  uint32_t index = mp_map_intern (&summary->known_sites, reader->hash, fresh);
-  MP_PUSH (reader->sites, index);
+  uint32_t fresh = summary->callsites.length;
+  uint32_t index
+      = mp_map_intern (&summary->known_callsites, reader->hash, fresh);
+  MP_PUSH (reader->callsites, index);
   if (index == fresh)
-    MP_PUSH (summary->sites, site);
+    MP_PUSH (summary->callsites, callsite);
   else
     {
-      summary->frames.length = site.frames.first;
-      summary->tails.length = site.tails.first;
-      summary->entries.length = entries;
+      summary->frame_indices.length = callsite.frames.first;
+      summary->suffixes.length = callsite.suffixes.first;
+      summary->size_records.length = size_records;
     }
 }
 
@@ -263,22 +266,23 @@ mp_summary_read (struct mp_summary *summary, struct mp_options *options,
   read_options (&reader, options);
   for (uint32_t left = mp_read_count (cursor, 18); left && !cursor->failed;
        left--)
-    read_place (&reader);
+    read_frame (&reader);
   for (uint32_t left = mp_read_count (cursor, 8); left && !cursor->failed;
        left--)
-    read_site (&reader);
+    read_callsite (&reader);
   bindings->length = 0;
   for (uint32_t left = mp_read_count (cursor, 12); left; left--)
     {
       uint32_t function = mp_read_u32 (cursor);
       uint32_t statement = mp_read_u32 (cursor);
-      uint32_t site = mp_read_index (cursor, reader.sites.length);
+      uint32_t callsite = mp_read_index (cursor, reader.callsites.length);
       if (!cursor->failed)
-        MP_PUSH (*bindings, (struct mp_binding){ function, statement,
-                                                 reader.sites.at[site] });
+        MP_PUSH (*bindings,
+                 (struct mp_binding){ function, statement,
+                                      reader.callsites.at[callsite] });
     }
-  MP_RELEASE (reader.places);
-  MP_RELEASE (reader.sites);
+  MP_RELEASE (reader.frames);
+  MP_RELEASE (reader.callsites);
   return (!cursor->failed && cursor->offset == size)
          || mp_fail (error, MP_DAMAGED, "its summary is damaged near byte %zu",
                      cursor->offset);

@@ -1,7 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* summary.h -- what matching leaves for planning: the calls that lie on
-   profiled contexts, and the trimmed contexts of each allocation.  It holds
-   all that a link needs, so the link reads no profile.  */
+/* summary.h -- what matching leaves for planning.
+
+   The summary has the calls that lie on profiled contexts, and the trimmed
+   contexts of each allocation.  It holds all that a link needs, so the link
+   reads no profile.  A compilation fills it after early inlining.  With -flto
+   it is then streamed into the object, and WPA adds up those of all objects;
+   without, the same compiler goes on to plan.  It is released once the plan
+   has been applied.
+
+   Frames are listed innermost first throughout.  */
 #ifndef MEMPROF_PLUGIN_SUMMARY_SUMMARY_H
 #define MEMPROF_PLUGIN_SUMMARY_SUMMARY_H
 
@@ -10,123 +17,143 @@
 
 __BEGIN_DECLS
 
-/* A frame, as all units of a link know it.  */
-struct mp_place
+/* A frame of the profile, as all units of a link know it.  */
+struct mp_summary_frame
 {
+  /* A hash of its function, line offset and column.  */
   uint64_t key;
   /* Offsets into the summary's strings.  */
   uint32_t function, file;
+  /* Where its call is today, for remarks.  */
   uint32_t line, column;
   /* Whether its function loops where the profile has it call itself.  Contexts
      that differ in their next frame may then take the same calls.  */
   bool in_loop;
 };
 
-enum mp_site_kind
+enum mp_callsite_kind
 {
   /* A call through which contexts pass.  */
-  MP_SITE_CALL,
-  MP_SITE_ALLOCATION,
-  /* The entry to a scope around a call into foreign code.  It does nothing
-     where it is not cold...  */
-  MP_SITE_SCOPE,
-  /* ...unless it can run inside another scope, and must not inherit.  */
-  MP_SITE_NESTED_SCOPE,
-  MP_SITE_KINDS
+  MP_CALLSITE_CALL,
+  MP_CALLSITE_ALLOCATION,
+  /* The entry to a hint region, around a call into uninstrumented code.  It
+     does nothing where it is not cold...  */
+  MP_CALLSITE_REGION,
+  /* ...unless it can run inside another region, and must not inherit its hint.
+   */
+  MP_CALLSITE_NESTED_REGION,
+  MP_CALLSITE_KINDS
 };
 
-/* How an allocation's type was settled, in LLVM's terms.  */
-enum mp_verdict
+/* How the type of an allocation was decided, in LLVM's terms.  */
+enum mp_decision
 {
+  /* All its contexts have one type.  */
   MP_SINGLE,
+  /* A lowered threshold has made it cold.  */
   MP_DOMINANT,
+  /* No cold context has a suffix of its own.  */
   MP_INDISTINGUISHABLE,
-  /* It was not: that takes cloning.  */
+  /* It was not decided: that takes cloning.  */
   MP_MIXED,
-  MP_VERDICTS
+  MP_DECISIONS
 };
 
-/* All calls with one inline stack.  Only FRAMES matters to MP_SITE_CALL.  */
-struct mp_site
+/* All calls with one inline stack.  Only KIND and FRAMES matter to
+   MP_CALLSITE_CALL.  */
+struct mp_callsite
 {
-  enum mp_site_kind kind;
-  /* Whether its calls have further frames, which the profile lacks, so that
-     no pattern can be followed from them.  */
+  enum mp_callsite_kind kind;
+  /* Whether its calls have further frames, which the profile lacks, so that no
+     cold suffix can be followed from them.  */
   bool detached;
-  enum mp_verdict verdict;
-  /* The type that the call has wherever no pattern makes it cold.  */
+  enum mp_decision decision;
+  /* The type that the call has wherever no cold suffix leads to it.  */
   enum mp_type type;
-  struct mp_span frames, tails;
-  /* The bytes of the contexts that are neither cold nor under a pattern.  */
-  uint64_t warm_bytes;
+  /* Its inline stack, and the suffixes of its contexts in preorder.  */
+  struct mp_span frames, suffixes;
+  /* The bytes of the contexts that are neither cold nor under a cold suffix.
+   */
+  uint64_t notcold_bytes;
 };
 
-enum mp_tail_kind
+enum mp_suffix_kind
 {
-  /* Every path that ends so is cold.  */
-  MP_TAIL_PATTERN,
+  /* Every context that ends so is cold.  */
+  MP_SUFFIX_COLD,
   /* No context here is cold.  */
-  MP_TAIL_WARM,
-  /* The cold contexts here have no tail of their own...  */
-  MP_TAIL_SHARED,
-  /* ...or only one that passes through foreign code.  */
-  MP_TAIL_FOREIGN,
-  MP_TAIL_KINDS
+  MP_SUFFIX_NOTCOLD,
+  /* The cold contexts here have no suffix of their own...  */
+  MP_SUFFIX_SHARED,
+  /* ...or only one that passes through uninstrumented code.  */
+  MP_SUFFIX_UNINSTRUMENTED,
+  MP_SUFFIX_KINDS
 };
 
-/* The contexts of a site that go on with the same frames.  Those are the
-   first SHARED frames of the site's previous tail, followed by FRAMES.  */
-struct mp_tail
+/* The contexts of a callsite that go on with the same frames, like LLVM's MIB.
+ */
+struct mp_suffix
 {
-  enum mp_tail_kind kind;
+  enum mp_suffix_kind kind;
+  /* Those are the first SHARED frames of the callsite's previous suffix,
+     followed by FRAMES.  */
   uint32_t shared;
-  struct mp_span frames, entries;
+  struct mp_span frames;
+  /* Its contexts.  */
+  struct mp_span size_records;
 };
 
-/* A context.  Unless mp_wants_all_contexts, only cold ones are kept, and
-   without FRAMES, which are all of those beyond the site's.  */
-struct mp_entry
+/* A context, like LLVM's ContextTotalSize.  Unless mp_wants_all_contexts, only
+   cold ones are kept, and without their frames.  */
+struct mp_context_size
 {
+  /* LLVM's full context id, and the bytes that were allocated.  */
   uint64_t id, bytes;
   enum mp_type type;
+  /* All its frames beyond the callsite's.  */
   struct mp_span frames;
 };
 
-/* All zeros is the empty summary.  Frames are listed innermost first.  */
+/* All zeros is the empty summary.  */
 struct mp_summary
 {
   struct mp_string_pool strings;
-  MP_VEC (struct mp_place) places;
-  /* Indices of places, for the spans named "frames".  */
-  mp_indices frames;
-  MP_VEC (struct mp_site) sites;
-  MP_VEC (struct mp_tail) tails;
-  MP_VEC (struct mp_entry) entries;
-  struct mp_map known_places, known_sites;
+  MP_VEC (struct mp_summary_frame) frames;
+  /* Indices of frames, which the spans named "frames" refer to.  */
+  mp_indices frame_indices;
+  MP_VEC (struct mp_callsite) callsites;
+  MP_VEC (struct mp_suffix) suffixes;
+  MP_VEC (struct mp_context_size) size_records;
+  /* The index of each frame by its key, and of each callsite by a hash.  */
+  struct mp_map known_frames, known_callsites;
 };
 
-/* Ties a call statement of an object file to a site.  */
+/* Ties a call statement of an object file to a callsite.  */
 struct mp_binding
 {
-  uint32_t function, statement, site;
+  /* The function's index in the LTO symbol table, and the statement's uid.  */
+  uint32_t function, statement;
+  uint32_t callsite;
 };
 
 typedef MP_VEC (struct mp_binding) mp_bindings;
 
-/* Return the index in SUMMARY of the place with KEY, which is at LINE and
+/* Return the index in SUMMARY of the frame with KEY, which is at LINE and
    COLUMN of FILE, in FUNCTION.  */
-extern uint32_t mp_summary_place (struct mp_summary *summary, uint64_t key,
-                                  const char *function, const char *file,
-                                  uint32_t line, uint32_t column);
+extern uint32_t mp_intern_summary_frame (struct mp_summary *summary,
+                                         uint64_t key, const char *function,
+                                         const char *file, uint32_t line,
+                                         uint32_t column);
 
-/* Set *FRAMES to those of TAIL in SUMMARY, given that they were those of the
-   tail before it.  */
-extern void mp_tail_frames (const struct mp_summary *summary,
-                            const struct mp_tail *tail, mp_indices *frames);
+/* Set *FRAMES to those of SUFFIX in SUMMARY, given that they were those of the
+   suffix before it.  */
+extern void mp_suffix_frames (const struct mp_summary *summary,
+                              const struct mp_suffix *suffix,
+                              mp_indices *frames);
 
-/* Return the bytes of the cold contexts under TAIL of SUMMARY.  */
-extern uint64_t mp_tail_cold_bytes (const struct mp_summary *summary,
-                                    const struct mp_tail *tail);
+/* Return the bytes of the cold contexts under SUFFIX of SUMMARY.  */
+extern uint64_t mp_suffix_cold_bytes (const struct mp_summary *summary,
+                                      const struct mp_suffix *suffix);
 
 /* Append SUMMARY, the link-time part of OPTIONS and BINDINGS to BYTES.  */
 extern void mp_summary_write (const struct mp_summary *summary,

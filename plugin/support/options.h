@@ -33,7 +33,7 @@ struct mp_options
 extern void mp_options_init (struct mp_options *options);
 
 /* Set KEY in OPTIONS to TEXT, which may be NULL and must outlive them.
-   Return NULL, or a complaint that the caller frees.  */
+   Return NULL, or a message that the caller frees.  */
 extern char *mp_options_set (struct mp_options *options, const char *key,
                              const char *text);
 

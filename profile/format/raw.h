@@ -22,7 +22,7 @@
 
 /* Instrumented code keeps the frames of this many tail calls in a row. Further
    ones are jumps, which set the hash to MP_TRUNCATED_CONTEXT_HASH.  */
-#define MP_MAX_TAIL_CALLS 64
+#define MP_MAX_TAIL_CALLS 512
 
 enum mp_tls_slot
 {

@@ -79,7 +79,7 @@ main (int argc, char **argv)
   mp_make_plan (&plan, &summary, &world.program, &world.options);
   printf ("%u %zu %.3f %.3f %ld\n",
           mp_profile_count (world.profile, MP_CONTEXTS),
-          plan.cloning.versions.length - world.functions.length, matching,
+          plan.cloning.clones.length - world.functions.length, matching,
           seconds () - start,
           status_field ("VmHWM:") - resident + (long) (bytes.length / 1024));
   return 0;

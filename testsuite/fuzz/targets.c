@@ -7,6 +7,10 @@
 #include "profile/format/indexed.h"
 #include "profile/indexed/lookup.h"
 #include "profile/merge/merge.h"
+#include "plugin/correlate/correlate.h"
+#include "plugin/report/missed-at-compile.h"
+#include "plugin/source/callsite-ids.h"
+#include "plugin/clone/plan.h"
 
 enum
 {
@@ -18,21 +22,22 @@ enum
 /* An mp_remark_sink that keeps nothing, not LINE and not its KIND.  */
 
 static void
-ignore_remark (enum mp_remark_kind kind, const char *line)
+ignore_remark (enum mp_remark_kind kind, struct mp_location where,
+               const char *text)
 {
-  (void) kind;
+  (void) kind, (void) where, (void) text;
   (void) line;
 }
 
-/* Make FUNCTION the source of the function INDEX in MATCHER's profile, with a
+/* Make FUNCTION the source of the function INDEX in MAP's profile, with a
    call near each of its first frames.  */
 
 static void
-make_up_function (struct mp_matcher *matcher, uint32_t index,
+make_up_function (struct mp_frame_map *map, uint32_t index,
                   struct mp_source_function *function)
 {
-  struct mp_function record = mp_profile_function (matcher->profile, index);
-  struct mp_span frames = mp_find_frames (matcher->profile, index);
+  struct mp_function record = mp_profile_function (map->profile, index);
+  struct mp_span frames = mp_find_frames (map->profile, index);
   struct mp_body_call calls[MOST_CALLS] = { 0 };
   size_t count = frames.count < MOST_CALLS ? frames.count : MOST_CALLS;
   *function = (struct mp_source_function){ .name = record.name,
@@ -44,14 +49,15 @@ make_up_function (struct mp_matcher *matcher, uint32_t index,
   for (size_t i = 0; i < count; i++)
     {
       struct mp_frame frame
-          = mp_profile_frame (matcher->profile, frames.first + i);
-      struct mp_position at = { function->line + frame.line_offset + index % 2,
-                                frame.column % MP_MAX_COLUMN };
+          = mp_profile_frame (map->profile, frames.first + i);
+      struct mp_line_column at
+          = { function->line + frame.line_offset + index % 2,
+              frame.column % MP_MAX_COLUMN };
       calls[i] = (struct mp_body_call){
         "", at, at, at, at, "malloc", .allocator = true, .in_tail = i % 2
       };
     }
-  mp_match_function (matcher, function);
+  mp_match_function (map, function);
   mp_add_body (function, calls, count);
 }
 
@@ -62,10 +68,13 @@ match (struct mp_profile *profile)
 {
   struct mp_options options;
   struct mp_summary summary = { 0 };
-  struct mp_matcher matcher = { .profile = profile,
-                                .options = &options,
-                                .summary = &summary,
-                                .sink = ignore_remark };
+  struct mp_frame_map map = { .profile = profile,
+                              .options = &options,
+                              .path = "app_leaf.cc",
+                              .recorded_path = "app_leaf.cc" };
+  struct mp_match_log log = { .enabled = true };
+  struct mp_matcher matcher
+      = { .builder = { .map = &map, .summary = &summary }, .log = &log };
   struct mp_source_function functions[MOST_FUNCTIONS];
   struct mp_inline_stack stack = { 0 };
   uint32_t count = 0;
@@ -73,21 +82,19 @@ match (struct mp_profile *profile)
   free (mp_options_set (&options, "use", "fuzzed"));
   free (mp_options_set (&options, "ave-lifetime-cold-threshold", "0"));
   free (mp_options_set (&options, "keep-all-not-cold-contexts", NULL));
-  mp_match_begin (&matcher, "app_leaf.cc", "app_leaf.cc");
+  mp_begin_correlation (&map);
   for (;
        count < MOST_FUNCTIONS
        && count + MP_PSEUDO_FRAMES < mp_profile_count (profile, MP_FUNCTIONS);
        count++)
-    make_up_function (&matcher, count + MP_PSEUDO_FRAMES, &functions[count]);
-  mp_match_unit (&matcher, "app_leaf.cc",
-                 (uint64_t[MP_FINGERPRINT_LENGTH]){ 0 });
-  mp_match_bodies (&matcher);
+    make_up_function (&map, count + MP_PSEUDO_FRAMES, &functions[count]);
+  mp_correlate (&map, "app_leaf.cc", (uint64_t[MP_FINGERPRINT_LENGTH]){ 0 });
 
   for (struct mp_source_function *function = functions;
        function < functions + count; function++)
     for (size_t i = 0; i < function->calls.length; i++)
       {
-        struct mp_position at = function->calls.at[i].position;
+        struct mp_line_column at = function->calls.at[i].position;
         stack.frames.length = 0;
         mp_add_outer_frame (&stack, &(struct mp_source_frame){
                                         function, "", at.line, at.column });
@@ -95,10 +102,13 @@ match (struct mp_profile *profile)
                                      &stack, NULL,
                                      mp_find_allocation_function ("malloc"),
                                      false, true });
-        mp_match_scope (&matcher, &(struct mp_source_call){ &stack, NULL, NULL,
-                                                            false, true });
+        mp_match_region (&matcher, &(struct mp_source_call){
+                                       &stack, NULL, NULL, false, true });
       }
-  free (mp_match_finish (&matcher, stderr));
+  mp_report_missed (&map, &log, ignore_remark);
+  free (mp_stale_profile_warning (&map));
+  mp_match_log_release (&log);
+  mp_frame_map_release (&map);
   mp_matcher_release (&matcher);
   mp_summary_release (&summary);
   MP_RELEASE (stack.frames);
@@ -141,16 +151,16 @@ fuzz_profile (const unsigned char *data, size_t size)
 }
 
 /* Plan with SUMMARY and OPTIONS, for a program that has a call for each of its
-   sites.  */
+   callsites.  */
 
 static void
 plan (const struct mp_summary *summary, const struct mp_options *options)
 {
   struct mp_program program = { .linked = true };
-  for (uint32_t i = 0; i < summary->sites.length; i++)
+  for (uint32_t i = 0; i < summary->callsites.length; i++)
     {
       MP_PUSH (program.calls, (struct mp_program_call){
-                                  i, i, i ? i - 1 : MP_INDIRECT, false });
+                                  i, i, i ? i - 1 : MP_INDIRECT, false, 0 });
       MP_PUSH (program.functions,
                (struct mp_program_function){ .name = "f",
                                              .size = 1,

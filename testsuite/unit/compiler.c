@@ -29,8 +29,8 @@ TEST (any_other_compiler_is_refused_with_what_differs)
   others[2].configure_line = "configure --target=avr --prefix=/usr";
   for (size_t i = 0; i < sizeof others / sizeof *others; i++)
     {
-      char *complaint = mp_compiler_mismatch (&built, &others[i]);
-      assert_non_null (strstr (complaint, expected[i]));
-      free (complaint);
+      char *message = mp_compiler_mismatch (&built, &others[i]);
+      assert_non_null (strstr (message, expected[i]));
+      free (message);
     }
 }

@@ -7,34 +7,34 @@ static const char pointers[2];
 
 TEST (accesses_through_one_pointer_count_together_up_to_a_call)
 {
-  struct mp_countdowns countdowns = { 0 };
-  mp_add_access (&countdowns, 0, &pointers[0], 1);
-  mp_add_access (&countdowns, 1, &pointers[1], 0);
-  mp_add_access (&countdowns, 2, &pointers[1], 8);
-  mp_add_access (&countdowns, 3, &pointers[0], 17);
-  mp_close_groups (&countdowns);
-  mp_add_access (&countdowns, 4, &pointers[0], 9);
+  struct mp_access_groups counters = { 0 };
+  mp_add_access (&counters, 0, &pointers[0], 1);
+  mp_add_access (&counters, 1, &pointers[1], 0);
+  mp_add_access (&counters, 2, &pointers[1], 8);
+  mp_add_access (&counters, 3, &pointers[0], 17);
+  mp_close_groups (&counters);
+  mp_add_access (&counters, 4, &pointers[0], 9);
 
   const struct mp_access_group expected[] = { { &pointers[0], 0, 4 },
                                               { &pointers[1], 2, 1 },
                                               { &pointers[0], 4, 2 } };
-  assert_int_equal (countdowns.groups.length, ARRAY_SIZE (expected));
-  assert_memory_equal (countdowns.groups.at, expected, sizeof expected);
-  MP_RELEASE (countdowns.groups);
+  assert_int_equal (counters.groups.length, ARRAY_SIZE (expected));
+  assert_memory_equal (counters.groups.at, expected, sizeof expected);
+  MP_RELEASE (counters.groups);
 }
 
 TEST (a_weight_always_fits_an_immediate_operand)
 {
-  struct mp_countdowns countdowns = { 0 };
+  struct mp_access_groups counters = { 0 };
   for (uint32_t i = 0; i < 40; i++)
-    mp_add_access (&countdowns, i, pointers, i % 2 ? UINT64_MAX : 8);
-  assert_int_equal (countdowns.groups.length, 20);
-  for (size_t i = 0; i < countdowns.groups.length; i++)
-    assert_in_range (countdowns.groups.at[i].weight, 2, INT32_MAX);
-  MP_RELEASE (countdowns.groups);
+    mp_add_access (&counters, i, pointers, i % 2 ? UINT64_MAX : 8);
+  assert_int_equal (counters.groups.length, 20);
+  for (size_t i = 0; i < counters.groups.length; i++)
+    assert_in_range (counters.groups.at[i].weight, 2, INT32_MAX);
+  MP_RELEASE (counters.groups);
 }
 
-TEST (the_countdown_is_unsaved_from_an_access_up_to_the_next_call)
+TEST (the_counter_is_unsaved_from_an_access_up_to_the_next_call)
 {
   /* Blocks 1 to 3 are a loop, which leaves to a call.  */
   struct mp_counting_block blocks[7]

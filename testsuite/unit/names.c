@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* names.c -- hashes, names and positions.  */
+/* names.c -- hashes, names and locations.  */
 #include "plugin/source/function.h"
 #include "profile/support/demangle.h"
 #include "profile/support/hash.h"
 #include "profile/indexed/lookup.h"
 #include "testsuite/unit/unit.h"
+#include "plugin/source/callsite-ids.h"
+#include "plugin/source/symbol-names.h"
 
 TEST (blake3_has_the_published_values)
 {
@@ -73,27 +75,27 @@ TEST (names_are_shortened_and_stay_text)
 TEST (calls_move_only_to_free_columns)
 {
   struct mp_source_function function = { .line = 1, .column = 5 };
-  const struct mp_position written[] = { { 2, 7 },
-                                         { 2, 7 },
-                                         { 2, 7 },
-                                         { 2, 8 },
-                                         { 3, 7 },
-                                         { 1, 5 },
-                                         { 4, MP_MAX_COLUMN },
-                                         { 4, MP_MAX_COLUMN } };
-  const struct mp_position spread[] = { { 2, 7 },
-                                        { 2, 9 },
-                                        { 2, 10 },
-                                        { 2, 8 },
-                                        { 3, 7 },
-                                        { 1, 6 },
-                                        { 4, MP_MAX_COLUMN },
-                                        { 4, MP_MAX_COLUMN } };
+  const struct mp_line_column written[] = { { 2, 7 },
+                                            { 2, 7 },
+                                            { 2, 7 },
+                                            { 2, 8 },
+                                            { 3, 7 },
+                                            { 1, 5 },
+                                            { 4, MP_MAX_COLUMN },
+                                            { 4, MP_MAX_COLUMN } };
+  const struct mp_line_column spread[] = { { 2, 7 },
+                                           { 2, 9 },
+                                           { 2, 10 },
+                                           { 2, 8 },
+                                           { 3, 7 },
+                                           { 1, 6 },
+                                           { 4, MP_MAX_COLUMN },
+                                           { 4, MP_MAX_COLUMN } };
   struct mp_body_call calls[ARRAY_SIZE (written)] = { 0 };
   for (size_t i = 0; i < ARRAY_SIZE (calls); i++)
-    calls[i].position = written[i];
+    calls[i].location = written[i];
   mp_add_body (&function, calls, ARRAY_SIZE (calls));
   for (size_t i = 0; i < ARRAY_SIZE (calls); i++)
-    assert_memory_equal (&calls[i].position, &spread[i], sizeof *spread);
+    assert_memory_equal (&calls[i].location, &spread[i], sizeof *spread);
   mp_release_body (&function);
 }

@@ -7,6 +7,7 @@
 #include "profile/indexed/lookup.h"
 #include "testsuite/unit/unit.h"
 #include "testsuite/unit/world.h"
+#include "plugin/clone/verify.h"
 
 enum
 {
@@ -27,7 +28,7 @@ make_world (struct world *world, uint64_t seed)
 /* Return whether a walk of WORLD that is not cold ends with all of WALK.  */
 
 static bool
-lacks_own_tail (const struct world *world, const struct world_walk *walk)
+lacks_own_suffix (const struct world *world, const struct world_walk *walk)
 {
   mp_indices own = { 0 };
   mp_indices other = { 0 };
@@ -72,17 +73,19 @@ static struct mp_map reported;
 /* Note the context in LINE, a remark of KIND, if it is a miss.  */
 
 static void
-note_miss (enum mp_remark_kind kind, const char *line)
+note_miss (enum mp_remark_kind kind, struct mp_location where,
+           const char *line)
 {
+  (void) where;
   const char *id = strstr (line, "cold context ");
   if (kind == MP_MISSED && id)
     mp_map_intern (&reported,
                    strtoull (id + strlen ("cold context "), NULL, 10), 0);
 }
 
-/* Require of PLAN that no warm walk of WORLD is cold, and that each cold one
-   which is not is reported.  Return how many are reported although they have a
-   tail of their own.  */
+/* Require of PLAN that no notcold walk of WORLD is cold, and that each cold
+   one which is not is reported.  Return how many are reported although they
+   have a suffix of their own.  */
 
 static size_t
 check_promise (const struct world *world, const struct mp_plan *plan)
@@ -99,7 +102,7 @@ check_promise (const struct world *world, const struct mp_plan *plan)
       assert_int_not_equal (type, MP_TYPES);
       assert_true (walk->cold ? type == MP_COLD || is_reported
                               : type != MP_COLD && !is_reported);
-      separable += is_reported && !lacks_own_tail (world, walk);
+      separable += is_reported && !lacks_own_suffix (world, walk);
     }
   assert_null (mp_verify_plan (plan));
   return separable;
@@ -111,12 +114,12 @@ check_promise (const struct world *world, const struct mp_plan *plan)
 static size_t
 count_behaviours (const struct mp_plan *plan)
 {
-  size_t count = plan->cloning.versions.length;
+  size_t count = plan->cloning.clones.length;
   uint64_t *classes = XNEWVEC (uint64_t, 2 * count);
   mp_actions actions = { 0 };
   size_t distinct = 0;
   for (size_t i = 0; i < count; i++)
-    classes[i] = plan->cloning.versions.at[i].function;
+    classes[i] = plan->cloning.clones.at[i].function;
   for (size_t before = SIZE_MAX; distinct != before;)
     {
       struct mp_map seen = { 0 };
@@ -126,12 +129,12 @@ count_behaviours (const struct mp_plan *plan)
           mp_plan_actions (plan, i, &actions);
           for (const struct mp_action *action = actions.at;
                action < actions.at + actions.length; action++)
-            if (action->version == MP_NONE)
+            if (action->clone == MP_NONE)
               hash += mp_mix (action->call, action->type);
-            else if (classes[action->version]
-                     != classes[plan->cloning.versions.at[action->version]
+            else if (classes[action->clone]
+                     != classes[plan->cloning.clones.at[action->clone]
                                     .function])
-              hash += mp_mix (action->call, classes[action->version]);
+              hash += mp_mix (action->call, classes[action->clone]);
           classes[count + i] = mp_mix (classes[i], hash);
           mp_map_intern (&seen, classes[count + i], 0);
         }
@@ -155,9 +158,8 @@ TEST (every_cold_walk_is_hinted_with_no_spare_clone)
       make_world (&world, seed);
       mp_make_plan (&plan, &world.summary, &world.program, &world.options);
       assert_int_equal (check_promise (&world, &plan), 0);
-      assert_int_equal (count_behaviours (&plan),
-                        plan.cloning.versions.length);
-      clones += plan.cloning.versions.length - world.functions.length;
+      assert_int_equal (count_behaviours (&plan), plan.cloning.clones.length);
+      clones += plan.cloning.clones.length - world.functions.length;
       mp_plan_release (&plan);
       world_release (&world);
     }
@@ -175,18 +177,18 @@ TEST (obstacles_and_limits_lose_hints_and_invent_none)
       if (seed % 2)
         world.program.functions
             .at[world_random (&world, world.functions.length)]
-            .obstacle
+            .not_versionable
             = MP_INTERPOSABLE;
       else
         free (mp_options_set (&world.options, "growth-floor", "700"));
       mp_make_plan (&plan, &world.summary, &world.program, &world.options);
       lost += check_promise (&world, &plan);
       assert_true (seed % 2 || plan.cloning.growth <= 700);
-      for (size_t i = world.functions.length; i < plan.cloning.versions.length;
+      for (size_t i = world.functions.length; i < plan.cloning.clones.length;
            i++)
         assert_false (
-            world.program.functions.at[plan.cloning.versions.at[i].function]
-                .obstacle);
+            world.program.functions.at[plan.cloning.clones.at[i].function]
+                .not_versionable);
       mp_plan_release (&plan);
       world_release (&world);
     }
@@ -202,16 +204,16 @@ TEST (the_verifier_finds_a_broken_plan)
   world_match (&world);
   mp_make_plan (&plan, &world.summary, &world.program, &world.options);
   assert_null (mp_verify_plan (&plan));
-  plan.cloning.versions.at[plan.cloning.versions.length - 1].steps.count = 0;
-  char *complaint = mp_verify_plan (&plan);
-  assert_non_null (complaint);
-  free (complaint);
+  plan.cloning.clones.at[plan.cloning.clones.length - 1].steps.count = 0;
+  char *message = mp_verify_plan (&plan);
+  assert_non_null (message);
+  free (message);
   mp_plan_release (&plan);
   world_release (&world);
 }
 
 /* Read the SIZE bytes at DATA as a summary, and plan for WORLD's program with
-   it if it has the same sites.  Return whether it is sound.  */
+   it if it has the same callsites.  Return whether it is sound.  */
 
 static bool
 read_and_plan (const struct world *world, const unsigned char *data,
@@ -223,7 +225,7 @@ read_and_plan (const struct world *world, const unsigned char *data,
   struct mp_error error;
   bool sound
       = mp_summary_read (&summary, &options, &bindings, data, size, &error);
-  if (sound && summary.sites.length == world->summary.sites.length)
+  if (sound && summary.callsites.length == world->summary.callsites.length)
     {
       struct mp_plan plan;
       mp_make_plan (&plan, &summary, &world->program, &options);
@@ -249,7 +251,7 @@ TEST (a_summary_survives_streaming_and_merges_with_itself)
   for (int copy = 0; copy < 2; copy++)
     assert_true (mp_summary_read (&read, &world.options, &bindings, bytes.at,
                                   bytes.length, &error));
-  assert_int_equal (read.sites.length, world.summary.sites.length);
+  assert_int_equal (read.callsites.length, world.summary.callsites.length);
   assert_memory_equal (bindings.at, (&(struct mp_binding){ 3, 4, 1 }),
                        sizeof *bindings.at);
   mp_make_plan (&plan, &read, &world.program, &world.options);

@@ -3,6 +3,7 @@
 #include "testsuite/unit/world.h"
 #include "profile/support/hash.h"
 #include "profile/merge/merge.h"
+#include "plugin/correlate/correlate.h"
 
 enum
 {
@@ -182,11 +183,11 @@ match_call (struct world *world, struct mp_matcher *matcher, uint32_t function,
       = { stack, NULL,
           call->target_count ? NULL : mp_find_allocation_function ("malloc"),
           false, true };
-  uint32_t site = mp_match_call (matcher, &source);
-  call->planned = site == MP_NONE ? MP_NONE : world->program.calls.length;
-  if (site != MP_NONE)
+  uint32_t callsite = mp_match_call (matcher, &source);
+  call->planned = callsite == MP_NONE ? MP_NONE : world->program.calls.length;
+  if (callsite != MP_NONE)
     MP_PUSH (world->program.calls,
-             (struct mp_program_call){ function, site,
+             (struct mp_program_call){ function, callsite,
                                        call->target_count == 1
                                            ? call->targets[0]
                                        : call->target_count ? MP_INDIRECT
@@ -197,12 +198,16 @@ match_call (struct world *world, struct mp_matcher *matcher, uint32_t function,
 void
 world_match (struct world *world)
 {
-  struct mp_matcher matcher = { .profile = world->profile,
-                                .options = &world->options,
-                                .summary = &world->summary };
+  struct mp_frame_map map
+      = { .profile = world->profile, .options = &world->options, .path = "" };
+  struct mp_match_log log = { 0 };
+  struct mp_matcher matcher
+      = { .builder = { .map = &map, .summary = &world->summary },
+          .log = &log };
+  mp_begin_correlation (&map);
   struct mp_inline_stack stack = { 0 };
   for (size_t i = 0; i < world->functions.length; i++)
-    mp_match_function (&matcher, &world->functions.at[i].source);
+    mp_match_function (&map, &world->functions.at[i].source);
   for (size_t i = 0; i < world->functions.length; i++)
     {
       struct world_function *function = &world->functions.at[i];
@@ -219,6 +224,7 @@ world_match (struct world *world)
     }
   MP_RELEASE (stack.frames);
   mp_matcher_release (&matcher);
+  mp_frame_map_release (&map);
 }
 
 void
@@ -248,18 +254,18 @@ world_run (const struct world *world, const struct mp_plan *plan,
     {
       uint32_t step = world->steps.at[walk->steps.first + i];
       const struct world_call *call
-          = &world->functions.at[plan->cloning.versions.at[version].function]
+          = &world->functions.at[plan->cloning.clones.at[version].function]
                  .calls.at[step / 2];
       mp_plan_actions (plan, version, &actions);
       version = call->targets[step % 2];
       for (const struct mp_action *action = actions.at;
            action < actions.at + actions.length; action++)
-        if (action->call == call->planned && action->version == MP_NONE)
+        if (action->call == call->planned && action->clone == MP_NONE)
           type = action->type;
         else if (action->call == call->planned
-                 && plan->cloning.versions.at[action->version].function
+                 && plan->cloning.clones.at[action->clone].function
                         == call->targets[step % 2])
-          version = action->version;
+          version = action->clone;
     }
   MP_RELEASE (actions);
   return type;

@@ -1,12 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* aarch64.cc -- all that the plugin knows about this target.
 
-   The countdown is one asm, so that it splits no basic block and takes no
+   The counter is one asm, so that it splits no basic block and takes no
    register but its operands.  Its slow path passes both values on the stack to
    a stub that keeps every other register.  A conditional branch reaches only
    so far, so that path stays in line, with a line for each instruction, which
    is how GCC knows the length of an asm.  */
-#include "gimple/memprof.h"
+#include "gimple/instrument/target/target.h"
+
+#include "gimple/instrument/counter-asm.h"
 
 static const char text[] = "sub\t%x0, %x0, %x2\n\t"
                            "tbz\t%x0, 63, .Lmemprof_resume%=\n\t"
@@ -20,12 +22,11 @@ static const char text[] = "sub\t%x0, %x0, %x2\n\t"
                            ".Lmemprof_resume%=:";
 
 gimple_seq
-build_countdown (tree countdown, tree weight, tree reference)
+build_counter (tree counter, tree weight, tree reference)
 {
   gimple_seq statements = NULL;
   tree address = compute_address (reference, &statements);
-  gimple_seq_add_stmt (
-      &statements,
-      build_countdown_asm (text, countdown, "rI", weight, "r", address));
+  gimple_seq_add_stmt (&statements, build_counter_asm (text, counter, "rI",
+                                                       weight, "r", address));
   return statements;
 }

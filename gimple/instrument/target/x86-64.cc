@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* x86-64.cc -- all that the plugin knows about this target.
-   The countdown is one asm, so that it splits no basic block and takes no
+   The counter is one asm, so that it splits no basic block and takes no
    register but its own.  Its slow path lies in a subsection behind the code,
    steps over the red zone, and passes both values on the stack to a stub that
    keeps every register.  An assembler macro makes it a single line, which is
    how GCC estimates the size of an asm.  */
-#include "gimple/memprof.h"
+#include "gimple/instrument/target/target.h"
+
+#include "gimple/instrument/counter-asm.h"
 
 static const char macros[]
     = "\t.macro memprof_att countdown, weight, byte:vararg\n"
@@ -42,7 +44,7 @@ static const char macros[]
       "\t.endm\n";
 
 gimple_seq
-build_countdown (tree countdown, tree weight, tree reference)
+build_counter (tree counter, tree weight, tree reference)
 {
   static bool defined;
   if (!defined)
@@ -50,6 +52,6 @@ build_countdown (tree countdown, tree weight, tree reference)
   defined = true;
 
   return gimple_seq_alloc_with_stmt (
-      build_countdown_asm ("memprof_{att|intel} %0, %2, %3", countdown, "er",
-                           weight, "m", reference));
+      build_counter_asm ("memprof_{att|intel} %0, %2, %3", counter, "er",
+                         weight, "m", reference));
 }

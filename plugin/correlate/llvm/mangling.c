@@ -64,9 +64,9 @@ add_lambda_names (const char *name, mp_names *names)
     {
       char *start = xasprintf ("%.*s%d$_%d", prefix, name, i < 10 ? 3 : 4, i);
       /* Inside a constructor, clang names the complete one.  */
-      char *structor = strstr (start, "C4E");
-      if (structor)
-        structor[1] = '1';
+      char *cdtor = strstr (start, "C4E");
+      if (cdtor)
+        cdtor[1] = '1';
       MP_PUSH (*names, concat (start, call + 1, NULL));
       /* The operator's parameters refer back to those in GCC's type.  */
       MP_PUSH (*names, xasprintf ("%sclE%.*s", start, (int) (end - type - 2),

@@ -1,57 +1,57 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* match-merged-calls.c -- fit the frames that stand for several calls.
+/* match-merged-calls.c -- match the frames that stand for several calls.
 
    Clang merges like calls, and gives the result no column, and no line unless
    they share one.  Such a frame goes to all the calls that it may stand
    for.  */
 #include "plugin/correlate/lcs.h"
-#include "plugin/correlate/llvm/match-problem.h"
+#include "plugin/correlate/llvm/match-merged-calls.h"
 
 bool
-mp_may_stand_for (const struct mp_fitter *fitter,
-                  const struct mp_fitted_frame *frame, uint32_t index,
-                  enum mp_kinship grade)
+mp_may_stand_for (const struct mp_match_problem *problem,
+                  const struct mp_problem_frame *frame, uint32_t index,
+                  enum mp_callee_score grade)
 {
-  const struct mp_body_call *call = &fitter->function->calls.at[index];
-  uint32_t line = frame->position.line;
+  const struct mp_body_call *call = &problem->function->calls.at[index];
+  uint32_t line = frame->location.line;
   return frame->merged
-         && (!line || line == call->caret.line || line == call->position.line)
-         && mp_kinship (fitter, frame, index) == grade;
+         && (!line || line == call->caret.line || line == call->location.line)
+         && mp_callee_score (problem, frame, index) == grade;
 }
 
-/* Return whether FRAME of FITTER enters a function that no call names.  */
+/* Return whether FRAME of PROBLEM enters a function that no call names.  */
 
 static bool
-has_unnamed_callee (const struct mp_fitter *fitter,
-                    const struct mp_fitted_frame *frame)
+has_unnamed_callee (const struct mp_match_problem *problem,
+                    const struct mp_problem_frame *frame)
 {
   size_t named = 0;
   for (uint32_t i = 0; i < frame->arcs.count; i++)
     {
       uint32_t callee
-          = mp_profile_arc (fitter->matcher->profile, frame->arcs.first + i)
+          = mp_profile_arc (problem->map->profile, frame->arcs.first + i)
                 .callee;
       size_t call = 0;
-      while (call < fitter->callees.length
-             && fitter->callees.at[call] != callee)
+      while (call < problem->callees.length
+             && problem->callees.at[call] != callee)
         call++;
-      named += call < fitter->callees.length;
+      named += call < problem->callees.length;
     }
   return named < frame->arcs.count;
 }
 
-/* Set *CALLS to those that the merged FRAME of FITTER may stand for.  */
+/* Set *CALLS to those that the merged FRAME of PROBLEM may stand for.  */
 
 static void
-find_merged_calls (const struct mp_fitter *fitter,
-                   const struct mp_fitted_frame *frame, mp_indices *calls)
+find_merged_calls (const struct mp_match_problem *problem,
+                   const struct mp_problem_frame *frame, mp_indices *calls)
 {
-  const struct mp_source_function *function = fitter->function;
-  bool indirect = has_unnamed_callee (fitter, frame);
+  const struct mp_source_function *function = problem->function;
+  bool indirect = has_unnamed_callee (problem, frame);
   for (uint32_t i = 0; i < function->calls.length; i++)
-    if (mp_may_stand_for (fitter, frame, i, MP_SAME_CALLEE)
+    if (mp_may_stand_for (problem, frame, i, MP_SAME_CALLEE)
         || (indirect && !function->calls.at[i].callee
-            && mp_may_stand_for (fitter, frame, i, MP_PLAUSIBLE)))
+            && mp_may_stand_for (problem, frame, i, MP_PLAUSIBLE)))
       MP_PUSH (*calls, i);
   if (calls->length >= 2 || !frame->leaf)
     return;
@@ -63,39 +63,39 @@ find_merged_calls (const struct mp_fitter *fitter,
       for (uint32_t j = 0; callee && j < function->calls.length; j++)
         alike += function->calls.at[j].callee
                  && !strcmp (function->calls.at[j].callee, callee);
-      if (alike >= 2 && mp_may_stand_for (fitter, frame, i, MP_PLAUSIBLE))
+      if (alike >= 2 && mp_may_stand_for (problem, frame, i, MP_PLAUSIBLE))
         MP_PUSH (*calls, i);
     }
 }
 
 void
-mp_share_frame (const struct mp_fitter *fitter,
-                struct mp_source_function *function, uint32_t index,
-                uint32_t *partners)
+mp_match_merged_frame (const struct mp_match_problem *problem,
+                       struct mp_source_function *function, uint32_t index,
+                       uint32_t *matches)
 {
   struct mp_map owners = { 0 };
   mp_indices calls = { 0 };
-  mp_indices rivals = { 0 };
-  for (uint32_t i = 0; i < fitter->frames.length; i++)
-    mp_map_intern (&owners, partners[i], i);
-  find_merged_calls (fitter, &fitter->frames.at[index], &calls);
+  mp_indices conflicts = { 0 };
+  for (uint32_t i = 0; i < problem->frames.length; i++)
+    mp_map_intern (&owners, matches[i], i);
+  find_merged_calls (problem, &problem->frames.at[index], &calls);
   for (size_t i = 0; i < calls.length; i++)
     {
       struct mp_body_call *call = &function->calls.at[calls.at[i]];
-      uint32_t owner = mp_map_find (&owners, call->twin);
+      uint32_t owner = mp_map_find (&owners, call->duplicate_of);
       if (owner != MP_NONE)
-        MP_PUSH (rivals, owner);
-      else if (partners[index] == MP_NONE)
-        call->twin = partners[index] = calls.at[i];
+        MP_PUSH (conflicts, owner);
+      else if (matches[index] == MP_NONE)
+        call->duplicate_of = matches[index] = calls.at[i];
       else
-        call->twin = partners[index];
+        call->duplicate_of = matches[index];
     }
   /* It takes two calls to merge.  If one of them also has a frame of its own,
      in another copy of the function, neither frame has all its contexts.  */
-  for (size_t i = 0; calls.length - rivals.length < 2 && i < rivals.length;
-       i++)
-    partners[index] = partners[rivals.at[i]] = MP_UNDECIDED;
+  for (size_t i = 0;
+       calls.length - conflicts.length < 2 && i < conflicts.length; i++)
+    matches[index] = matches[conflicts.at[i]] = MP_AMBIGUOUS_MATCH;
   MP_RELEASE (calls);
-  MP_RELEASE (rivals);
+  MP_RELEASE (conflicts);
   mp_map_release (&owners);
 }

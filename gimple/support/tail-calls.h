@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* tail-calls.h -- find tail calls, and duplicate one.  */
+#ifndef MEMPROF_GIMPLE_SUPPORT_TAIL_CALLS_H
+#define MEMPROF_GIMPLE_SUPPORT_TAIL_CALLS_H
+
+#include "gimple/support/gcc-common.h"
+
+/* What lies between a call and the return of its function.  */
+enum tail_position
+{
+  /* Nothing but copies.  */
+  IN_TAIL,
+  /* Computations in registers, which tailr may move before the call.  */
+  BEFORE_ARITHMETIC,
+  NOT_IN_TAIL
+};
+
+/* Return the position in FN of the call at ITERATOR.  */
+extern tail_position find_tail_position (function *fn,
+                                         gimple_stmt_iterator iterator);
+
+/* Have a copy of CALL run in its place if VALUE equals CONSTANT, which has
+   PROBABILITY, and return the copy.  CALL must not have to end its block.
+   Dominators and virtual operands are left for the caller to update.  */
+extern gcall *duplicate_call (gcall *call, tree value, uint64_t constant,
+                              profile_probability probability);
+
+#endif
