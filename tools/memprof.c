@@ -1,11 +1,17 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* memprof.c -- parse the command line, and run a subcommand.  */
-#include "tools/support/command.h"
+#include "profile/support/vec.h"
+#include "tools/cmd/command.h"
+#include "tools/support/diagnostics.h"
 #include <errno.h>
+#include <string.h>
 
 static const struct command *const commands[]
     = { &flags_command, &merge_command,  &show_command,
         &audit_command, &report_command, &diff_command };
+
+/* The subcommand that the command line names.  */
+static const struct command *running;
 
 /* Print the help of the whole program.  */
 
@@ -89,7 +95,7 @@ run (char **words, struct mp_value *values)
     else
       {
         char *complaint = take_option (values, &words);
-        int status = complaint ? misuse ("%s", complaint) : EXIT_SUCCESS;
+        int status = complaint ? usage_error ("%s", complaint) : EXIT_SUCCESS;
         free (complaint);
         if (status)
           return status;
@@ -103,7 +109,7 @@ static int
 dispatch (char **words)
 {
   if (!*words)
-    return misuse ("no command given");
+    return usage_error ("no command given");
   if (!strcmp (*words, "--help") || !strcmp (*words, "-h")
       || !strcmp (*words, "help"))
     return print_overview ();
@@ -116,10 +122,11 @@ dispatch (char **words)
         < mp_edit_distance (nearest->name, *words))
       nearest = commands[i];
   if (strcmp (nearest->name, *words) != 0)
-    return misuse ("unknown command '%s'; did you mean '%s'?", *words,
-                   nearest->name);
+    return usage_error ("unknown command '%s'; did you mean '%s'?", *words,
+                        nearest->name);
 
   running = nearest;
+  set_command_name (running->name);
   struct mp_value *values = XNEWVEC (struct mp_value, running->option_count);
   int status = run (words + 1, values);
   free (values);

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* audit.c -- memprof audit: say whether the hints of a build were right.  */
-#include "tools/support/command.h"
+#include "tools/cmd/command.h"
 #include "tools/format/summary.h"
-#include "tools/support/text.h"
-#include "tools/support/verdict.h"
+#include "tools/support/diagnostics.h"
+#include "tools/support/hint-outcome.h"
+#include "tools/support/terminal.h"
 #include <inttypes.h>
 
 enum
@@ -121,7 +122,8 @@ static int
 run (const struct mp_value *values, char **paths, size_t count)
 {
   if (count != 1)
-    return misuse ("name one profile; 'memprof merge' makes one of several");
+    return usage_error (
+        "name one profile; 'memprof merge' makes one of several");
   struct view view;
   int status = open_view (&view, paths[0], values);
   if (!status)

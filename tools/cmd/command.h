@@ -1,53 +1,29 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* command.h -- what the subcommands of memprof share.  */
-#ifndef MEMPROF_TOOLS_SUPPORT_COMMAND_H
-#define MEMPROF_TOOLS_SUPPORT_COMMAND_H
+/* command.h -- the interface between main and the subcommands.  */
+#ifndef MEMPROF_TOOLS_CMD_COMMAND_H
+#define MEMPROF_TOOLS_CMD_COMMAND_H
 
-#include "profile/classify/classify.h"
-#include "profile/format/input.h"
+#include "profile/support/option.h"
 
-enum
-{
-  EXIT_USAGE = 2
-};
-
+/* A subcommand of memprof.  */
 struct command
 {
-  const char *name, *operands, *purpose, *example;
+  /* The name that the user types, as in "memprof show".  */
+  const char *name;
+  /* What the usage line shows after the options.  */
+  const char *operands;
+  /* A one-line description and an example, for --help.  */
+  const char *purpose, *example;
+  /* The table of options, and its length.  */
   const struct mp_option *options;
   size_t option_count;
-  /* Run with the options' VALUES and the COUNT OPERANDS; return the exit
-     status.  */
+  /* Run the command with the VALUES of its options and the COUNT OPERANDS.
+     Return the exit status.  */
   int (*run) (const struct mp_value *values, char **operands, size_t count);
 };
 
+/* Each is defined in the file of its name in this directory.  */
 extern const struct command flags_command, merge_command, show_command,
     audit_command, report_command, diff_command;
-
-/* The one that was named, or NULL.  */
-extern const struct command *running;
-
-/* Print FORMAT and what follows on standard error, and return
-   EXIT_FAILURE.  */
-extern int fail (const char *format, ...)
-    __attribute__ ((format (printf, 1, 2)));
-
-/* Likewise for what the user should know, though nothing failed.  */
-extern void note (const char *format, ...)
-    __attribute__ ((format (printf, 1, 2)));
-
-/* Likewise for wrong usage of the running command, and return EXIT_USAGE.  */
-extern int misuse (const char *format, ...)
-    __attribute__ ((format (printf, 1, 2)));
-
-/* Say that the profile at PATH has ERROR, and return EXIT_FAILURE.  */
-extern int reject_profile (const char *path, const struct mp_error *error);
-
-/* Return whether the file at PATH is a profile, and set *FORMAT.  */
-extern bool holds_profile (const char *path, enum mp_format *format);
-
-/* Make the SIZE bytes at DATA the file at PATH, whole or not at all.  Return
-   the exit status.  */
-extern int write_file (const char *path, const void *data, size_t size);
 
 #endif

@@ -6,8 +6,9 @@
 #include "profile/indexed/lookup.h"
 #include "profile/support/map.h"
 #include "profile/support/unique-pairs.h"
-#include "tools/support/command.h"
-#include "tools/support/text.h"
+#include "tools/cmd/command.h"
+#include "tools/support/diagnostics.h"
+#include "tools/support/terminal.h"
 #include <inttypes.h>
 
 enum
@@ -153,7 +154,7 @@ static int
 run (const struct mp_value *values, char **paths, size_t count)
 {
   if (count != 2)
-    return misuse ("name two profiles, the older first");
+    return usage_error ("name two profiles, the older first");
   struct view views[2] = { 0 };
   int status = open_view (&views[0], paths[0], values);
   if (!status)

@@ -3,9 +3,11 @@
    Libraries come through a specs file, which puts them after the objects
    wherever the words stand, and only when linking.  Paths are found relative
    to this program, so an installation can be moved.  */
+#include "profile/indexed/read.h"
 #include "profile/support/hash.h"
 #include "profile/support/map.h"
-#include "tools/support/command.h"
+#include "tools/cmd/command.h"
+#include "tools/support/diagnostics.h"
 #include <inttypes.h>
 #include <unistd.h>
 
@@ -155,7 +157,7 @@ add_profile (mp_buffer *words, const char *path)
   struct mp_error error;
   struct mp_profile *profile = mp_profile_open (path, &error);
   if (!profile)
-    return !reject_profile (path, &error);
+    return !profile_error (path, &error);
   add_digest (words, "-fplugin-arg-memprof-profile-digest=",
               mp_profile_totals (profile)->digest);
   mp_profile_close (profile);
@@ -230,8 +232,8 @@ static int
 run (const struct mp_value *values, char **operands, size_t count)
 {
   if (count)
-    return misuse ("unexpected '%s'; a profile is given as --use=FILE",
-                   operands[0]);
+    return usage_error ("unexpected '%s'; a profile is given as --use=FILE",
+                        operands[0]);
   char *libraries = relocate (LIBDIR);
   char *plugin = find_plugin (values[CC].text, libraries);
   mp_buffer words = { 0 };

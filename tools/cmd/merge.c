@@ -2,9 +2,10 @@
 /* merge.c -- memprof merge: add profiles up.  */
 #include "profile/merge/merge.h"
 #include "profile/support/demangle.h"
-#include "tools/support/command.h"
-#include "tools/support/inputs.h"
-
+#include "tools/cmd/command.h"
+#include "tools/support/diagnostics.h"
+#include "tools/support/input-list.h"
+#include "tools/support/output-file.h"
 #include <unistd.h>
 
 enum
@@ -80,7 +81,7 @@ add_files (struct mp_merger *merger, const inputs *list, bool skip_bad)
       if (add_file (merger, list->at[i].path, skip_bad, &error))
         continue;
       if (!skip_bad)
-        return reject_profile (list->at[i].path, &error);
+        return profile_error (list->at[i].path, &error);
       note ("skipped %s: %s", list->at[i].path, error.message);
       skipped++;
     }
@@ -147,16 +148,18 @@ static int
 run (const struct mp_value *values, char **operands, size_t count)
 {
   if (!values[OUTPUT].given)
-    return misuse ("no output given; add -o FILE");
+    return usage_error ("no output given; add -o FILE");
   if (!count)
-    return misuse ("no profiles given; run the profiling build, and name its "
-                   ".memprofraw files");
+    return usage_error (
+        "no profiles given; run the profiling build, and name its "
+        ".memprofraw files");
   /* "-o *.memprofraw" would destroy the first run.  */
   enum mp_format format;
   if (holds_profile (values[OUTPUT].text, &format) && format == MP_FORMAT_RAW)
-    return misuse ("%s: the output is a raw profile, which would be lost; "
-                   "give -o another name",
-                   values[OUTPUT].text);
+    return usage_error (
+        "%s: the output is a raw profile, which would be lost; "
+        "give -o another name",
+        values[OUTPUT].text);
 
   inputs list = { 0 };
   int status = EXIT_SUCCESS;

@@ -3,13 +3,14 @@
    the profile's tables as flat lists, and the scripts of tools/page/ draw
    them.  */
 #include "profile/classify/budget.h"
-
 #include "profile/support/string-pool.h"
-#include "tools/support/command.h"
-#include "tools/format/formats.h"
-#include "tools/page/page.h"
+#include "tools/cmd/command.h"
+#include "tools/format/json.h"
 #include "tools/format/summary.h"
-#include "tools/support/verdict.h"
+#include "tools/page/page.h"
+#include "tools/support/diagnostics.h"
+#include "tools/support/hint-outcome.h"
+#include "tools/support/output-file.h"
 #include <inttypes.h>
 
 enum
@@ -188,13 +189,15 @@ run (const struct mp_value *values, char **paths, size_t count)
 {
   enum mp_format format;
   if (!values[OUTPUT].given)
-    return misuse ("no output given; add -o FILE.html");
+    return usage_error ("no output given; add -o FILE.html");
   if (count != 1)
-    return misuse ("name one profile; 'memprof merge' makes one of several");
+    return usage_error (
+        "name one profile; 'memprof merge' makes one of several");
   if (holds_profile (values[OUTPUT].text, &format))
-    return misuse ("%s: the output is a profile, which would be lost; give -o "
-                   "another name",
-                   values[OUTPUT].text);
+    return usage_error (
+        "%s: the output is a profile, which would be lost; give -o "
+        "another name",
+        values[OUTPUT].text);
   struct view view;
   int status = open_view (&view, paths[0], values);
   if (!status)

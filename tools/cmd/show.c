@@ -1,8 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* show.c -- memprof show: print a profile.  */
 #include "profile/support/demangle.h"
-#include "tools/support/command.h"
-#include "tools/format/formats.h"
+#include "tools/cmd/command.h"
+#include "tools/format/folded.h"
+#include "tools/format/json.h"
+#include "tools/format/pprof.h"
+#include "tools/format/table.h"
+#include "tools/format/yaml.h"
+#include "tools/support/diagnostics.h"
 #include <unistd.h>
 
 enum
@@ -145,20 +150,22 @@ static int
 run (const struct mp_value *values, char **paths, size_t count)
 {
   if (count != 1)
-    return misuse ("name one profile; 'memprof merge' makes one of several");
+    return usage_error (
+        "name one profile; 'memprof merge' makes one of several");
   int form = 0;
   for (int option = YAML; option <= PPROF; option++)
     if (values[option].number && form)
-      return misuse ("--%s and --%s are two forms; drop one",
-                     options[form].key, options[option].key);
+      return usage_error ("--%s and --%s are two forms; drop one",
+                          options[form].key, options[option].key);
     else if (values[option].number)
       form = option;
   if (form == PPROF && isatty (STDOUT_FILENO))
-    return misuse ("pprof's format is not text; add '> FILE.pb.gz'");
+    return usage_error ("pprof's format is not text; add '> FILE.pb.gz'");
   if (values[TYPE].given && values[TYPE].number == MP_HOT
       && !values[MP_RULE_USE_HOT].number)
-    return misuse ("no context is hot without --use-hot-hints; add that, or "
-                   "give --type=notcold");
+    return usage_error (
+        "no context is hot without --use-hot-hints; add that, or "
+        "give --type=notcold");
 
   struct view view;
   int status = open_view (&view, paths[0], values);

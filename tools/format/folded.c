@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* folded.c -- print a profile as the lines from which flame graphs are made:
    the functions of a stack, outermost first, and its bytes.  */
+#include "tools/format/folded.h"
 #include "profile/support/string-pool.h"
-#include "tools/format/formats.h"
 #include <inttypes.h>
 
 struct line

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* json.c -- print a profile as JSON, which docs/formats.md describes.  */
-#include "tools/format/formats.h"
+#include "tools/format/json.h"
 #include <inttypes.h>
 
 enum

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* pprof.c -- print a profile as pprof's protocol buffer, through gzip.  The
    numbers of the fields are those of its profile.proto.  */
+#include "tools/format/pprof.h"
 #include "profile/support/string-pool.h"
-#include "tools/format/formats.h"
 #define ZLIB_CONST
 #include <zlib.h>
 

@@ -2,7 +2,7 @@
 /* summary.c -- what matters most in a profile, in words.  */
 #include "tools/format/summary.h"
 #include "profile/classify/budget.h"
-#include "tools/support/text.h"
+#include "tools/support/terminal.h"
 #include <inttypes.h>
 
 /* Of the contexts that might be cold, the nearest to it in each way.  */

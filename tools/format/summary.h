@@ -3,7 +3,7 @@
 #ifndef MEMPROF_TOOLS_FORMAT_SUMMARY_H
 #define MEMPROF_TOOLS_FORMAT_SUMMARY_H
 
-#include "tools/support/view.h"
+#include "tools/support/profile-view.h"
 
 /* Each of these returns a text that the caller frees.  The rule of VIEW.  */
 extern char *describe_rule (const struct view *view);

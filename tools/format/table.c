@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* table.c -- print a profile as a summary and a ranked table.  */
-#include "tools/format/formats.h"
+#include "tools/format/table.h"
 #include "tools/format/summary.h"
-#include "tools/support/text.h"
+#include "tools/support/terminal.h"
 #include <inttypes.h>
 
 /* A terminal with fewer columns gets only the first three.  */

@@ -2,8 +2,8 @@
 /* yaml.c -- print a profile as LLVM's YAML.
    LLVM files a context under its innermost function and under each one that
    this was inlined into, and likewise each chain of inlined calls.  */
+#include "tools/format/yaml.h"
 #include "profile/support/map.h"
-#include "tools/format/formats.h"
 #include <inttypes.h>
 
 /* Puts a context, or else the chain that starts a stack, under FUNCTION.  */

@@ -1,9 +1,18 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* messages.c -- tell the user what went wrong.  */
+/* diagnostics.c -- tell the user what went wrong.  */
+#include "tools/support/diagnostics.h"
+#include "profile/support/bytes.h"
 #include "profile/support/demangle.h"
-#include "tools/support/command.h"
+#include <stdio.h>
 
-const struct command *running;
+/* The subcommand that is running, or NULL.  */
+static const char *command_name;
+
+void
+set_command_name (const char *name)
+{
+  command_name = name;
+}
 
 /* Print FORMAT with ARGUMENTS as a line on standard error.  */
 
@@ -35,19 +44,19 @@ note (const char *format, ...)
 }
 
 int
-misuse (const char *format, ...)
+usage_error (const char *format, ...)
 {
   va_list arguments;
   va_start (arguments, format);
   complain (format, arguments);
   va_end (arguments);
-  fprintf (stderr, "Try 'memprof %s%s--help'.\n", running ? running->name : "",
-           running ? " " : "");
+  fprintf (stderr, "Try 'memprof %s%s--help'.\n",
+           command_name ? command_name : "", command_name ? " " : "");
   return EXIT_USAGE;
 }
 
 int
-reject_profile (const char *path, const struct mp_error *error)
+profile_error (const char *path, const struct mp_error *error)
 {
   return fail ("%s: %s; %s", path, error->message, mp_error_fix_it (error));
 }

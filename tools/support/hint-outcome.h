@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* verdict.h -- hold the hints that blocks got against how they behaved.  */
-#ifndef MEMPROF_TOOLS_SUPPORT_VERDICT_H
-#define MEMPROF_TOOLS_SUPPORT_VERDICT_H
+/* hint-outcome.h -- hold the hints that blocks got against how they behaved.
+ */
+#ifndef MEMPROF_TOOLS_SUPPORT_HINT_OUTCOME_H
+#define MEMPROF_TOOLS_SUPPORT_HINT_OUTCOME_H
 
 #include "profile/classify/classify.h"
 

@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* inputs.c -- turn the operands of memprof merge into a list of files.  */
-#include "tools/support/inputs.h"
-#include "tools/support/command.h"
+/* input-list.c -- turn the operands of memprof merge into a list of files.  */
+#include "tools/support/input-list.h"
+#include "tools/support/diagnostics.h"
 #include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>
+#include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 
 /* How deep lists and folders may nest, which also ends a cycle.  */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* inputs.h -- turn the operands of memprof merge into a list of files.  */
-#ifndef MEMPROF_TOOLS_SUPPORT_INPUTS_H
-#define MEMPROF_TOOLS_SUPPORT_INPUTS_H
+/* input-list.h -- turn the operands of memprof merge into a list of files.  */
+#ifndef MEMPROF_TOOLS_SUPPORT_INPUT_LIST_H
+#define MEMPROF_TOOLS_SUPPORT_INPUT_LIST_H
 
 #include "profile/support/vec.h"
 

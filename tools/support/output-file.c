@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* files.c -- write the output of a command, and lose nothing by it.  */
+/* output-file.c -- write the output of a command, and lose nothing by it.  */
+#include "tools/support/output-file.h"
 #include "profile/support/atomic-file.h"
-#include "tools/support/command.h"
+#include "tools/support/diagnostics.h"
 #include <errno.h>
 #include <sys/stat.h>
 

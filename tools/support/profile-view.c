@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* view.c -- a profile as the subcommands present it.  */
-#include "tools/support/view.h"
+/* profile-view.c -- a profile as the subcommands present it.  */
+#include "tools/support/profile-view.h"
 #include "profile/classify/budget.h"
 #include "profile/support/demangle.h"
-#include "tools/support/command.h"
+#include "tools/support/diagnostics.h"
 
 /* Add CONTEXT to SUMS.  */
 
@@ -24,13 +24,13 @@ open_view (struct view *view, const char *path, const struct mp_value *rule)
   struct mp_error error;
   *view = (struct view){ .path = path, .rule = rule };
   if (mp_rule_conflict (rule, NULL))
-    return misuse ("%s", mp_rule_conflict (rule, NULL));
+    return usage_error ("%s", mp_rule_conflict (rule, NULL));
   view->profile = mp_profile_open (path, &error);
   if (!view->profile || !mp_profile_verify (view->profile, &error))
-    return reject_profile (path, &error);
+    return profile_error (path, &error);
   view->totals = mp_profile_totals (view->profile);
   if (mp_rule_conflict (rule, view->totals))
-    return misuse ("%s: %s", path, mp_rule_conflict (rule, view->totals));
+    return usage_error ("%s: %s", path, mp_rule_conflict (rule, view->totals));
 
   view->names
       = XCNEWVEC (char *, mp_profile_count (view->profile, MP_FUNCTIONS));

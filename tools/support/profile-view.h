@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* view.h -- a profile as the subcommands present it: classified, ranked, and
-   with names that people can read.  */
-#ifndef MEMPROF_TOOLS_SUPPORT_VIEW_H
-#define MEMPROF_TOOLS_SUPPORT_VIEW_H
+/* profile-view.h -- a profile as the subcommands present it: classified,
+   ranked, and with names that people can read.  */
+#ifndef MEMPROF_TOOLS_SUPPORT_PROFILE_VIEW_H
+#define MEMPROF_TOOLS_SUPPORT_PROFILE_VIEW_H
 
 #include "profile/classify/classify.h"
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* text.c -- print for a terminal.  */
-#include "tools/support/text.h"
+/* terminal.c -- print for a terminal.  */
+#include "tools/support/terminal.h"
 #include "profile/support/demangle.h"
 #include <inttypes.h>
 #include <sys/ioctl.h>

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* text.h -- print for a terminal.  */
-#ifndef MEMPROF_TOOLS_SUPPORT_TEXT_H
-#define MEMPROF_TOOLS_SUPPORT_TEXT_H
+/* terminal.h -- print for a terminal.  */
+#ifndef MEMPROF_TOOLS_SUPPORT_TERMINAL_H
+#define MEMPROF_TOOLS_SUPPORT_TERMINAL_H
 
-#include "tools/support/view.h"
+#include "tools/support/profile-view.h"
 
 /* Return how many columns standard output has, or SIZE_MAX if it is no
    terminal and COLUMNS does not say.  */

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* json.h -- print a profile as JSON.  */
+#ifndef MEMPROF_TOOLS_FORMAT_JSON_H
+#define MEMPROF_TOOLS_FORMAT_JSON_H
+
+#include "tools/support/profile-view.h"
+
+/* Print the rows of VIEW on standard output.  */
+extern void print_json (struct view *view);
+
+/* Write TEXT to STREAM as a JSON string that is also safe inside HTML.  */
+extern void write_json_string (FILE *stream, const char *text);
+
+#endif
