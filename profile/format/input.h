@@ -36,13 +36,4 @@ extern bool mp_input_identify (struct mp_input *input, struct mp_error *error);
 /* Release the memory of INPUT.  */
 extern void mp_input_close (struct mp_input *input);
 
-/* Return a profile that takes over INPUT, an indexed one, or close INPUT and
-   fill in *ERROR.  */
-extern struct mp_profile *mp_profile_from_input (struct mp_input *input,
-                                                 struct mp_error *error);
-
-/* Likewise for an INPUT of any format.  */
-extern struct mp_profile *mp_profile_convert (struct mp_input *input,
-                                              struct mp_error *error);
-
 #endif

@@ -5,6 +5,7 @@
    Tables are read from front to back rather than through their directories,
    and each frame and stack is converted once, so the work is linear in the
    file however it is damaged.  */
+#include "profile/import/llvm-indexed.h"
 #include "profile/import/llvm-import.h"
 #include <inttypes.h>
 

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* llvm-yaml.c -- read LLVM's YAML into a merger.  */
-#include "profile/support/hash.h"
+#include "profile/import/llvm-yaml.h"
 #include "profile/import/llvm-import.h"
 #include "profile/import/yaml-cursor.h"
+#include "profile/support/hash.h"
 #include <strings.h>
 
 /* Declare VARIABLE as a mapping called NAME with the keys that follow.  */

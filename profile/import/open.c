@@ -1,17 +1,30 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* open.c -- open a profile of any format as an indexed one.  */
-#include "profile/format/input.h"
-#include "profile/merge/merge.h"
+#include "profile/import/open.h"
+#include "profile/import/llvm-indexed.h"
+#include "profile/import/llvm-yaml.h"
+#include "profile/import/raw.h"
 
-struct mp_profile *
-mp_profile_adopt (mp_buffer *image, struct mp_error *error)
+bool
+mp_merge_input (struct mp_merger *merger, struct mp_input *input,
+                struct mp_error *error)
 {
-  struct mp_input input = { .data = image->at, .size = image->length };
-  *image = (mp_buffer){ 0 };
-  if (mp_input_identify (&input, error))
-    return mp_profile_from_input (&input, error);
-  mp_input_close (&input);
-  return NULL;
+  if (input->format == MP_FORMAT_INDEXED)
+    {
+      struct mp_profile *profile = mp_profile_from_input (input, error);
+      bool sound = profile && mp_merge_profile (merger, profile, error);
+      mp_profile_close (profile);
+      return sound;
+    }
+  bool sound = (input->format == MP_FORMAT_RAW ? mp_merge_raw
+                : input->format == MP_FORMAT_LLVM
+                    ? mp_merge_llvm
+                    : mp_merge_yaml) (merger, input, error);
+  mp_input_close (input);
+  if (sound && merger->too_deep)
+    return mp_fail (error, MP_TOO_DEEP, "a context has more than %d frames",
+                    MP_MAX_DEPTH);
+  return sound;
 }
 
 struct mp_profile *

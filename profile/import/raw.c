@@ -2,8 +2,8 @@
 /* raw.c -- read a raw profile into a merger.
    A record refers only to earlier ones, so one pass reads it all and no
    damage can make a cycle.  */
+#include "profile/import/raw.h"
 #include "profile/support/hash.h"
-#include "profile/merge/merge.h"
 
 struct frame
 {

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* read.c -- read the records of an indexed profile.  */
-#include "profile/support/hash.h"
-#include "profile/format/indexed.h"
+#include "profile/indexed/read.h"
 #include "profile/format/input.h"
+#include "profile/support/hash.h"
 
 struct mp_profile
 {
@@ -52,6 +52,17 @@ mp_profile_from_input (struct mp_input *input, struct mp_error *error)
     return profile;
   mp_fail_damaged (error, MP_DIGESTED_OFFSET);
   mp_profile_close (profile);
+  return NULL;
+}
+
+struct mp_profile *
+mp_profile_adopt (mp_buffer *image, struct mp_error *error)
+{
+  struct mp_input input = { .data = image->at, .size = image->length };
+  *image = (mp_buffer){ 0 };
+  if (mp_input_identify (&input, error))
+    return mp_profile_from_input (&input, error);
+  mp_input_close (&input);
   return NULL;
 }
 

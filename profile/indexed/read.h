@@ -6,68 +6,11 @@
 #ifndef MEMPROF_PROFILE_INDEXED_READ_H
 #define MEMPROF_PROFILE_INDEXED_READ_H
 
+#include "profile/format/indexed.h"
 #include "profile/support/bytes.h"
 #include "profile/support/error.h"
-#include "profile/format/raw.h"
 
 __BEGIN_DECLS
-
-/* The most frames in a context, inlined ones included.  */
-#define MP_MAX_DEPTH 16384
-
-/* Every profile starts with two frames that are not in the source, each with
-   a function of the same index.  */
-enum mp_pseudo_frame
-{
-  /* Callers beyond the profiler's depth limit.  */
-  MP_FRAME_TRUNCATED,
-  /* Code that was built without the plugin.  */
-  MP_FRAME_UNINSTRUMENTED,
-  MP_PSEUDO_FRAMES
-};
-
-/* Each counter is a sum over the blocks of a context.  */
-enum mp_counter
-{
-  MP_COUNT,
-  MP_BYTES,
-  MP_ACCESSES,
-  MP_LIFETIME_MS,
-  /* 100 times the accesses per byte and second.  */
-  MP_DENSITY,
-  /* Size times the share of the run for which the block lived, with the run
-     measured in work done and in wall-clock time.  */
-  MP_LOGICAL_WEIGHTED_BYTES,
-  MP_WALL_WEIGHTED_BYTES,
-  /* The bytes that got any hint, and a cold one.  */
-  MP_HINTED_BYTES,
-  MP_COLD_HINTED_BYTES,
-  /* The bytes that LLVM's reports leave out, as they take only the largest
-     record of a context.  */
-  MP_REPEATED_BYTES,
-  MP_COUNTERS
-};
-
-enum mp_context_flags
-{
-  /* The blocks were allocated inside the innermost frame's callee.  */
-  MP_CONTEXT_IN_CALLEE = 1,
-  /* The stack was cut, or has no frame in instrumented code.  */
-  MP_CONTEXT_PARTIAL = 2
-};
-
-enum mp_table
-{
-  MP_STRINGS,
-  MP_PROGRAMS,
-  MP_UNITS,
-  MP_FUNCTIONS,
-  MP_FRAMES,
-  MP_ARCS,
-  MP_STACKS,
-  MP_CONTEXTS,
-  MP_TABLES
-};
 
 struct mp_totals
 {
@@ -130,6 +73,7 @@ struct mp_context
   uint64_t counters[MP_COUNTERS];
 };
 
+struct mp_input;
 struct mp_profile;
 
 /* Open the profile at PATH, of any format.  Return NULL after filling in
@@ -141,6 +85,10 @@ extern struct mp_profile *mp_profile_open (const char *path,
    over.  */
 extern struct mp_profile *mp_profile_adopt (mp_buffer *image,
                                             struct mp_error *error);
+
+/* Likewise for INPUT, an indexed profile.  INPUT is closed on failure.  */
+extern struct mp_profile *mp_profile_from_input (struct mp_input *input,
+                                                 struct mp_error *error);
 
 /* Release PROFILE, which may be NULL.  */
 extern void mp_profile_close (struct mp_profile *profile);

@@ -259,25 +259,3 @@ mp_merge_profile (struct mp_merger *merger, struct mp_profile *profile,
   free (frames);
   return true;
 }
-
-bool
-mp_merge_input (struct mp_merger *merger, struct mp_input *input,
-                struct mp_error *error)
-{
-  if (input->format == MP_FORMAT_INDEXED)
-    {
-      struct mp_profile *profile = mp_profile_from_input (input, error);
-      bool sound = profile && mp_merge_profile (merger, profile, error);
-      mp_profile_close (profile);
-      return sound;
-    }
-  bool sound = (input->format == MP_FORMAT_RAW ? mp_merge_raw
-                : input->format == MP_FORMAT_LLVM
-                    ? mp_merge_llvm
-                    : mp_merge_yaml) (merger, input, error);
-  mp_input_close (input);
-  if (sound && merger->too_deep)
-    return mp_fail (error, MP_TOO_DEEP, "a context has more than %d frames",
-                    MP_MAX_DEPTH);
-  return sound;
-}

@@ -6,9 +6,8 @@
 #ifndef MEMPROF_PROFILE_MERGE_MERGE_H
 #define MEMPROF_PROFILE_MERGE_MERGE_H
 
-#include "profile/format/input.h"
-#include "profile/support/string-pool.h"
 #include "profile/indexed/read.h"
+#include "profile/support/string-pool.h"
 
 /* In these records a string is an offset into the merger's pool.  */
 
@@ -70,26 +69,11 @@ struct mp_merger
 extern void mp_merger_init (struct mp_merger *merger);
 extern void mp_merger_release (struct mp_merger *merger);
 
-/* Add INPUT to MERGER, and close it.  On failure fill in *ERROR and return
-   false; MERGER may then hold a part of INPUT.  */
-extern bool mp_merge_input (struct mp_merger *merger, struct mp_input *input,
-                            struct mp_error *error);
-
-/* Likewise for PROFILE, which stays open.  A failure adds nothing.  */
+/* Add PROFILE, which stays open, to MERGER.  On failure add nothing, fill
+   in *ERROR and return false.  */
 extern bool mp_merge_profile (struct mp_merger *merger,
                               struct mp_profile *profile,
                               struct mp_error *error);
-
-/* Likewise for an INPUT of one format, which stays open.  */
-extern bool mp_merge_raw (struct mp_merger *merger,
-                          const struct mp_input *input,
-                          struct mp_error *error);
-extern bool mp_merge_llvm (struct mp_merger *merger,
-                           const struct mp_input *input,
-                           struct mp_error *error);
-extern bool mp_merge_yaml (struct mp_merger *merger,
-                           const struct mp_input *input,
-                           struct mp_error *error);
 
 /* Add one record to MERGER, and return its index there if others can refer to
    it.  A stack is FRAME called from the stack CALLER, which may be

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* damage.c -- every reader, on truncated and on randomly damaged files.  */
-#include "profile/format/input.h"
+#include "profile/import/open.h"
 #include "testsuite/fuzz/targets.h"
 #include "testsuite/unit/unit.h"
 #include "testsuite/unit/world.h"

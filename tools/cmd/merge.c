@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* merge.c -- memprof merge: add profiles up.  */
+#include "profile/import/open.h"
 #include "profile/merge/merge.h"
 #include "profile/support/demangle.h"
 #include "tools/cmd/command.h"
