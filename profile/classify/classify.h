@@ -3,8 +3,8 @@
 #ifndef MEMPROF_PROFILE_CLASSIFY_CLASSIFY_H
 #define MEMPROF_PROFILE_CLASSIFY_CLASSIFY_H
 
-#include "profile/support/option.h"
 #include "profile/indexed/read.h"
+#include "profile/support/option.h"
 
 __BEGIN_DECLS
 

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* merge.c -- add profiles up.  */
 #include "profile/merge/merge.h"
-#include "profile/support/hash.h"
 #include "profile/indexed/lookup.h"
+#include "profile/support/hash.h"
 
 void
 mp_merger_init (struct mp_merger *merger)

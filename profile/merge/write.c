@@ -2,10 +2,10 @@
 /* write.c -- write a merger as an indexed profile, with every table sorted so
    that a compilation finds its part by binary search.  */
 #include "profile/classify/budget.h"
-#include "profile/support/hash.h"
 #include "profile/format/indexed.h"
 #include "profile/indexed/lookup.h"
 #include "profile/merge/sort-stacks.h"
+#include "profile/support/hash.h"
 
 struct writer
 {
