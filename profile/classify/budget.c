@@ -1,26 +1,36 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* budget.c -- the part of the budget rule that needs the whole profile.
-   Long-lived contexts are ranked by their accesses for each byte and unit of
-   lifetime.  Each is told the accesses of all that rank no higher, so that a
-   compilation can apply any budget by looking at that context alone.  */
+
+   The rule takes long-lived contexts as cold, the least accessed first, until
+   their accesses reach a given share of all heap accesses: the budget.
+   Contexts are ranked here by access density, which is accesses per
+   lifetime-weighted byte.  Each one records the total accesses of all that are
+   no denser than itself.  A compilation can then apply any budget by looking
+   at that context alone.  */
 #include "profile/classify/budget.h"
 
 enum
 {
-  /* A candidate is this many times less busy than the heap at large, lest the
-     budget be spent on a heap that is equally hot throughout.  */
-  LEAST_CONTRAST = 4,
-  /* Filling a block takes one access for each word.  */
+  /* The heap as a whole must be this many times denser than a candidate.
+     Otherwise the budget would be spent even on a heap that is equally hot
+     throughout.  */
+  MIN_DENSITY_RATIO = 4,
+  /* Initializing an allocation takes one access for each word.  */
   WORD_BYTES = 8,
-  /* A shorter wall-clock lifetime may be the scheduler's doing.  */
-  LEAST_TRUSTED_MS = 100
+  /* A shorter wall-clock lifetime may be due to scheduling delays alone.  */
+  MIN_WALL_LIFETIME_MS = 100
 };
 
 __extension__ typedef unsigned __int128 wide;
 
+/* A context that may be cold, or the sums over all contexts.  */
 struct candidate
 {
-  uint64_t accesses, residency;
+  /* The result of mp_charged_accesses.  */
+  uint64_t accesses;
+  /* The lifetime-weighted bytes, in the clock that make_candidate chose.  */
+  uint64_t weighted_bytes;
+  /* The context, or NULL for the sums.  */
   struct mp_context *context;
 };
 
@@ -29,7 +39,8 @@ struct candidate
 static bool
 long_lived (const struct candidate *candidate)
 {
-  return (wide) candidate->residency * (unsigned) (1 / MP_LEAST_SHARE_OF_RUN)
+  return (wide) candidate->weighted_bytes
+             * (unsigned) (1 / MP_MIN_SHARE_OF_RUN)
          >= (wide) candidate->context->counters[MP_BYTES]
                 * MP_WEIGHTED_BYTES_SCALE;
 }
@@ -37,25 +48,27 @@ long_lived (const struct candidate *candidate)
 uint64_t
 mp_charged_accesses (const struct mp_context *context)
 {
-  uint64_t filling = context->counters[MP_BYTES] / WORD_BYTES;
+  uint64_t initialization = context->counters[MP_BYTES] / WORD_BYTES;
   uint64_t accesses = context->counters[MP_ACCESSES];
-  return accesses > filling ? accesses - filling : 0;
+  return accesses > initialization ? accesses - initialization : 0;
 }
 
-/* Return what the rule needs to know of CONTEXT.  The measure of lifetime is
-   work, which a loaded machine does not change, but a block that outlasts a
-   long wait is long-lived too.  */
+/* Return CONTEXT as a candidate.  Lifetimes are measured in logical time,
+   which does not depend on the load of the machine.  But an allocation that
+   outlasts a long wait is long-lived too, so wall-clock time is the second
+   choice.  */
 
 static struct candidate
-assess (struct mp_context *context)
+make_candidate (struct mp_context *context)
 {
   const uint64_t *counters = context->counters;
   struct candidate candidate
       = { mp_charged_accesses (context), counters[MP_LOGICAL_WEIGHTED_BYTES],
           context };
-  if (counters[MP_LIFETIME_MS] >= (wide) counters[MP_COUNT] * LEAST_TRUSTED_MS
+  if (counters[MP_LIFETIME_MS]
+          >= (wide) counters[MP_COUNT] * MIN_WALL_LIFETIME_MS
       && !long_lived (&candidate))
-    candidate.residency = counters[MP_WALL_WEIGHTED_BYTES];
+    candidate.weighted_bytes = counters[MP_WALL_WEIGHTED_BYTES];
   return candidate;
 }
 
@@ -64,7 +77,7 @@ mp_share_of_run (const struct mp_context *context)
 {
   struct mp_context copy = *context;
   double bytes = (double) context->counters[MP_BYTES];
-  return bytes > 0 ? (double) assess (&copy).residency
+  return bytes > 0 ? (double) make_candidate (&copy).weighted_bytes
                          / MP_WEIGHTED_BYTES_SCALE / bytes
                    : 0;
 }
@@ -73,9 +86,9 @@ double
 mp_budget_density (const struct mp_context *context)
 {
   struct mp_context copy = *context;
-  struct candidate candidate = assess (&copy);
+  struct candidate candidate = make_candidate (&copy);
   return (double) candidate.accesses * MP_WEIGHTED_BYTES_SCALE
-         / (double) (candidate.residency ? candidate.residency : 1);
+         / (double) (candidate.weighted_bytes ? candidate.weighted_bytes : 1);
 }
 
 /* Compare the access densities of the candidates LEFT and RIGHT.  */
@@ -85,8 +98,8 @@ compare_density (const void *left, const void *right)
 {
   const struct candidate *a = left;
   const struct candidate *b = right;
-  return MP_COMPARE ((wide) a->accesses * b->residency,
-                     (wide) b->accesses * a->residency);
+  return MP_COMPARE ((wide) a->accesses * b->weighted_bytes,
+                     (wide) b->accesses * a->weighted_bytes);
 }
 
 /* Return whether CANDIDATE may be cold in a heap whose sums are HEAP.  */
@@ -96,11 +109,11 @@ eligible (const struct candidate *candidate, const struct candidate *heap)
 {
   const uint64_t *counters = candidate->context->counters;
   return !(candidate->context->flags & MP_CONTEXT_PARTIAL)
-         && counters[MP_COUNT] && candidate->residency
+         && counters[MP_COUNT] && candidate->weighted_bytes
          && long_lived (candidate)
-         && (wide) candidate->accesses * heap->residency
-                <= (wide) heap->accesses * candidate->residency
-                       / LEAST_CONTRAST;
+         && (wide) candidate->accesses * heap->weighted_bytes
+                <= (wide) heap->accesses * candidate->weighted_bytes
+                       / MIN_DENSITY_RATIO;
 }
 
 uint64_t
@@ -109,22 +122,23 @@ mp_rank_for_budget (struct mp_context *contexts, size_t count)
   struct candidate heap = { 0 };
   for (size_t i = 0; i < count; i++)
     {
-      struct candidate candidate = assess (&contexts[i]);
+      struct candidate candidate = make_candidate (&contexts[i]);
       heap.accesses = mp_saturating_add (heap.accesses, candidate.accesses);
-      heap.residency = mp_saturating_add (heap.residency, candidate.residency);
+      heap.weighted_bytes
+          = mp_saturating_add (heap.weighted_bytes, candidate.weighted_bytes);
       contexts[i].budget_needed = UINT64_MAX;
     }
 
   MP_VEC (struct candidate) ranked = { 0 };
   for (size_t i = 0; i < count; i++)
     {
-      struct candidate candidate = assess (&contexts[i]);
+      struct candidate candidate = make_candidate (&contexts[i]);
       if (eligible (&candidate, &heap))
         MP_PUSH (ranked, candidate);
     }
   MP_SORT (ranked, compare_density);
 
-  /* Equally dense contexts stand or fall together.  */
+  /* Contexts of equal density become cold at the same budget.  */
   uint64_t spent = 0;
   for (size_t first = 0, end = 0; first < ranked.length;)
     {

@@ -54,7 +54,7 @@ mp_exceeds_percentage (uint64_t part, uint64_t whole,
   return compare (part, PERCENT, limit, whole, 1) > 0;
 }
 
-/* Return whether the user gave RULE a cold threshold.  */
+/* Return whether the user set a cold threshold in RULE.  */
 
 static bool
 has_threshold (const struct mp_value *rule)

@@ -8,11 +8,13 @@
 
 __BEGIN_DECLS
 
+/* LLVM's allocation types.  */
 enum mp_type
 {
   MP_NOTCOLD,
   MP_COLD,
   MP_HOT,
+  /* The type of an allocation call whose contexts differ in type.  */
   MP_AMBIGUOUS,
   MP_TYPES
 };
@@ -39,7 +41,8 @@ extern const char *mp_rule_conflict (const struct mp_value *rule,
                                      const struct mp_totals *totals);
 
 /* Return the type that RULE gives to CONTEXT, in a profile with TOTALS.  A
-   context with a partial stack stands for many, so it is never cold.  */
+   context with a partial stack may combine many real ones, so it is never
+   cold.  */
 extern enum mp_type mp_classify (const struct mp_value *rule,
                                  const struct mp_totals *totals,
                                  const struct mp_context *context);

@@ -10,11 +10,12 @@
 #define MP_INDEXED_MAGIC "\211MPROF\r\n"
 #define MP_INDEXED_VERSION 1
 
+/* Offsets in the header.  */
 enum
 {
   MP_FILE_SIZE_OFFSET = 16,
   MP_DIGEST_OFFSET = 24,
-  /* The digest covers all from here on.  */
+  /* The digest covers every byte from this offset on.  */
   MP_DIGESTED_OFFSET = 32
 };
 
@@ -24,47 +25,56 @@ enum
 /* The most frames in a context, inlined ones included.  */
 #define MP_MAX_DEPTH 16384
 
-/* Every profile starts with two frames that are not in the source, each with
-   a function of the same index.  */
+/* Every profile starts with two pseudo-frames, which are not in the source.
+   Each has a function of the same index.  */
 enum mp_pseudo_frame
 {
-  /* Callers beyond the profiler's depth limit.  */
+  /* Stands for the callers beyond the profiler's depth limit.  Its name is
+     "<cut>".  */
   MP_FRAME_TRUNCATED,
-  /* Code that was built without the plugin.  */
+  /* Stands for code that was built without the plugin.  Its name is "<foreign
+     code>".  */
   MP_FRAME_UNINSTRUMENTED,
   MP_PSEUDO_FRAMES
 };
 
-/* Each counter is a sum over the blocks of a context.  */
+/* The counters of a context.  Each is a sum over its allocations.  */
 enum mp_counter
 {
+  /* The number of allocations.  */
   MP_COUNT,
+  /* Their sizes.  */
   MP_BYTES,
+  /* The loads and stores that touched them.  */
   MP_ACCESSES,
+  /* Their wall-clock lifetimes.  */
   MP_LIFETIME_MS,
   /* 100 times the accesses per byte and second.  */
   MP_DENSITY,
-  /* Size times the share of the run for which the block lived, with the run
-     measured in work done and in wall-clock time.  */
+  /* Lifetime-weighted bytes: the size times the share of the run for which the
+     allocation lived, in logical time and in wall-clock time.  Both are
+     multiplied by MP_WEIGHTED_BYTES_SCALE.  */
   MP_LOGICAL_WEIGHTED_BYTES,
   MP_WALL_WEIGHTED_BYTES,
-  /* The bytes that got any hint, and a cold one.  */
+  /* The bytes that were allocated with any hint, and with a cold hint.  */
   MP_HINTED_BYTES,
   MP_COLD_HINTED_BYTES,
-  /* The bytes that LLVM's reports leave out, as they take only the largest
-     record of a context.  */
+  /* The bytes that LLVM's reports leave out.  If a profile has several records
+     of one context, they count only the largest.  */
   MP_REPEATED_BYTES,
   MP_COUNTERS
 };
 
 enum mp_context_flags
 {
-  /* The blocks were allocated inside the innermost frame's callee.  */
+  /* The innermost frame calls uninstrumented code, such as strdup, and that
+     made the allocations.  */
   MP_CONTEXT_IN_CALLEE = 1,
-  /* The stack was cut, or has no frame in instrumented code.  */
+  /* The stack was truncated, or has no frame in instrumented code.  */
   MP_CONTEXT_PARTIAL = 2
 };
 
+/* The tables, in their order in the file.  */
 enum mp_table
 {
   MP_STRINGS,

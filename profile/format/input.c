@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* input.c -- map a profile's file and tell its format.  */
+/* input.c -- load a file and identify its profile format.  */
 #include "profile/format/input.h"
 #include "profile/format/indexed.h"
 #include <errno.h>
@@ -11,11 +11,11 @@
 
 enum
 {
-  /* Enough to tell the formats apart.  */
+  /* This many bytes are enough to tell the formats apart.  */
   PREAMBLE_BYTES = 24,
   PIPE_CHUNK = 1 << 16,
-  /* A pipe may never end.  */
-  LONGEST_STREAM = INT32_MAX
+  /* A pipe may never end, so there is a limit to what is read from one.  */
+  MAX_STREAM_BYTES = INT32_MAX
 };
 
 static const char llvm_magic[] = "\377lprofi\201";
@@ -30,8 +30,8 @@ starts_like (const struct mp_input *input, const char *magic)
                   input->size < length ? input->size : length);
 }
 
-/* Return whether INPUT starts like text, in UTF-8 or with the mark of
-   UTF-16.  */
+/* Return whether INPUT starts like UTF-8 text, or with a UTF-16 byte order
+   mark.  */
 
 static bool
 starts_like_text (const struct mp_input *input)
@@ -48,7 +48,7 @@ starts_like_text (const struct mp_input *input)
    is instead.  */
 
 static bool
-identify_other_kind (struct mp_input *input, struct mp_error *error)
+identify_other_format (struct mp_input *input, struct mp_error *error)
 {
   input->format
       = starts_like (input, llvm_magic) ? MP_FORMAT_LLVM : MP_FORMAT_YAML;
@@ -78,7 +78,7 @@ mp_input_identify (struct mp_input *input, struct mp_error *error)
     return mp_fail (error, MP_EMPTY, "the file is empty");
   bool raw = starts_like (input, MP_RAW_MAGIC);
   if (!raw && !starts_like (input, MP_INDEXED_MAGIC))
-    return identify_other_kind (input, error);
+    return identify_other_format (input, error);
   input->format = raw ? MP_FORMAT_RAW : MP_FORMAT_INDEXED;
 
   struct mp_cursor cursor = { .data = input->data, .size = input->size };
@@ -115,7 +115,7 @@ read_stream (struct mp_input *input, int fd)
   ssize_t got;
   do
     {
-      if (buffer.length > LONGEST_STREAM - PIPE_CHUNK)
+      if (buffer.length > MAX_STREAM_BYTES - PIPE_CHUNK)
         {
           errno = EFBIG;
           return false;

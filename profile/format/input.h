@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* input.h -- map a profile's file and tell its format.  */
+/* input.h -- load a file and identify its profile format.  */
 #ifndef MEMPROF_PROFILE_FORMAT_INPUT_H
 #define MEMPROF_PROFILE_FORMAT_INPUT_H
 
@@ -8,28 +8,35 @@
 
 enum mp_format
 {
+  /* What a profiled program writes.  */
   MP_FORMAT_RAW,
+  /* What "memprof merge" writes.  */
   MP_FORMAT_INDEXED,
   /* LLVM's indexed format.  */
   MP_FORMAT_LLVM,
+  /* LLVM's YAML, or any other text.  */
   MP_FORMAT_YAML
 };
 
+/* The contents of a profile file.  */
 struct mp_input
 {
+  /* The bytes, which this owns.  */
   unsigned char *data;
+  /* Their number.  */
   size_t size;
   /* Whether DATA came from mmap rather than malloc.  */
   bool mapped;
+  /* Valid after mp_input_identify.  */
   enum mp_format format;
 };
 
-/* Fill in *INPUT from the file at PATH and identify it.  On failure, fill in
- *ERROR and return false.  */
+/* Load the file at PATH into *INPUT and identify its format.  On failure, fill
+   in *ERROR and return false.  */
 extern bool mp_input_open (struct mp_input *input, const char *path,
                            struct mp_error *error);
 
-/* Set the format of INPUT.  Of our own formats, check the version and the
+/* Set the format of INPUT.  For our own formats, check the version and the
    length too.  On failure, fill in *ERROR and return false.  */
 extern bool mp_input_identify (struct mp_input *input, struct mp_error *error);
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* llvm-import.c -- add the records of an LLVM profile to a merger.
 
-   LLVM lists a context once for each frame of its innermost inline chain,
+   LLVM lists a context once for each frame of its innermost inline stack,
    under that frame's function, and those copies must count once.  It also
    lists a context again for each copy of a call that unrolling made, and those
    must add up, even where their counters are equal.  */
@@ -45,11 +45,12 @@ const struct mp_llvm_field mp_llvm_fields[MP_LLVM_FIELDS] = {
   UNUSED ("AccessHistogram", 8),
 };
 
-struct mp_llvm_sighting
+/* How often a context with the same stack and counters has occurred.  */
+struct mp_llvm_occurrences
 {
-  /* The last record that listed it, and how often.  */
+  /* The last record that listed it, and how many times that record did.  */
   uint32_t record, listed;
-  /* How often it was added to the merger.  */
+  /* How many times it was added to the merger.  */
   uint32_t added;
 };
 
@@ -64,7 +65,7 @@ void
 mp_llvm_release (struct mp_llvm_import *import)
 {
   MP_RELEASE (import->pending);
-  MP_RELEASE (import->sightings);
+  MP_RELEASE (import->occurrences);
   MP_RELEASE (import->largest);
   mp_map_release (&import->known);
 }
@@ -73,7 +74,7 @@ uint32_t
 mp_llvm_frame (struct mp_llvm_import *import, uint64_t guid, const char *name,
                uint32_t line_offset, uint32_t column)
 {
-  /* Our own YAML spells the pseudo frames so.  */
+  /* "memprof show --yaml" writes the pseudo-frames with these GUIDs.  */
   if (guid < MP_PSEUDO_FRAMES)
     return guid;
   struct mp_merger *merger = import->merger;
@@ -82,23 +83,24 @@ mp_llvm_frame (struct mp_llvm_import *import, uint64_t guid, const char *name,
       || *mp_string_pool_get (&merger->strings,
                               merger->functions.at[function].signature))
     {
-      char spelled[sizeof "0x" + 16];
+      char hex_name[sizeof "0x" + 16];
       if (!name)
-        snprintf (spelled, sizeof spelled, "0x%" PRIx64, guid);
+        snprintf (hex_name, sizeof hex_name, "0x%" PRIx64, guid);
       function = mp_merge_function (
           merger,
-          &(struct mp_function){ guid, name ? name : spelled, "", 0, "" });
+          &(struct mp_function){ guid, name ? name : hex_name, "", 0, "" });
     }
   return mp_merge_frame (
       merger,
       &(struct mp_frame){ function, (int32_t) line_offset, column, 0, "" });
 }
 
-/* Return how many frames of the function GUID are in the inline chain that
+/* Return how many frames of the function GUID are in the inline stack that
    starts STACK of MERGER, but at least 1.  */
 
 static uint32_t
-count_in_chain (const struct mp_merger *merger, uint32_t stack, uint64_t guid)
+count_in_inline_stack (const struct mp_merger *merger, uint32_t stack,
+                       uint64_t guid)
 {
   uint32_t count = 0;
   while (stack != MP_NONE)
@@ -135,20 +137,20 @@ mp_llvm_end_record (struct mp_llvm_import *import, uint64_t guid)
       uint64_t key = mp_mix (
           mp_hash_bytes (context->counters, sizeof context->counters),
           context->stack);
-      uint32_t fresh = import->sightings.length;
-      uint32_t index = mp_map_intern (&import->known, key, fresh);
-      if (index == fresh)
-        MP_PUSH (import->sightings, (struct mp_llvm_sighting){ 0 });
+      uint32_t next_index = import->occurrences.length;
+      uint32_t index = mp_map_intern (&import->known, key, next_index);
+      if (index == next_index)
+        MP_PUSH (import->occurrences, (struct mp_llvm_occurrences){ 0 });
 
-      struct mp_llvm_sighting *sighting = &import->sightings.at[index];
-      if (sighting->record != import->records)
-        *sighting
-            = (struct mp_llvm_sighting){ import->records, 0, sighting->added };
-      if (sighting->listed++
-              / count_in_chain (import->merger, context->stack, guid)
-          == sighting->added)
+      struct mp_llvm_occurrences *seen = &import->occurrences.at[index];
+      if (seen->record != import->records)
+        *seen
+            = (struct mp_llvm_occurrences){ import->records, 0, seen->added };
+      if (seen->listed++
+              / count_in_inline_stack (import->merger, context->stack, guid)
+          == seen->added)
         {
-          sighting->added++;
+          seen->added++;
           add_context (import, context);
         }
     }

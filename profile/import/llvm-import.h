@@ -9,33 +9,43 @@
 /* The fields of a MemInfoBlock are numbered from 1.  */
 #define MP_LLVM_FIELDS 28
 
+/* A field of LLVM's MemInfoBlock.  */
 struct mp_llvm_field
 {
+  /* Its key in YAML.  */
   const char *name;
+  /* Its size in the indexed format.  */
   unsigned char bytes;
-  /* The counter that takes it, or MP_COUNTERS.  */
+  /* The counter that it is read into, or MP_COUNTERS if it is ignored.  */
   enum mp_counter counter;
 };
 
 extern const struct mp_llvm_field mp_llvm_fields[MP_LLVM_FIELDS];
 
-/* A frame of a stack, by its index in the merger.  */
+/* A frame of an LLVM call stack.  */
 struct mp_llvm_frame
 {
+  /* Its index in the merger.  */
   uint32_t merged;
+  /* LLVM's IsInlineFrame.  */
   bool inlined;
 };
 
+/* The state of importing one LLVM profile, which has a record for each
+   function.  */
 struct mp_llvm_import
 {
+  /* Where the contexts go.  */
   struct mp_merger *merger;
-  /* The contexts of the record in hand, and how many records came before.  */
+  /* The contexts of the current record.  */
   MP_VEC (struct mp_context) pending;
+  /* The number of records before it.  */
   uint32_t records;
-  /* How often each distinct context was seen, by its stack and counters.  */
-  MP_VEC (struct mp_llvm_sighting) sightings;
+  /* An entry for each distinct context.  */
+  MP_VEC (struct mp_llvm_occurrences) occurrences;
+  /* Maps a hash of a context's stack and counters to its entry.  */
   struct mp_map known;
-  /* The bytes of each stack's largest context.  */
+  /* For each of the merger's stacks, the bytes of its largest context.  */
   MP_VEC (uint64_t) largest;
 };
 

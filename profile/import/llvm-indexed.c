@@ -21,28 +21,38 @@ enum
   FRAME_BYTES = 17
 };
 
+/* The state of reading one profile.  */
 struct reader
 {
+  /* Where the records go.  */
   struct mp_llvm_import import;
+  /* The position in the file.  */
   struct mp_cursor cursor;
+  /* The version of the memory profile, not that of its container.  */
   uint64_t version;
   /* Whether an offset points beyond the end.  */
   bool truncated;
   /* The fields of each MemInfoBlock, in order.  */
   mp_indices schema;
+  /* The file's frames, in order.  */
   MP_VEC (struct mp_llvm_frame) frames;
-  /* In version 2, the frames and the merger's stacks by their keys.  */
+  /* In version 2, maps from the file's keys to FRAMES and to the merger's
+     stacks.  */
   struct mp_map keyed_frames, keyed_stacks;
-  /* Later, the array of stacks, and for each of its words the merger's stack
-     that starts there, plus one.  */
+  /* In later versions, the array of 32-bit words that encodes the stacks.  */
   struct mp_cursor words;
+  /* For each of those words, one plus the merger's stack that starts there, or
+     0.  */
   uint32_t *converted;
+  /* Scratch space for the frames of one stack.  */
   mp_indices path;
 };
 
+/* Read from READER the data of the hash table entry with KEY.  */
 typedef void entry_reader (struct reader *reader, uint64_t key);
 
-/* Read an offset from READER, which must leave ROOM bytes behind it.  */
+/* Read an offset from READER.  At least ROOM bytes of the file must follow
+   it.  */
 
 static uint64_t
 read_offset (struct reader *reader, uint64_t room)
@@ -159,7 +169,8 @@ word_at (struct reader *reader, uint64_t position)
 }
 
 /* Return the merger's stack for the one at POSITION of READER's array.  Its
-   count comes first, and a negative word is a jump to a shared rest.  */
+   count comes first, and a negative word is a jump to outer frames that it
+   shares with another stack.  */
 
 static uint32_t
 convert_stack (struct reader *reader, uint64_t position)
@@ -218,8 +229,8 @@ read_context (struct reader *reader)
     MP_PUSH (reader->import.pending, context);
 }
 
-/* Read from READER the record of the function GUID.  Its call sites say
-   nothing that the contexts do not.  */
+/* Read from READER the record of the function GUID.  Its callsites are
+ * skipped, since the contexts have the same information.  */
 
 static void
 read_record (struct reader *reader, uint64_t guid)
@@ -236,8 +247,8 @@ read_record (struct reader *reader, uint64_t guid)
   mp_llvm_end_record (&reader->import, guid);
 }
 
-/* Call READ for one entry of a hash table in READER, with the cursor held to
-   its data.  */
+/* Call READ for one entry of a hash table in READER, with the cursor limited
+   to its data.  */
 
 static void
 read_entry (struct reader *reader, entry_reader *read)
@@ -363,8 +374,8 @@ enter_container (struct reader *reader, struct mp_error *error)
   return true;
 }
 
-/* Read all of READER.  Return false after filling in *ERROR, unless the fault
-   is one that its cursor shows.  */
+/* Read all of READER.  Return false after filling in *ERROR, except for errors
+ * that only make its cursor fail.  */
 
 static bool
 read_profile (struct reader *reader, struct mp_error *error)
@@ -391,7 +402,7 @@ mp_merge_llvm (struct mp_merger *merger, const struct mp_input *input,
   struct reader reader
       = { .cursor = { .data = input->data, .size = input->size } };
   mp_llvm_begin (&reader.import, merger);
-  bool sound = read_profile (&reader, error);
+  bool valid = read_profile (&reader, error);
   mp_llvm_release (&reader.import);
   MP_RELEASE (reader.schema);
   MP_RELEASE (reader.frames);
@@ -400,8 +411,8 @@ mp_merge_llvm (struct mp_merger *merger, const struct mp_input *input,
   mp_map_release (&reader.keyed_stacks);
   free (reader.converted);
 
-  if (!sound || !reader.cursor.failed || merger->too_deep)
-    return sound;
+  if (!valid || !reader.cursor.failed || merger->too_deep)
+    return valid;
   return reader.truncated ? mp_fail (
              error, MP_TRUNCATED,
              "the profile is truncated: it refers beyond its %zu bytes",

@@ -12,19 +12,26 @@
   struct mp_yaml_mapping variable                                             \
       = { name, variable##_keys, ARRAY_SIZE (variable##_keys), 0, 0 }
 
+/* The state of reading one profile.  */
 struct reader
 {
+  /* Where the records go.  */
   struct mp_llvm_import import;
+  /* The position in the text.  */
   struct mp_yaml yaml;
-  /* The name of the last function that was read, or nothing for a GUID.  */
+  /* The name of the last function that was read.  It is empty if that was
+     given as a GUID.  */
   mp_buffer name;
+  /* The frames of the current context, innermost first.  */
   MP_VEC (struct mp_llvm_frame) frames;
-  /* Whether the last document was ended by its marker.  */
+  /* Whether the last document ended with an explicit "...".  */
   bool ended;
+  /* Whether a document had one of a profile's top-level keys.  */
   bool has_records;
 };
 
-/* Cut SUFFIX, and what follows it, off NAME unless that has another dot.  */
+/* Remove SUFFIX and what follows it from NAME, unless what follows has another
+   dot.  */
 
 static void
 strip_suffix (char *name, const char *suffix)
@@ -79,7 +86,7 @@ read_frame (struct reader *reader)
   for (unsigned key; mp_yaml_next_key (yaml, &frame, &key);)
     values[key] = key == FUNCTION ? read_function (reader, frame_keys[key])
                   : key == INLINED
-                      ? mp_yaml_truth (yaml, frame_keys[key])
+                      ? mp_yaml_boolean (yaml, frame_keys[key])
                       : mp_yaml_number (yaml, frame_keys[key], UINT32_MAX);
   for (unsigned key = 0; key < frame.key_count; key++)
     mp_yaml_require (yaml, &frame, key);
@@ -105,18 +112,19 @@ read_counters (struct reader *reader, struct mp_context *context)
   const char *keys[MP_LLVM_FIELDS - 1];
   for (size_t i = 0; i < ARRAY_SIZE (keys); i++)
     keys[i] = fields[i].name;
-  struct mp_yaml_mapping block
+  struct mp_yaml_mapping info
       = { "MemInfoBlock", keys, ARRAY_SIZE (keys), 0, 0 };
-  for (unsigned key; mp_yaml_next_key (&reader->yaml, &block, &key);)
+  for (unsigned key; mp_yaml_next_key (&reader->yaml, &info, &key);)
     {
       uint64_t value = mp_yaml_number (&reader->yaml, keys[key], UINT64_MAX);
       if (fields[key].counter != MP_COUNTERS)
         context->counters[fields[key].counter] = value;
     }
-  /* A missing counter is zero, but a missing density would pass for cold.  */
-  for (unsigned key = 0; key < block.key_count; key++)
+  /* A missing counter is zero, but a missing density would make the context
+   * cold.  */
+  for (unsigned key = 0; key < info.key_count; key++)
     if (fields[key].counter == MP_DENSITY && context->counters[MP_LIFETIME_MS])
-      mp_yaml_require (&reader->yaml, &block, key);
+      mp_yaml_require (&reader->yaml, &info, key);
 }
 
 /* Read a context from READER.  */
@@ -153,11 +161,12 @@ read_context (struct reader *reader)
   MP_PUSH (reader->import.pending, context);
 }
 
-/* Step READER over a call site, which says nothing that the contexts do not.
-   Its keys are checked, lest a context be indented into it and lost.  */
+/* Skip a callsite in READER, since the contexts have the same information.
+   Its keys are checked, so that a context that was indented into it by mistake
+   is not silently lost.  */
 
 static void
-skip_call_site (struct reader *reader)
+skip_callsite (struct reader *reader)
 {
   MAPPING (site, "an item of CallSites", "Frames", "CalleeGuids");
   for (unsigned key; mp_yaml_next_key (&reader->yaml, &site, &key);)
@@ -182,7 +191,7 @@ read_record (struct reader *reader)
       guid = read_function (reader, record_keys[key]);
     else if (mp_yaml_enter_list (yaml, record_keys[key]))
       while (mp_yaml_next_item (yaml))
-        (key == CONTEXTS ? read_context : skip_call_site) (reader);
+        (key == CONTEXTS ? read_context : skip_callsite) (reader);
   mp_yaml_require (yaml, &record, GUID);
   mp_llvm_end_record (&reader->import, guid);
 }
@@ -198,7 +207,7 @@ read_document (struct reader *reader)
   };
   MAPPING (profile, "a profile", "HeapProfileRecords", "DataAccessProfiles");
   struct mp_yaml *yaml = &reader->yaml;
-  if (mp_yaml_accept_nothing (yaml))
+  if (mp_yaml_accept_null (yaml))
     return;
   for (unsigned key; mp_yaml_next_key (yaml, &profile, &key);)
     if (key != RECORDS)
@@ -209,11 +218,11 @@ read_document (struct reader *reader)
   reader->has_records |= (profile.seen & ((1U << profile.key_count) - 1)) != 0;
 }
 
-/* Return the count of contexts in the comment with which a tool starts INPUT,
-   or 0.  */
+/* Return the number of contexts that the summary comment at the start of INPUT
+   declares, or 0.  */
 
 static uint64_t
-announced_contexts (const struct mp_input *input)
+declared_contexts (const struct mp_input *input)
 {
   static const char label[] = "Total contexts:";
   char start[128] = "";
@@ -240,20 +249,20 @@ mp_merge_yaml (struct mp_merger *merger, const struct mp_input *input,
       mp_yaml_accept (yaml, YAML_DOCUMENT_END_EVENT);
     }
 
-  uint64_t found = reader.import.sightings.length;
-  bool sound = !yaml->failed;
+  uint64_t found = reader.import.occurrences.length;
+  bool valid = !yaml->failed;
   if (!reader.has_records
-      && (sound || !memmem (input->data, input->size, "GUID", 4)))
-    sound = mp_fail (
+      && (valid || !memmem (input->data, input->size, "GUID", 4)))
+    valid = mp_fail (
         error, MP_NOT_A_PROFILE,
         "it is not a heap profile: it is text without HeapProfileRecords");
-  else if (sound && !reader.ended && found < announced_contexts (input))
-    sound = mp_fail (error, MP_TRUNCATED,
+  else if (valid && !reader.ended && found < declared_contexts (input))
+    valid = mp_fail (error, MP_TRUNCATED,
                      "the profile is truncated: it lacks the final '...', and "
                      "has fewer contexts than its first comment says");
   mp_yaml_close (yaml);
   mp_llvm_release (&reader.import);
   MP_RELEASE (reader.name);
   MP_RELEASE (reader.frames);
-  return sound;
+  return valid;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* open.c -- open a profile of any format as an indexed one.  */
+/* open.c -- read a profile of any format.  */
 #include "profile/import/open.h"
 #include "profile/import/llvm-indexed.h"
 #include "profile/import/llvm-yaml.h"
@@ -12,19 +12,19 @@ mp_merge_input (struct mp_merger *merger, struct mp_input *input,
   if (input->format == MP_FORMAT_INDEXED)
     {
       struct mp_profile *profile = mp_profile_from_input (input, error);
-      bool sound = profile && mp_merge_profile (merger, profile, error);
+      bool valid = profile && mp_merge_profile (merger, profile, error);
       mp_profile_close (profile);
-      return sound;
+      return valid;
     }
-  bool sound = (input->format == MP_FORMAT_RAW ? mp_merge_raw
+  bool valid = (input->format == MP_FORMAT_RAW ? mp_merge_raw
                 : input->format == MP_FORMAT_LLVM
                     ? mp_merge_llvm
                     : mp_merge_yaml) (merger, input, error);
   mp_input_close (input);
-  if (sound && merger->too_deep)
+  if (valid && merger->too_deep)
     return mp_fail (error, MP_TOO_DEEP, "a context has more than %d frames",
                     MP_MAX_DEPTH);
-  return sound;
+  return valid;
 }
 
 struct mp_profile *
@@ -36,11 +36,11 @@ mp_profile_convert (struct mp_input *input, struct mp_error *error)
   struct mp_merger merger;
   mp_buffer image = { 0 };
   mp_merger_init (&merger);
-  bool sound = mp_merge_input (&merger, input, error);
-  if (sound)
+  bool valid = mp_merge_input (&merger, input, error);
+  if (valid)
     mp_merger_write (&merger, &image);
   mp_merger_release (&merger);
-  return sound ? mp_profile_adopt (&image, error) : NULL;
+  return valid ? mp_profile_from_image (&image, error) : NULL;
 }
 
 struct mp_profile *

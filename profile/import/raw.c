@@ -5,30 +5,44 @@
 #include "profile/import/raw.h"
 #include "profile/support/hash.h"
 
+/* A frame of the raw profile.  */
 struct frame
 {
-  /* Its index in the merger, and that of its outer frame in the file.  */
-  uint32_t merged, outer;
+  /* Its index in the merger.  */
+  uint32_t merged;
+  /* The index in the file of the frame that it is inlined into, or
+     MP_NONE.  */
+  uint32_t outer;
 };
 
+/* A node of the raw profile's calling context tree.  */
 struct call
 {
   /* The merger's stack for the call's innermost frame, or MP_NONE.  */
   uint32_t stack;
-  /* Whether foreign code lies between that frame and this call's callee.  */
-  bool in_foreign_code;
+  /* Whether uninstrumented code lies between that frame and this call's
+     callee.  */
+  bool in_uninstrumented;
+  /* Whether the callee is an allocation function.  */
   bool calls_allocator;
 };
 
+/* The state of reading one raw profile.  */
 struct reader
 {
+  /* Where the records go.  */
   struct mp_merger *merger;
+  /* The position in the file.  */
   struct mp_cursor cursor;
+  /* The file's string table, and its size.  */
   const char *strings;
   uint32_t string_bytes;
+  /* The merger's index of each function so far.  */
   mp_indices functions;
+  /* The frames and calls so far, in the file's order.  */
   MP_VEC (struct frame) frames;
   MP_VEC (struct call) calls;
+  /* Scratch space for push_inline_stack.  */
   mp_indices inline_stack;
 };
 
@@ -87,8 +101,8 @@ read_frame (struct reader *reader)
            (struct frame){ mp_merge_frame (reader->merger, &frame), outer });
 }
 
-/* Return the stack that FRAME of READER and the frames around it make on top
-   of STACK.  */
+/* Push FRAME of READER, and the frames that it is inlined into, onto STACK.
+   Return the new stack.  */
 
 static uint32_t
 push_inline_stack (struct reader *reader, uint32_t frame, uint32_t stack)
@@ -119,16 +133,16 @@ read_call (struct reader *reader)
         = mp_merge_stack (reader->merger, MP_FRAME_TRUNCATED, MP_NONE, false);
   else if (caller != MP_NONE)
     call = reader->calls.at[caller];
-  call.in_foreign_code |= (flags & MP_CALL_FROM_UNINSTRUMENTED) != 0;
+  call.in_uninstrumented |= (flags & MP_CALL_FROM_UNINSTRUMENTED) != 0;
   if (frame != MP_NONE)
     {
-      if (call.in_foreign_code && call.stack != MP_NONE)
+      if (call.in_uninstrumented && call.stack != MP_NONE)
         call.stack = mp_merge_stack (reader->merger, MP_FRAME_UNINSTRUMENTED,
                                      call.stack, false);
       call.stack = push_inline_stack (reader, frame, call.stack);
-      call.in_foreign_code = false;
+      call.in_uninstrumented = false;
     }
-  call.in_foreign_code |= (flags & MP_CALL_IN_LIBRARY) != 0;
+  call.in_uninstrumented |= (flags & MP_CALL_IN_LIBRARY) != 0;
   call.calls_allocator = flags & MP_CALL_ALLOCATOR;
   MP_PUSH (reader->calls, call);
 }
@@ -148,7 +162,7 @@ read_context (struct reader *reader)
   if (call.stack == MP_NONE)
     context.stack = mp_merge_stack (reader->merger, MP_FRAME_UNINSTRUMENTED,
                                     MP_NONE, false);
-  else if (call.in_foreign_code || !call.calls_allocator)
+  else if (call.in_uninstrumented || !call.calls_allocator)
     context.flags = MP_CONTEXT_IN_CALLEE;
   for (int i = MP_COUNT; i <= MP_WALL_WEIGHTED_BYTES; i++)
     context.counters[i] = mp_read_u64 (cursor);

@@ -9,14 +9,16 @@
 /* How deep a value that is skipped may nest.  */
 enum
 {
-  DEEPEST = 32
+  MAX_NESTING = 32
 };
 
-/* Return what is wrong with LINE of INPUT if it has a slip that is hard to see
-   or that libyaml does not name, or else NULL.  */
+/* Look at LINE of INPUT, where an error was found, for characters that are
+   easily pasted in by mistake.  Return a message about them, or NULL.  libyaml
+   reports a tab or a backquote only as a "character that cannot start any
+   token", and takes a no-break space for a part of a key or value.  */
 
 static const char *
-find_slip (const struct mp_input *input, size_t line)
+diagnose_line (const struct mp_input *input, size_t line)
 {
   const unsigned char *start = input->data;
   const unsigned char *end = start + input->size;
@@ -29,7 +31,7 @@ find_slip (const struct mp_input *input, size_t line)
   if (start < end && *start == '\t')
     return "it is indented with a tab, where YAML takes only spaces";
   if (start < end && *start == '`')
-    return "it is a fence of Markdown, which is not YAML";
+    return "it is a Markdown code fence, which is not YAML";
   return memmem (start, end - start, "\302\240", 2)
              ? "it has a no-break space, where YAML takes only plain ones"
              : NULL;
@@ -45,12 +47,12 @@ mp_yaml_fail (struct mp_yaml *yaml, size_t line, const char *format, ...)
   va_start (arguments, format);
   vsnprintf (cause, sizeof cause, format, arguments);
   va_end (arguments);
-  const char *slip = find_slip (yaml->input, line);
+  const char *diagnosis = diagnose_line (yaml->input, line);
   yaml->failed = !mp_fail (yaml->error, MP_BAD_YAML, "line %zu: %s", line,
-                           slip ? slip : cause);
+                           diagnosis ? diagnosis : cause);
 }
 
-/* Return the line of the fault that YAML's parser has met.  */
+/* Return the line of the syntax error that YAML's parser has found.  */
 
 static size_t
 problem_line (const struct mp_yaml *yaml)
@@ -80,7 +82,7 @@ advance (struct mp_yaml *yaml)
                   parser->context ? " " : "",
                   parser->context ? parser->context : "");
   else if (yaml->event.type == YAML_ALIAS_EVENT)
-    mp_yaml_fail (yaml, mp_yaml_line (yaml), "an alias must be spelled out");
+    mp_yaml_fail (yaml, mp_yaml_line (yaml), "an alias must be hex_name out");
 }
 
 void
@@ -111,7 +113,7 @@ mp_yaml_accept (struct mp_yaml *yaml, yaml_event_type_t type)
 }
 
 bool
-mp_yaml_accept_nothing (struct mp_yaml *yaml)
+mp_yaml_accept_null (struct mp_yaml *yaml)
 {
   if (yaml->event.type != YAML_SCALAR_EVENT)
     return false;
@@ -131,9 +133,9 @@ mp_yaml_skip (struct mp_yaml *yaml)
                || type == YAML_SEQUENCE_START_EVENT;
       depth
           -= type == YAML_MAPPING_END_EVENT || type == YAML_SEQUENCE_END_EVENT;
-      if (depth > DEEPEST)
+      if (depth > MAX_NESTING)
         mp_yaml_fail (yaml, mp_yaml_line (yaml),
-                      "values nest more than %d deep", DEEPEST);
+                      "values nest more than %d deep", MAX_NESTING);
       advance (yaml);
     }
   while (depth > 0 && !yaml->failed);
@@ -150,17 +152,17 @@ mp_yaml_peek (struct mp_yaml *yaml, const char *key)
 }
 
 uint64_t
-mp_yaml_number (struct mp_yaml *yaml, const char *key, uint64_t most)
+mp_yaml_number (struct mp_yaml *yaml, const char *key, uint64_t maximum)
 {
   const char *text = mp_yaml_peek (yaml, key);
   bool hexadecimal = !strncasecmp (text, "0x", 2);
   char *end;
   errno = 0;
   uint64_t value = strtoull (text, &end, hexadecimal ? 16 : 10);
-  if (*text < '0' || *text > '9' || *end || errno || value > most)
+  if (*text < '0' || *text > '9' || *end || errno || value > maximum)
     mp_yaml_fail (yaml, mp_yaml_line (yaml),
                   "%s takes a whole number from 0 to %" PRIu64 ", not '%.40s'",
-                  key, most, text);
+                  key, maximum, text);
   else if (*text == '0' && value >= 8 && !hexadecimal)
     mp_yaml_fail (
         yaml, mp_yaml_line (yaml),
@@ -171,15 +173,16 @@ mp_yaml_number (struct mp_yaml *yaml, const char *key, uint64_t most)
 }
 
 bool
-mp_yaml_truth (struct mp_yaml *yaml, const char *key)
+mp_yaml_boolean (struct mp_yaml *yaml, const char *key)
 {
-  static const char *const words[]
+  static const char *const literals[]
       = { "false", "true", "no", "yes", "off", "on", "0", "1" };
   const char *text = mp_yaml_peek (yaml, key);
   size_t index = 0;
-  while (index < ARRAY_SIZE (words) && strcasecmp (text, words[index]) != 0)
+  while (index < ARRAY_SIZE (literals)
+         && strcasecmp (text, literals[index]) != 0)
     index++;
-  if (index == ARRAY_SIZE (words))
+  if (index == ARRAY_SIZE (literals))
     mp_yaml_fail (yaml, mp_yaml_line (yaml),
                   "%s takes true or false, not '%.40s'", key, text);
   advance (yaml);
@@ -191,7 +194,7 @@ mp_yaml_enter_list (struct mp_yaml *yaml, const char *key)
 {
   if (mp_yaml_accept (yaml, YAML_SEQUENCE_START_EVENT))
     return true;
-  if (!mp_yaml_accept_nothing (yaml))
+  if (!mp_yaml_accept_null (yaml))
     mp_yaml_fail (yaml, mp_yaml_line (yaml),
                   "%s takes a list, with '-' before each item", key);
   return false;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* yaml-cursor.h -- walk a YAML text whose structure the caller knows.
 
-   After the first fault every function does nothing and every loop ends, so a
+   After the first error every function does nothing and every loop ends, so a
    parser need check only at its end.  */
 #ifndef MEMPROF_PROFILE_IMPORT_YAML_CURSOR_H
 #define MEMPROF_PROFILE_IMPORT_YAML_CURSOR_H
@@ -9,13 +9,18 @@
 #include "profile/format/input.h"
 #include <yaml.h>
 
+/* A position in a YAML text.  */
 struct mp_yaml
 {
+  /* The text.  */
   const struct mp_input *input;
+  /* libyaml's state.  */
   yaml_parser_t parser;
   /* The event that comes next.  */
   yaml_event_t event;
+  /* Where the first error is stored.  */
   struct mp_error *error;
+  /* Whether there was one.  */
   bool failed;
 };
 
@@ -24,6 +29,7 @@ struct mp_yaml_mapping
 {
   /* What messages call it.  */
   const char *name;
+  /* The keys that it may have, and their number.  */
   const char *const *keys;
   unsigned key_count;
   /* The line where it starts, and a bit for each key so far.  */
@@ -31,7 +37,7 @@ struct mp_yaml_mapping
   uint32_t seen;
 };
 
-/* Make YAML read INPUT and put its first fault in *ERROR, and free it.  */
+/* Make YAML read INPUT and put its first error in *ERROR, and free it.  */
 extern void mp_yaml_open (struct mp_yaml *yaml, const struct mp_input *input,
                           struct mp_error *error);
 extern void mp_yaml_close (struct mp_yaml *yaml);
@@ -52,7 +58,7 @@ extern void mp_yaml_fail (struct mp_yaml *yaml, size_t line,
 extern bool mp_yaml_accept (struct mp_yaml *yaml, yaml_event_type_t type);
 
 /* Likewise for a value that is left blank, or is null.  */
-extern bool mp_yaml_accept_nothing (struct mp_yaml *yaml);
+extern bool mp_yaml_accept_null (struct mp_yaml *yaml);
 
 /* Step YAML over a whole value.  */
 extern void mp_yaml_skip (struct mp_yaml *yaml);
@@ -61,10 +67,11 @@ extern void mp_yaml_skip (struct mp_yaml *yaml);
    over it.  */
 extern const char *mp_yaml_peek (struct mp_yaml *yaml, const char *key);
 
-/* Read from YAML the value of KEY: a whole number up to MOST, or a truth.  */
+/* Read from YAML the value of KEY: a whole number up to MAXIMUM, or a boolean.
+ */
 extern uint64_t mp_yaml_number (struct mp_yaml *yaml, const char *key,
-                                uint64_t most);
-extern bool mp_yaml_truth (struct mp_yaml *yaml, const char *key);
+                                uint64_t maximum);
+extern bool mp_yaml_boolean (struct mp_yaml *yaml, const char *key);
 
 /* Enter the list that is the value of KEY in YAML.  Return false if it has no
    items to look for.  */

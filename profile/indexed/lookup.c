@@ -8,6 +8,7 @@
 typedef int order_fn (struct mp_profile *profile, uint32_t index,
                       const void *key);
 
+/* The key of order_stacks: COUNT FRAMES, innermost first.  */
 struct frame_list
 {
   const uint32_t *frames;
@@ -33,11 +34,11 @@ mp_write_llvm_frame (mp_buffer *buffer, uint64_t guid, int32_t line_offset,
 uint64_t
 mp_frame_id (struct mp_profile *profile, uint32_t frame)
 {
-  struct mp_frame place = mp_profile_frame (profile, frame);
+  struct mp_frame record = mp_profile_frame (profile, frame);
   mp_buffer bytes = { 0 };
   mp_write_llvm_frame (&bytes,
-                       mp_profile_function (profile, place.function).guid,
-                       place.line_offset, place.column);
+                       mp_profile_function (profile, record.function).guid,
+                       record.line_offset, record.column);
   uint64_t id = mp_blake3 (bytes.at, bytes.length);
   MP_RELEASE (bytes);
   return id;
@@ -60,7 +61,7 @@ equal_range (struct mp_profile *profile, enum mp_table table, order_fn *order,
         high = middle;
     }
 
-  /* Most ranges are short, so gallop to the end rather than bisect.  */
+  /* Most ranges are short, so find the end by exponential search.  */
   uint32_t end = first;
   bool widening = true;
   for (uint32_t step = 1; step; step = widening ? 2 * step : step / 2)
@@ -201,9 +202,9 @@ mp_find_callers (struct mp_profile *profile, uint32_t frame,
       if (caller == MP_NONE)
         continue;
       uint32_t pair[] = { frame, mp_profile_stack (profile, caller).frame };
-      struct mp_span alike = mp_find_stacks (profile, pair, 2);
+      struct mp_span same_caller = mp_find_stacks (profile, pair, 2);
       MP_PUSH (*callers, pair[1]);
-      if (alike.first + alike.count > i)
-        i = alike.first + alike.count - 1;
+      if (same_caller.first + same_caller.count > i)
+        i = same_caller.first + same_caller.count - 1;
     }
 }

@@ -41,11 +41,12 @@ extern struct mp_span mp_find_arcs (struct mp_profile *profile,
                                     uint32_t frame);
 
 /* Return the stacks of PROFILE that start with the COUNT FRAMES, innermost
-   first.  There are some exactly if those frames lie on a context.  */
+   first.  The result is empty unless that sequence occurs in some context.  */
 extern struct mp_span mp_find_stacks (struct mp_profile *profile,
                                       const uint32_t *frames, size_t count);
 
-/* Set *CALLERS to the frames of PROFILE that come right outside FRAME.  */
+/* Set *CALLERS to the frames of PROFILE that directly call FRAME on some
+   context.  */
 extern void mp_find_callers (struct mp_profile *profile, uint32_t frame,
                              mp_indices *callers);
 

@@ -4,13 +4,18 @@
 #include "profile/format/input.h"
 #include "profile/support/hash.h"
 
+/* An open profile.  */
 struct mp_profile
 {
+  /* The mapped file, or the image in memory.  */
   struct mp_input input;
+  /* The sums from the header.  */
   struct mp_totals totals;
+  /* The number of records in each table.  */
   uint32_t counts[MP_TABLES];
+  /* Where each table starts in INPUT.  */
   size_t offsets[MP_TABLES];
-  /* Where damage was first met, or 0.  */
+  /* The offset at which damage was first found, or 0.  */
   size_t damage;
 };
 
@@ -56,7 +61,7 @@ mp_profile_from_input (struct mp_input *input, struct mp_error *error)
 }
 
 struct mp_profile *
-mp_profile_adopt (mp_buffer *image, struct mp_error *error)
+mp_profile_from_image (mp_buffer *image, struct mp_error *error)
 {
   struct mp_input input = { .data = image->at, .size = image->length };
   *image = (mp_buffer){ 0 };
@@ -99,7 +104,7 @@ open_record (const struct mp_profile *profile, enum mp_table table,
                              missing };
 }
 
-/* Remember in PROFILE whether reading RECORD failed.  */
+/* Note in PROFILE whether reading RECORD failed.  */
 
 static inline void
 close_record (struct mp_profile *profile, const struct mp_cursor *record)
@@ -218,7 +223,7 @@ mp_profile_frames (struct mp_profile *profile, uint32_t stack,
       MP_PUSH (*frames, top.frame);
       stack = profile->damage ? MP_NONE : top.caller;
     }
-  /* Only a cycle of callers is that deep.  */
+  /* Only a cycle of callers can make a stack this deep.  */
   if (stack != MP_NONE)
     profile->damage = profile->offsets[MP_STACKS];
 }
@@ -256,11 +261,11 @@ mp_fold_stacks (struct mp_profile *profile, mp_stack_fold_fn *extend,
   return values;
 }
 
-/* The mp_stack_fold_fn for depths.  Mark the profile DATA as damaged by a
-   stack that is too deep, as a cycle is.  */
+/* The mp_stack_fold_fn that computes depths.  Mark the profile DATA as damaged
+   if a stack is too deep, which also detects cycles.  */
 
 static uint32_t
-deepen (void *data, struct mp_stack top, uint32_t outer)
+compute_depth (void *data, struct mp_stack top, uint32_t outer)
 {
   struct mp_profile *profile = data;
   uint32_t depth = outer == MP_NONE ? 1 : outer + 1;
@@ -292,6 +297,6 @@ mp_profile_verify (struct mp_profile *profile, struct mp_error *error)
     mp_profile_arc (profile, i);
   for (uint32_t i = 0; i < profile->counts[MP_CONTEXTS]; i++)
     mp_profile_context (profile, i);
-  free (mp_fold_stacks (profile, deepen, profile));
+  free (mp_fold_stacks (profile, compute_depth, profile));
   return mp_profile_check (profile, error);
 }

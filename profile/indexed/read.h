@@ -1,8 +1,33 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* read.h -- read an indexed profile.
-   The file is mapped, and only what is asked for is read and checked.  An
-   accessor that meets damage returns a harmless value and remembers the fault
-   for mp_profile_check.  Strings last as long as the profile.  */
+
+   A profile says, for each calling context that allocated memory, how much was
+   allocated, how long it lived and how often it was accessed.  The indexed
+   format stores this in sorted tables of fixed-size records that refer to each
+   other by index.  A context refers to a stack, a stack to a frame and to its
+   caller's stack, and a frame to a function.  Contexts that have the same
+   outer frames therefore share them.
+
+   Every compilation opens the whole program's profile but needs only a small
+   part of it, so nothing is parsed in advance.  There are three stages.
+
+   1) Opening maps the file, checks the header and finds the tables.  A file of
+   another format is first converted to an indexed image in memory (see
+   merge/merge.h).
+
+   2) The caller finds records by binary search (see lookup.h) and reads them
+   with the accessors below, which check only the record that they read.  An
+   accessor that finds an invalid record returns a harmless value and notes the
+   damage in the profile, so callers need no error path of their own.
+
+   3) Before it relies on what it has read, the caller asks mp_profile_check
+   whether there was any damage.  A caller that will read everything calls
+   mp_profile_verify first instead.
+
+   Records are returned by value.  Their strings point into the file or image,
+   and are valid until mp_profile_close.  Indices have a meaning only in the
+   profile that they came from.  Since accessors note damage, threads cannot
+   share a profile that has not been verified.  */
 #ifndef MEMPROF_PROFILE_INDEXED_READ_H
 #define MEMPROF_PROFILE_INDEXED_READ_H
 
@@ -12,79 +37,113 @@
 
 __BEGIN_DECLS
 
+/* The sums in a profile's header.  */
 struct mp_totals
 {
+  /* The number of runs that were merged, and their total wall-clock time.  */
   uint64_t runs, run_ms;
-  /* How many of the runs came in LLVM's formats, which have no residencies,
-     outlines, files or lines.  */
+  /* How many of the runs came in LLVM's formats, which have no
+     lifetime-weighted bytes, callsite signatures, files or lines.  */
   uint64_t llvm_runs;
-  /* The accesses of which the budget rule takes its share.  */
+  /* The accesses of which the cold budget is a percentage.  */
   uint64_t charged_accesses;
   /* A hash of the contents, for compiler caches.  */
   uint64_t digest;
 };
 
+/* A translation unit of the profiled program.  Units are sorted by base
+   name.  */
 struct mp_unit
 {
+  /* The path of its main source file.  */
   const char *path;
+  /* Made from the GUIDs of its functions, to recognize the unit after it has
+     moved.  */
   uint64_t fingerprint[MP_FINGERPRINT_LENGTH];
 };
 
+/* A function that is on some context.  Functions are sorted by GUID.  */
 struct mp_function
 {
+  /* LLVM's hash of the linkage name.  */
   uint64_t guid;
+  /* The linkage name, or the GUID in hexadecimal if that is unknown, and the
+     source file or "".  */
   const char *name, *file;
+  /* A set of mp_function_flags.  */
   uint32_t flags;
-  /* All its calls, as plugin/source/callsite-signature.h spells them, or "" if
-   * unknown.  */
+  /* The callsite signature, which lists all its calls so that they can be
+     matched after an edit, or "" if unknown.  See
+     plugin/source/callsite-signature.h.  */
   const char *signature;
 };
 
+/* A call in the source.  Frames are sorted by the first three fields, which
+   identify them.  */
 struct mp_frame
 {
+  /* The index of the function that contains the call.  */
   uint32_t function;
+  /* The call's line, relative to the function's.  */
   int32_t line_offset;
-  uint32_t column, line;
+  /* Its column.  */
+  uint32_t column;
+  /* Its absolute line, or 0 if unknown.  */
+  uint32_t line;
+  /* Its source file, or "" if unknown.  */
   const char *file;
 };
 
-/* On some context, the call at FRAME enters the function CALLEE.  */
+/* A call graph edge that is on some context.  Arcs are sorted by frame.  */
 struct mp_profile_arc
 {
-  uint32_t frame, callee;
+  /* The index of the frame that makes the call.  */
+  uint32_t frame;
+  /* The index of the function that it calls.  */
+  uint32_t callee;
 };
 
 /* A frame and, through CALLER, all the frames outside it.  Stacks are sorted
-   by their frames, innermost first, and contexts by their stacks.  */
+   by their frames, innermost first.  */
 struct mp_stack
 {
-  uint32_t frame, caller;
+  /* The index of the innermost frame.  */
+  uint32_t frame;
+  /* The index of the stack without that frame, or MP_NONE.  */
+  uint32_t caller;
+  /* Whether the frame's function was inlined into its caller.  */
   bool inlined;
 };
 
+/* The allocations that were made from one call stack.  Contexts are sorted by
+   stack.  */
 struct mp_context
 {
-  uint32_t stack, flags;
+  /* The index of that stack.  */
+  uint32_t stack;
+  /* A set of mp_context_flags.  */
+  uint32_t flags;
   /* LLVM's full context id.  */
   uint64_t id;
-  /* The least budget, in accesses, under which the context is cold, or
+  /* The smallest budget, in accesses, at which the context is cold, or
      UINT64_MAX if it never is.  */
   uint64_t budget_needed;
+  /* Indexed by mp_counter.  */
   uint64_t counters[MP_COUNTERS];
 };
 
 struct mp_input;
 struct mp_profile;
 
-/* Open the profile at PATH, of any format.  Return NULL after filling in
- *ERROR if it is not usable.  */
+/* Open the profile at PATH, of any format.  On failure fill in *ERROR and
+   return NULL.  This is defined in import/open.c, since it may need an
+   importer.  */
 extern struct mp_profile *mp_profile_open (const char *path,
                                            struct mp_error *error);
 
-/* Likewise for the indexed profile in *IMAGE, whose memory it takes
-   over.  */
-extern struct mp_profile *mp_profile_adopt (mp_buffer *image,
-                                            struct mp_error *error);
+/* Likewise for the indexed profile in *IMAGE, which is left empty.  */
+extern struct mp_profile *mp_profile_from_image (mp_buffer *image,
+                                                 struct mp_error *error);
 
 /* Likewise for INPUT, an indexed profile.  INPUT is closed on failure.  */
 extern struct mp_profile *mp_profile_from_input (struct mp_input *input,
@@ -93,15 +152,16 @@ extern struct mp_profile *mp_profile_from_input (struct mp_input *input,
 /* Release PROFILE, which may be NULL.  */
 extern void mp_profile_close (struct mp_profile *profile);
 
-/* Return whether all that was read of PROFILE so far was sound, or fill in
- *ERROR.  */
+/* Return whether everything read from PROFILE so far was valid.  If not, fill
+   in *ERROR.  */
 extern bool mp_profile_check (const struct mp_profile *profile,
                               struct mp_error *error);
 
-/* Likewise, but for every byte of it.  No accessor can fail after that.  */
+/* Likewise, but check every byte of it.  No accessor can fail after that.  */
 extern bool mp_profile_verify (struct mp_profile *profile,
                                struct mp_error *error);
 
+/* Return the sums in the profile's header.  */
 extern const struct mp_totals *mp_profile_totals (const struct mp_profile *);
 
 /* Return the number of records in TABLE of PROFILE.  */
@@ -128,14 +188,14 @@ extern struct mp_context mp_profile_context (struct mp_profile *profile,
 extern void mp_profile_frames (struct mp_profile *profile, uint32_t stack,
                                mp_indices *frames);
 
-/* Return the value, not MP_NONE, of a stack that has TOP and whose caller
-   has the value OUTER.  That is MP_NONE for an outermost frame.  */
+/* Compute a value for the stack TOP from OUTER, the value of its caller, or
+   MP_NONE if it has none.  The result must not be MP_NONE.  */
 typedef uint32_t mp_stack_fold_fn (void *data, struct mp_stack top,
                                    uint32_t outer);
 
-/* Return the value that EXTEND, which gets DATA, gives each stack of
-   PROFILE, in an array that the caller frees.  Damage leaves some as
-   MP_NONE.  */
+/* Call EXTEND with DATA for each stack of PROFILE, callers first.  Return the
+   values in an array that the caller frees.  If the profile is damaged, some
+   may be MP_NONE.  */
 extern uint32_t *mp_fold_stacks (struct mp_profile *profile,
                                  mp_stack_fold_fn *extend, void *data);
 

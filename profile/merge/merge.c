@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* merge.c -- add profiles up.  */
+/* merge.c -- add records to a merger.  */
 #include "profile/merge/merge.h"
 #include "profile/indexed/lookup.h"
 #include "profile/support/hash.h"
@@ -14,7 +14,8 @@ mp_merger_init (struct mp_merger *merger)
   *merger = (struct mp_merger){ .weight = 1, .changed_function = MP_NONE };
   for (uint32_t i = 0; i < MP_PSEUDO_FRAMES; i++)
     {
-      /* Such small GUIDs keep them first in the sorted tables.  */
+      /* These small GUIDs keep the pseudo-frames first in the sorted
+         tables.  */
       mp_merge_function (merger,
                          &(struct mp_function){ i, names[i], "", 0, "" });
       mp_merge_frame (merger, &(struct mp_frame){ .function = i, .file = "" });
@@ -35,7 +36,8 @@ mp_merger_release (struct mp_merger *merger)
     mp_map_release (&merger->known[table]);
 }
 
-/* Return whether STRING says nothing: it is empty, or spells a GUID.  */
+/* Return whether STRING stands for an unknown name: it is empty, or is a GUID
+   in hexadecimal.  */
 
 static bool
 is_placeholder (const char *string)
@@ -47,7 +49,8 @@ is_placeholder (const char *string)
    Placeholders sort last.  */
 
 static void
-keep_least (struct mp_merger *merger, uint32_t *offset, const char *string)
+keep_first_in_order (struct mp_merger *merger, uint32_t *offset,
+                     const char *string)
 {
   const char *kept = mp_string_pool_get (&merger->strings, *offset);
   int order = is_placeholder (string) - is_placeholder (kept);
@@ -55,7 +58,8 @@ keep_least (struct mp_merger *merger, uint32_t *offset, const char *string)
     *offset = mp_string_pool_intern (&merger->strings, string);
 }
 
-/* Add VALUE to *SUM, as many times as MERGER's input counts.  */
+/* Add VALUE, times the weight of MERGER's current input, to *SUM.  Saturate on
+   overflow.  */
 
 static void
 add_weighted (const struct mp_merger *merger, uint64_t *sum, uint64_t value)
@@ -78,8 +82,9 @@ void
 mp_merge_program (struct mp_merger *merger, const char *name)
 {
   uint32_t offset = mp_string_pool_intern (&merger->strings, name);
-  uint32_t fresh = merger->programs.length;
-  if (mp_map_intern (&merger->known[MP_PROGRAMS], offset, fresh) == fresh)
+  uint32_t next_index = merger->programs.length;
+  if (mp_map_intern (&merger->known[MP_PROGRAMS], offset, next_index)
+      == next_index)
     MP_PUSH (merger->programs, offset);
 }
 
@@ -92,8 +97,8 @@ mp_merge_unit (struct mp_merger *merger, const struct mp_unit *unit)
   uint64_t key
       = mp_mix (mp_hash_bytes (unit->fingerprint, sizeof unit->fingerprint),
                 merged.path);
-  uint32_t fresh = merger->units.length;
-  if (mp_map_intern (&merger->known[MP_UNITS], key, fresh) == fresh)
+  uint32_t next_index = merger->units.length;
+  if (mp_map_intern (&merger->known[MP_UNITS], key, next_index) == next_index)
     MP_PUSH (merger->units, merged);
 }
 
@@ -101,10 +106,10 @@ uint32_t
 mp_merge_function (struct mp_merger *merger,
                    const struct mp_function *function)
 {
-  uint32_t fresh = merger->functions.length;
+  uint32_t next_index = merger->functions.length;
   uint32_t index = mp_map_intern (&merger->known[MP_FUNCTIONS],
-                                  mp_function_key (function), fresh);
-  if (index == fresh)
+                                  mp_function_key (function), next_index);
+  if (index == next_index)
     MP_PUSH (merger->functions,
              (struct mp_merged_function){
                  function->guid,
@@ -113,8 +118,8 @@ mp_merge_function (struct mp_merger *merger,
                  mp_string_pool_intern (&merger->strings, function->signature),
                  function->flags & MP_FUNCTION_LOCAL, merger->inputs });
   struct mp_merged_function *merged = &merger->functions.at[index];
-  keep_least (merger, &merged->name, function->name);
-  keep_least (merger, &merged->file, function->file);
+  keep_first_in_order (merger, &merged->name, function->name);
+  keep_first_in_order (merger, &merged->file, function->file);
   const char *signature
       = mp_string_pool_get (&merger->strings, merged->signature);
   if (*signature && strcmp (signature, function->signature) != 0)
@@ -130,19 +135,20 @@ mp_merge_function (struct mp_merger *merger,
 uint32_t
 mp_merge_frame (struct mp_merger *merger, const struct mp_frame *frame)
 {
-  uint32_t fresh = merger->frames.length;
+  uint32_t next_index = merger->frames.length;
   uint64_t key
       = mp_mix (frame->function, mp_pair (frame->line_offset, frame->column));
-  uint32_t index = mp_map_intern (&merger->known[MP_FRAMES], key, fresh);
-  if (index == fresh)
+  uint32_t index = mp_map_intern (&merger->known[MP_FRAMES], key, next_index);
+  if (index == next_index)
     MP_PUSH (merger->frames,
              (struct mp_merged_frame){
                  frame->function, frame->line_offset, frame->column,
                  frame->line,
                  mp_string_pool_intern (&merger->strings, frame->file) });
   struct mp_merged_frame *merged = &merger->frames.at[index];
-  keep_least (merger, &merged->file, frame->file);
-  /* Line 0, which is unknown, wraps round and loses.  */
+  keep_first_in_order (merger, &merged->file, frame->file);
+  /* Keep the lowest line.  Line 0 means unknown, and wraps around to be the
+     highest.  */
   if (frame->line - 1 < merged->line - 1)
     merged->line = frame->line;
   return index;
@@ -160,10 +166,10 @@ mp_merge_stack (struct mp_merger *merger, uint32_t frame, uint32_t caller,
     }
   bool partial = caller == MP_NONE ? frame < MP_PSEUDO_FRAMES
                                    : merger->stacks.at[caller].partial;
-  uint32_t fresh = merger->stacks.length;
+  uint32_t next_index = merger->stacks.length;
   uint32_t index = mp_map_intern (&merger->known[MP_STACKS],
-                                  mp_pair (frame, caller), fresh);
-  if (index == fresh)
+                                  mp_pair (frame, caller), next_index);
+  if (index == next_index)
     MP_PUSH (merger->stacks,
              (struct mp_merged_stack){ frame, caller, MP_NONE, depth, false,
                                        partial });

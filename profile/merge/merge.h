@@ -1,71 +1,124 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* merge.h -- add profiles up, and write the sum as an indexed profile.
-   The result depends neither on the order nor on the grouping of the inputs:
-   counters are summed, flags joined, of two spellings the least wins, and
-   outlines that differ are dropped.  */
+/* merge.h -- merge profiles, and write the result as an indexed profile.
+
+   A merger is the form of a profile that can be changed.  It serves "memprof
+   merge", and also converts a single profile of another format when that is
+   opened.  There are three stages.
+
+   1) For each input, an importer (see import/) calls mp_merge_runs and then
+   adds the records one by one: functions before their frames, frames before
+   their stacks, and stacks before their contexts.  Each record is looked up by
+   its identity, so one that several inputs have is stored once.  Nothing
+   refers to an input afterwards, so memory grows with the number of distinct
+   records and not with the number of inputs.
+
+   2) mp_merger_write computes what needs all the inputs: the ranking for the
+   budget rule, the context ids and the arcs.  It sorts each table, renumbers
+   the references and writes an image in the indexed format.
+
+   3) The caller releases the merger, and saves or opens the image.
+
+   The indices that stage 1 returns count records in order of arrival.  They
+   are valid as long as the merger, and are not those of the image.
+
+   The image does not depend on the order or the grouping of the inputs, so
+   many profiles can be merged in a tree.  To that end, counters are summed,
+   flags are ORed, the name or file that sorts first is kept, and a callsite
+   signature on which the inputs disagree is dropped.  */
 #ifndef MEMPROF_PROFILE_MERGE_MERGE_H
 #define MEMPROF_PROFILE_MERGE_MERGE_H
 
 #include "profile/indexed/read.h"
 #include "profile/support/string-pool.h"
 
-/* In these records a string is an offset into the merger's pool.  */
+/* These records mirror those of indexed/read.h, except that a string is an
+   offset into the merger's pool.  */
 
+/* A unit, identified by both of its fields.  */
 struct mp_merged_unit
 {
+  /* The path of its main source file.  */
   uint32_t path;
+  /* As in mp_unit.  */
   uint64_t fingerprint[MP_FINGERPRINT_LENGTH];
 };
 
+/* A function, identified by mp_function_key.  */
 struct mp_merged_function
 {
+  /* LLVM's hash of the linkage name.  */
   uint64_t guid;
-  uint32_t name, file, signature, flags;
-  /* The input that brought it.  */
+  /* The linkage name, the source file and the callsite signature.  */
+  uint32_t name, file, signature;
+  /* A set of mp_function_flags.  */
+  uint32_t flags;
+  /* The number of the first input that had it.  */
   uint64_t input;
 };
 
+/* A frame, identified by its function, line offset and column.  */
 struct mp_merged_frame
 {
+  /* The index of the function that contains the call.  */
   uint32_t function;
+  /* The call's line, relative to the function's.  */
   int32_t line_offset;
-  uint32_t column, line, file;
+  /* Its column.  */
+  uint32_t column;
+  /* The lowest absolute line that an input gave, or 0, and the source
+     file.  */
+  uint32_t line, file;
 };
 
+/* A stack, identified by its frame and caller.  */
 struct mp_merged_stack
 {
-  uint32_t frame, caller;
-  /* The context that has just this stack, or MP_NONE.  */
+  /* The index of the innermost frame.  */
+  uint32_t frame;
+  /* The index of the stack without that frame, which is lower than this one's,
+     or MP_NONE.  */
+  uint32_t caller;
+  /* The context that has exactly this stack, or MP_NONE.  */
   uint32_t context;
+  /* The number of frames.  */
   uint16_t depth;
+  /* Whether the innermost frame was inlined in any input.  */
   bool inlined;
-  /* Whether the outermost frame is a pseudo frame.  */
+  /* Whether the outermost frame is a pseudo-frame.  */
   bool partial;
 };
 
+/* The sum of the inputs so far.  */
 struct mp_merger
 {
+  /* The sums for the header.  charged_accesses is set in stage 2, and digest
+     is not used.  */
   struct mp_totals totals;
+  /* All the strings of the records.  */
   struct mp_string_pool strings;
+  /* The names of the profiled programs, as offsets into STRINGS.  */
   mp_indices programs;
+  /* The records, in order of arrival.  */
   MP_VEC (struct mp_merged_unit) units;
   MP_VEC (struct mp_merged_function) functions;
   MP_VEC (struct mp_merged_frame) frames;
   MP_VEC (struct mp_merged_stack) stacks;
+  /* Likewise.  Their id and budget_needed are set in stage 2.  */
   MP_VEC (struct mp_context) contexts;
-  /* For each table, the index of every record by its identity.  */
+  /* For each table, a map from a record's identity to its index.  */
   struct mp_map known[MP_TABLES];
-  /* Whether a stack was refused for having over MP_MAX_DEPTH frames.  */
+  /* Whether a stack was rejected for having over MP_MAX_DEPTH frames.  */
   bool too_deep;
-  /* How many times the next input counts.  */
+  /* The factor for the counters of the next input, which the caller may
+     set.  */
   uint64_t weight;
-  /* How many inputs were begun.  */
+  /* The number of inputs so far, including the current one.  */
   uint64_t inputs;
   /* The first function whose calls differed between inputs, or MP_NONE.  */
   uint32_t changed_function;
 };
 
-/* Make MERGER empty, and free its memory.  */
+/* Initialize MERGER with only the pseudo-frames, and free its memory.  */
 extern void mp_merger_init (struct mp_merger *merger);
 extern void mp_merger_release (struct mp_merger *merger);
 
@@ -90,11 +143,11 @@ extern uint32_t mp_merge_stack (struct mp_merger *merger, uint32_t frame,
 extern void mp_merge_context (struct mp_merger *merger,
                               const struct mp_context *context);
 
-/* Begin an input of MERGER that has the runs of TOTALS.  */
+/* Start a new input of MERGER, and add the runs in TOTALS.  */
 extern void mp_merge_runs (struct mp_merger *merger,
                            const struct mp_totals *totals);
 
-/* Fill the empty IMAGE with the indexed form of MERGER.  */
+/* Write MERGER into the empty IMAGE, in the indexed format.  */
 extern void mp_merger_write (struct mp_merger *merger, mp_buffer *image);
 
 #endif

@@ -11,14 +11,15 @@ enum
   DIGITS = 1 << DIGIT_BITS
 };
 
+/* The index of a STACK, with its sort KEY in the current round.  */
 struct __attribute__ ((packed)) item
 {
   uint64_t key;
   uint32_t stack;
 };
 
-/* Sort the COUNT items at *ITEMS by the low BITS of their keys.  *SPARE has
-   as much room, and the two may trade places.  */
+/* Sort the COUNT items at *ITEMS by the low BITS of their keys.  *SPARE is
+   scratch space of the same size, and the two pointers may be swapped.  */
 
 static void
 radix_sort (struct item **items, struct item **spare, size_t count, int bits)

@@ -7,12 +7,16 @@
 #include "profile/merge/sort-stacks.h"
 #include "profile/support/hash.h"
 
+/* The state of mp_merger_write.  */
 struct writer
 {
+  /* What is being written.  */
   struct mp_merger *merger;
   /* The file's strings, in the order of their first use.  */
   struct mp_string_pool strings;
+  /* The encoded records of each table.  */
   mp_buffer tables[MP_TABLES];
+  /* For each of the merger's functions and frames, its index in the file.  */
   uint32_t *function_ranks, *frame_ranks;
 };
 
@@ -34,8 +38,8 @@ write_string (struct writer *writer, enum mp_table table, uint32_t offset)
       mp_string_pool_intern (&writer->strings, string_at (writer, offset)));
 }
 
-/* The orders of the tables.  LEFT and RIGHT point to indices, and DATA to the
-   writer.  */
+/* The comparison functions for the tables.  LEFT and RIGHT point to indices,
+   and DATA to the writer.  */
 
 static int
 compare_programs (const void *left, const void *right, void *data)

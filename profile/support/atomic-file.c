@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* atomic-file.c -- replace a file whole or not at all.  */
+/* atomic-file.c -- replace a file atomically.  */
 #include "profile/support/atomic-file.h"
 #include "profile/support/vec.h"
 #include <errno.h>
@@ -25,7 +25,8 @@ mp_atomic_file_open (struct mp_atomic_file *output, const char *path)
 {
   struct stat status;
   bool special = !stat (path, &status) && !S_ISREG (status.st_mode);
-  /* Resolved, so that a symbolic link stays one.  */
+  /* Resolve a symbolic link, so that its target is replaced and the link
+     stays.  */
   *output = (struct mp_atomic_file){ .path = special ? xstrdup (path)
                                                      : lrealpath (path) };
   if (!special)

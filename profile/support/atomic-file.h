@@ -1,15 +1,19 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* atomic-file.h -- replace a file whole or not at all.  */
+/* atomic-file.h -- replace a file atomically, by writing a temporary file and
+   renaming it.  */
 #ifndef MEMPROF_PROFILE_SUPPORT_ATOMIC_FILE_H
 #define MEMPROF_PROFILE_SUPPORT_ATOMIC_FILE_H
 
 #include <stdbool.h>
 #include <stdio.h>
 
+/* A file that is being written.  */
 struct mp_atomic_file
 {
+  /* The caller writes the new contents here.  */
   FILE *stream;
-  /* TEMPORARY is NULL for a device or a pipe, which is written in place.  */
+  /* The final name and the temporary one.  TEMPORARY is NULL for a device or a
+     pipe, which is written in place.  */
   char *path, *temporary;
 };
 

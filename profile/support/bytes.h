@@ -14,8 +14,11 @@ __BEGIN_DECLS
    FAILED, so that a parser need only check once for each record.  */
 struct mp_cursor
 {
+  /* The bytes, which the cursor does not own.  */
   const unsigned char *data;
+  /* Their number, and the offset of the next one to read.  */
   size_t size, offset;
+  /* Whether a read went past the end or found an invalid value.  */
   bool failed;
 };
 
@@ -57,7 +60,7 @@ mp_read_u64 (struct mp_cursor *cursor)
 /* Read an index from CURSOR, and fail unless it is below LIMIT.  */
 extern uint32_t mp_read_index (struct mp_cursor *cursor, size_t limit);
 
-/* Likewise, but let MP_NONE pass.  */
+/* Likewise, but also accept MP_NONE.  */
 extern uint32_t mp_read_optional_index (struct mp_cursor *cursor,
                                         size_t limit);
 
@@ -70,14 +73,15 @@ extern const char *mp_read_string (struct mp_cursor *cursor);
 
 typedef MP_VEC (unsigned char) mp_buffer;
 
-/* Append to BUFFER.  A string takes its NUL along.  */
+/* Append a value to BUFFER.  A string is written with its terminating NUL.  */
 extern void mp_write_bytes (mp_buffer *buffer, const void *data, size_t size);
 extern void mp_write_u32 (mp_buffer *buffer, uint32_t value);
 extern void mp_write_u64 (mp_buffer *buffer, uint64_t value);
 extern void mp_write_string (mp_buffer *buffer, const char *string);
 
-/* Return FORMAT with ARGUMENTS, in memory that the caller frees. libiberty's
-     xvasprintf loses its place among them at a "%zu".  */
+/* Return FORMAT formatted with ARGUMENTS, in memory that the caller frees.
+   libiberty's xvasprintf is not used because it misreads the arguments after a
+   "%zu".  */
 extern char *mp_vformat (const char *format, va_list arguments)
     __attribute__ ((format (printf, 1, 0)));
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* demangle.c -- names as people read them.  */
+/* demangle.c -- demangle function names for display.  */
 #include "profile/support/demangle.h"
 #include "profile/support/vec.h"
 #include <libiberty/demangle.h>
@@ -15,7 +15,8 @@ drop_template_arguments (char *name)
   size_t depth = 0;
   for (const char *from = name; *from;)
     {
-      /* The angle brackets of an operator's name open no list.  */
+      /* The angle brackets in a name such as operator<< do not open a
+         list.  */
       bool is_operator = !strncmp (from, keyword, strlen (keyword));
       size_t length
           = is_operator

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* demangle.h -- names as people read them.  */
+/* demangle.h -- demangle function names for display.  */
 #ifndef MEMPROF_PROFILE_SUPPORT_DEMANGLE_H
 #define MEMPROF_PROFILE_SUPPORT_DEMANGLE_H
 

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* error.c -- why a profile cannot be used.  */
+/* error.c -- the errors of reading a profile, and their fix-it hints.  */
 #include "profile/support/error.h"
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
 static const char write_again[]
-    = "make or copy the profile again, and check that the disk has room";
+    = "make or copy the profile again, and check that the disk is not full";
 static const char name_a_profile[]
     = "name a .memprofraw file that a profiling build wrote, or the output of "
       "'memprof merge'";
@@ -21,10 +21,10 @@ static const char not_for_counters[]
       "--generate'";
 static const char convert_to_yaml[]
     = "convert it with 'llvm-profdata show --memory FILE > app.yaml'";
-static const char mend_yaml[]
-    = "correct that line; 'memprof show --yaml' prints the form";
+static const char correct_yaml[] = "correct that line; 'memprof show --yaml' "
+                                   "prints an example of the format";
 
-static const char *const cures[] = {
+static const char *const fix_it_hints[] = {
   [MP_OK] = "",
   [MP_UNREADABLE] = name_a_profile,
   [MP_EMPTY] = write_again,
@@ -33,7 +33,7 @@ static const char *const cures[] = {
   [MP_LLVM_RAW] = convert_raw,
   [MP_LLVM_COUNTERS] = not_for_counters,
   [MP_LLVM_VERSION] = convert_to_yaml,
-  [MP_BAD_YAML] = mend_yaml,
+  [MP_BAD_YAML] = correct_yaml,
   [MP_BAD_VERSION] = "upgrade gcc-memprof, or profile again with this release",
   [MP_TRUNCATED] = write_again,
   [MP_DAMAGED] = write_again,
@@ -62,5 +62,5 @@ mp_fail_damaged (struct mp_error *error, uint64_t offset)
 const char *
 mp_error_fix_it (const struct mp_error *error)
 {
-  return cures[error->status];
+  return fix_it_hints[error->status];
 }

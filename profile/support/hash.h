@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* hash.h -- the hashes that name functions and contexts.  */
+/* hash.h -- the hashes that identify functions and contexts.  */
 #ifndef MEMPROF_PROFILE_SUPPORT_HASH_H
 #define MEMPROF_PROFILE_SUPPORT_HASH_H
 
@@ -17,10 +17,10 @@ extern uint64_t mp_guid (const char *name);
    SIZE bytes at DATA.  LLVM makes its stack and context ids this way.  */
 extern uint64_t mp_blake3 (const void *data, size_t size);
 
-/* Return a quick hash of the SIZE bytes at DATA.  */
+/* Return a fast, non-cryptographic hash of the SIZE bytes at DATA.  */
 extern uint64_t mp_hash_bytes (const void *data, size_t size);
 
-/* Return a quick hash of STRING.  */
+/* Return a fast, non-cryptographic hash of STRING.  */
 extern uint64_t mp_hash_string (const char *string);
 
 __END_DECLS

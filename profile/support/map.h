@@ -9,20 +9,22 @@
 
 __BEGIN_DECLS
 
-/* All zeros is the empty map.  */
+/* A hash table with open addressing.  All zeros is the empty map.  */
 struct mp_map
 {
+  /* The slots.  */
   struct mp_map_entry *entries;
+  /* The number of slots, a power of two, and how many are in use.  */
   size_t capacity, count;
 };
 
 /* Return the index that MAP holds for KEY, or MP_NONE.  */
 extern uint32_t mp_map_find (const struct mp_map *map, uint64_t key);
 
-/* Return the index that MAP holds for KEY, which becomes FRESH if there was
-   none.  */
+/* Return the index that MAP holds for KEY.  If it has none, store NEXT_INDEX
+   and return that.  */
 extern uint32_t mp_map_intern (struct mp_map *map, uint64_t key,
-                               uint32_t fresh);
+                               uint32_t next_index);
 
 /* Empty MAP and free its memory.  */
 extern void mp_map_release (struct mp_map *map);

@@ -131,8 +131,8 @@ mp_option_defaults (const struct mp_option *table, size_t count,
                     struct mp_value *values)
 {
   for (size_t i = 0; i < count; i++)
-    if (table[i].fallback)
-      free (parse (&table[i], table[i].fallback, &values[i]));
+    if (table[i].default_text)
+      free (parse (&table[i], table[i].default_text, &values[i]));
     else
       values[i] = (struct mp_value){ .denominator = 1 };
 }
@@ -164,13 +164,13 @@ mp_option_set (const struct mp_option *table, size_t count,
       values[index].given = true;
       return NULL;
     }
-  char *complaint
-      = text ? xasprintf ("bad value '%s' for '%s%s', which takes %s", text,
-                          prefix, key, wanted)
-             : xasprintf ("no value for '%s%s', which takes %s", prefix, key,
-                          wanted);
+  char *message = text
+                      ? xasprintf ("bad value '%s' for '%s%s', which takes %s",
+                                   text, prefix, key, wanted)
+                      : xasprintf ("no value for '%s%s', which takes %s",
+                                   prefix, key, wanted);
   free (wanted);
-  return complaint;
+  return message;
 }
 
 void
@@ -186,8 +186,8 @@ mp_option_help (FILE *stream, const struct mp_option *table, size_t count,
       else if (option->kind != MP_SWITCH)
         fprintf (stream, "=%s", option->argument);
       fprintf (stream, "\n      %s", option->help);
-      if (option->fallback)
-        fprintf (stream, " (default %s)", option->fallback);
+      if (option->default_text)
+        fprintf (stream, " (default %s)", option->default_text);
       fputc ('\n', stream);
     }
 }

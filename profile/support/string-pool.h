@@ -8,10 +8,14 @@
 
 __BEGIN_DECLS
 
-/* All zeros is the empty pool.  */
+/* A set of strings, each identified by its offset.  All zeros is the empty
+   pool.  */
 struct mp_string_pool
 {
+  /* The NUL-terminated strings, one after another.  */
   mp_buffer bytes;
+  /* Maps a string's hash to its offset.  After a collision the next key is
+     tried.  */
   struct mp_map offsets;
 };
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* unique-pairs.c -- pair off the elements of two lists by their keys.  */
+/* unique-pairs.c -- match the elements of two lists by unique keys.  */
 #include "profile/support/unique-pairs.h"
 #include "profile/support/map.h"
 

@@ -58,13 +58,13 @@ extern void *mp_vec_grow (void *data, size_t *capacity, size_t needed,
 
 typedef MP_VEC (uint32_t) mp_indices;
 
-/* A stretch of some array.  */
+/* COUNT consecutive elements of an array, starting at the index FIRST.  */
 struct mp_span
 {
   uint32_t first, count;
 };
 
-/* Return A + B, or UINT64_MAX if that is less.  */
+/* Return A + B, or UINT64_MAX if that overflows.  */
 
 static inline uint64_t
 mp_saturating_add (uint64_t a, uint64_t b)

@@ -11,10 +11,10 @@ static struct mp_value rule[MP_RULE_OPTIONS];
 static bool
 set (const char *key, const char *text)
 {
-  char *complaint
+  char *message
       = mp_option_set (mp_rule_options, MP_RULE_OPTIONS, rule, "", key, text);
-  bool accepted = !complaint;
-  free (complaint);
+  bool accepted = !message;
+  free (message);
   return accepted;
 }
 

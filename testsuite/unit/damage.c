@@ -66,21 +66,21 @@ damage (struct world *world, mp_buffer *bytes)
    refuse some of those.  */
 
 static void
-try_damage (const mp_buffer *sound,
+try_damage (const mp_buffer *valid,
             enum mp_status (*read) (const unsigned char *, size_t))
 {
-  struct world world = { .random = sound->length };
+  struct world world = { .random = valid->length };
   mp_buffer bytes = { 0 };
-  size_t refused = 0;
-  assert_int_equal (read (sound->at, sound->length), MP_OK);
+  size_t rejected = 0;
+  assert_int_equal (read (valid->at, valid->length), MP_OK);
   for (int round = 0; round < ROUNDS; round++)
     {
       bytes.length = 0;
-      mp_write_bytes (&bytes, sound->at, sound->length);
+      mp_write_bytes (&bytes, valid->at, valid->length);
       damage (&world, &bytes);
-      refused += read (bytes.at, bytes.length) != MP_OK;
+      rejected += read (bytes.at, bytes.length) != MP_OK;
     }
-  assert_in_range (refused, ROUNDS / 10, ROUNDS - 1);
+  assert_in_range (rejected, ROUNDS / 10, ROUNDS - 1);
   MP_RELEASE (bytes);
 }
 
@@ -134,7 +134,7 @@ TEST (any_change_to_a_merged_profile_is_found)
       struct mp_error error;
       mp_write_bytes (&image, bytes.at, bytes.length);
       image.at[i] ^= 1;
-      struct mp_profile *profile = mp_profile_adopt (&image, &error);
+      struct mp_profile *profile = mp_profile_from_image (&image, &error);
       /* The word after the version is unused.  */
       assert_int_equal (profile && mp_profile_verify (profile, &error),
                         i / 4 == 3);

@@ -123,7 +123,7 @@ write_contexts (FILE *stream, const struct view *view)
            "],\n\"threshold\":%s,\"coldLifetime\":%.4g,\"coldDensity\":%.4g",
            threshold ? "true" : "false",
            threshold ? decimal (&view->rule[MP_RULE_COLD_LIFETIME])
-                     : MP_LEAST_SHARE_OF_RUN,
+                     : MP_MIN_SHARE_OF_RUN,
            threshold ? decimal (&view->rule[MP_RULE_COLD_DENSITY])
                      : densest_cold);
 }

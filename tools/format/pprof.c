@@ -90,11 +90,11 @@ write_message (mp_buffer *buffer, unsigned field, mp_buffer *message)
 static uint32_t
 string_index (struct writer *writer, const char *string)
 {
-  uint32_t fresh = writer->string_indices.count;
+  uint32_t next_index = writer->string_indices.count;
   uint32_t index = mp_map_intern (
       &writer->string_indices,
-      mp_string_pool_intern (&writer->strings, string), fresh);
-  if (index == fresh)
+      mp_string_pool_intern (&writer->strings, string), next_index);
+  if (index == next_index)
     write_bytes (&writer->profile, PROFILE_STRING, string, strlen (string));
   return index;
 }

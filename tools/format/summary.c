@@ -45,8 +45,7 @@ find_nearest (const struct view *view)
       if (!nearest.any || density < nearest.least_density)
         nearest.least_density = density;
       nearest.any = true;
-      nearest.long_lived
-          |= mp_share_of_run (&context) >= MP_LEAST_SHARE_OF_RUN;
+      nearest.long_lived |= mp_share_of_run (&context) >= MP_MIN_SHARE_OF_RUN;
       if (context.budget_needed < nearest.least_budget)
         nearest.least_budget = context.budget_needed;
       if (density * (double) limit->denominator >= (double) limit->number)

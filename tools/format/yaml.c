@@ -84,8 +84,8 @@ file_context (struct filer *filer, uint32_t index)
       uint64_t key = !depth;
       for (size_t i = 0; i < filer->frames.length; i++)
         key = mp_mix (key, filer->frames.at[i]);
-      uint32_t fresh = filer->chains.count;
-      if (mp_map_intern (&filer->chains, key, fresh) == fresh)
+      uint32_t next_index = filer->chains.count;
+      if (mp_map_intern (&filer->chains, key, next_index) == next_index)
         file_under_frames (filer, !depth, true, chain);
     }
 }
