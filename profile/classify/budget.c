@@ -8,6 +8,7 @@
    no denser than itself.  A compilation can then apply any budget by looking
    at that context alone.  */
 #include "profile/classify/budget.h"
+#include <assert.h>
 
 enum
 {
@@ -149,6 +150,7 @@ mp_rank_for_budget (struct mp_context *contexts, size_t count)
       for (; first < end; first++)
         ranked.at[first].context->budget_needed = spent;
     }
+  assert (spent <= heap.accesses);
   MP_RELEASE (ranked);
   return heap.accesses;
 }

@@ -7,6 +7,7 @@
    must add up, even where their counters are equal.  */
 #include "profile/import/llvm-import.h"
 #include "profile/support/hash.h"
+#include <assert.h>
 #include <inttypes.h>
 
 #define UNUSED(name, bytes)                                                   \
@@ -118,6 +119,7 @@ count_in_inline_stack (const struct mp_merger *merger, uint32_t stack,
 static void
 add_context (struct mp_llvm_import *import, struct mp_context *context)
 {
+  assert (context->stack < import->merger->stacks.length);
   while (import->largest.length <= context->stack)
     MP_PUSH (import->largest, 0);
   uint64_t *largest = &import->largest.at[context->stack];

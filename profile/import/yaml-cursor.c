@@ -2,6 +2,7 @@
 /* yaml-cursor.c -- walk a YAML text whose structure the caller knows.  */
 #include "profile/import/yaml-cursor.h"
 #include "profile/support/option.h"
+#include <assert.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <strings.h>
@@ -228,6 +229,8 @@ bool
 mp_yaml_next_key (struct mp_yaml *yaml, struct mp_yaml_mapping *mapping,
                   unsigned *key)
 {
+  /* SEEN needs a bit for each key, and one for an unknown key.  */
+  assert (mapping->key_count < 32);
   if (!mapping->line)
     {
       mapping->line = mp_yaml_line (yaml);

@@ -3,6 +3,7 @@
 #include "profile/merge/merge.h"
 #include "profile/indexed/lookup.h"
 #include "profile/support/hash.h"
+#include <assert.h>
 
 void
 mp_merger_init (struct mp_merger *merger)
@@ -135,6 +136,7 @@ mp_merge_function (struct mp_merger *merger,
 uint32_t
 mp_merge_frame (struct mp_merger *merger, const struct mp_frame *frame)
 {
+  assert (frame->function < merger->functions.length);
   uint32_t next_index = merger->frames.length;
   uint64_t key
       = mp_mix (frame->function, mp_pair (frame->line_offset, frame->column));
@@ -158,6 +160,8 @@ uint32_t
 mp_merge_stack (struct mp_merger *merger, uint32_t frame, uint32_t caller,
                 bool inlined)
 {
+  assert (frame < merger->frames.length);
+  assert (caller == MP_NONE || caller < merger->stacks.length);
   uint32_t depth = caller == MP_NONE ? 1 : merger->stacks.at[caller].depth + 1;
   if (depth > MP_MAX_DEPTH)
     {
@@ -180,6 +184,7 @@ mp_merge_stack (struct mp_merger *merger, uint32_t frame, uint32_t caller,
 void
 mp_merge_context (struct mp_merger *merger, const struct mp_context *context)
 {
+  assert (context->stack < merger->stacks.length);
   struct mp_merged_stack *stack = &merger->stacks.at[context->stack];
   if (stack->context == MP_NONE)
     {

@@ -4,6 +4,7 @@
    agree for hundreds of frames.  Prefix doubling instead ranks all stacks by
    their first 1, 2, 4... frames, in linear time for each round.  */
 #include "profile/merge/sort-stacks.h"
+#include <assert.h>
 
 enum
 {
@@ -53,6 +54,7 @@ mp_rank_stacks (const struct mp_merger *merger, const uint32_t *frame_ranks)
     {
       ranks[i] = frame_ranks[merger->stacks.at[i].frame];
       rest[i] = merger->stacks.at[i].caller;
+      assert (rest[i] == MP_NONE || rest[i] < i);
     }
 
   size_t distinct = merger->frames.length;

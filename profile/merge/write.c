@@ -6,6 +6,7 @@
 #include "profile/indexed/lookup.h"
 #include "profile/merge/sort-stacks.h"
 #include "profile/support/hash.h"
+#include <assert.h>
 
 /* The state of mp_merger_write.  */
 struct writer
@@ -285,8 +286,11 @@ assemble (struct writer *writer, mp_buffer *image)
   mp_write_u64 (image, totals->llvm_runs);
   mp_write_u64 (image, totals->charged_accesses);
   for (int table = 0; table < MP_TABLES; table++)
-    mp_write_u32 (image,
-                  writer->tables[table].length / mp_record_size (table));
+    {
+      assert (writer->tables[table].length % mp_record_size (table) == 0);
+      mp_write_u32 (image,
+                    writer->tables[table].length / mp_record_size (table));
+    }
   for (int table = 0; table < MP_TABLES; table++)
     {
       mp_write_bytes (image, writer->tables[table].at,
@@ -302,6 +306,7 @@ assemble (struct writer *writer, mp_buffer *image)
 void
 mp_merger_write (struct mp_merger *merger, mp_buffer *image)
 {
+  assert (!image->length);
   struct writer writer = { .merger = merger };
   merger->totals.charged_accesses
       = mp_rank_for_budget (merger->contexts.at, merger->contexts.length);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* bytes.c -- read and write little-endian data.  */
 #include "profile/support/bytes.h"
+#include <assert.h>
 
 uint32_t
 mp_read_index (struct mp_cursor *cursor, size_t limit)
@@ -21,6 +22,7 @@ mp_read_optional_index (struct mp_cursor *cursor, size_t limit)
 uint32_t
 mp_read_count (struct mp_cursor *cursor, size_t record_size)
 {
+  assert (record_size > 0);
   uint32_t count = mp_read_u32 (cursor);
   cursor->failed |= count > (cursor->size - cursor->offset) / record_size;
   return cursor->failed ? 0 : count;

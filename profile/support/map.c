@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* map.c -- a map from 64-bit keys to indices, with linear probing.  */
 #include "profile/support/map.h"
+#include <assert.h>
 
 struct __attribute__ ((packed)) mp_map_entry
 {
@@ -32,6 +33,9 @@ grow (struct mp_map *map)
   for (size_t i = 0; i < old.capacity; i++)
     if (old.entries[i].index_plus_one)
       *probe (map, old.entries[i].key) = old.entries[i];
+  /* Otherwise probe would not visit every slot, or might not end.  */
+  assert (!(map->capacity & (map->capacity - 1)));
+  assert (map->count < map->capacity);
   free (old.entries);
 }
 

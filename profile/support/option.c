@@ -2,6 +2,7 @@
 /* option.c -- parse KEY=VALUE options that a table declares.  */
 #include "profile/support/option.h"
 #include "profile/support/vec.h"
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -132,7 +133,11 @@ mp_option_defaults (const struct mp_option *table, size_t count,
 {
   for (size_t i = 0; i < count; i++)
     if (table[i].default_text)
-      free (parse (&table[i], table[i].default_text, &values[i]));
+      {
+        char *invalid = parse (&table[i], table[i].default_text, &values[i]);
+        assert (!invalid);
+        free (invalid);
+      }
     else
       values[i] = (struct mp_value){ .denominator = 1 };
 }

@@ -11,6 +11,7 @@
 #include "tools/support/diagnostics.h"
 #include "tools/support/hint-outcome.h"
 #include "tools/support/output-file.h"
+#include <assert.h>
 #include <inttypes.h>
 
 enum
@@ -153,6 +154,7 @@ static void
 copy_up_to (FILE *stream, const char **rest, const char *mark)
 {
   const char *found = strstr (*rest, mark);
+  assert (found);
   fwrite (*rest, 1, found - *rest, stream);
   *rest = found + strlen (mark);
 }

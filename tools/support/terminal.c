@@ -2,6 +2,7 @@
 /* terminal.c -- print for a terminal.  */
 #include "tools/support/terminal.h"
 #include "profile/support/demangle.h"
+#include <assert.h>
 #include <inttypes.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -52,6 +53,7 @@ static void
 print_clipped (const char *text, size_t room)
 {
   static const char gap[] = "...";
+  assert (room > strlen (gap));
   size_t length = strlen (text);
   if (length <= room)
     {
