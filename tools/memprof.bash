@@ -10,7 +10,7 @@ _memprof () {
     return
   fi
 
-  # Bash makes three words of --KEY=VALUE.
+  # Bash splits --KEY=VALUE into three words.
   if [ "$word" = = ]; then
     key=${COMP_WORDS[COMP_CWORD - 1]} word=
   elif [ "${COMP_WORDS[COMP_CWORD - 1]}" = = ]; then

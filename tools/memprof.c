@@ -54,81 +54,82 @@ needs_value (const char *key)
   return false;
 }
 
-/* Set in VALUES the option at **WORDS, and step over the words that it takes.
-   Return NULL, or a complaint that the caller frees.  */
+/* Parse the option at **ARGS into VALUES, and advance *ARGS past it and its
+   value.  Return NULL, or an error message that the caller frees.  */
 
 static char *
-take_option (struct mp_value *values, char ***words)
+parse_option (struct mp_value *values, char ***args)
 {
-  char *word = *(*words)++;
-  const char *key = word + 1 + (word[1] == '-');
-  char *text = strchr (word, '=');
-  if (word[1] == 'o')
+  char *arg = *(*args)++;
+  const char *key = arg + 1 + (arg[1] == '-');
+  char *text = strchr (arg, '=');
+  if (arg[1] == 'o')
     {
       key = "output";
-      text = word[2] ? word + 2 : NULL;
+      text = arg[2] ? arg + 2 : NULL;
     }
   else if (text)
     *text++ = '\0';
-  if (!text && needs_value (key) && **words)
-    text = *(*words)++;
+  if (!text && needs_value (key) && **args)
+    text = *(*args)++;
   return mp_option_set (running->options, running->option_count, values, "--",
                         key, text);
 }
 
-/* Run the running command with WORDS, using VALUES for its options.  */
+/* Parse ARGS into VALUES and operands, and run the command.  Return the exit
+   status.  */
 
 static int
-run (char **words, struct mp_value *values)
+run (char **args, struct mp_value *values)
 {
-  char **operands = words;
+  char **operands = args;
   size_t count = 0;
   bool options_over = false;
   mp_option_defaults (running->options, running->option_count, values);
-  while (*words)
-    if (options_over || (*words)[0] != '-' || !(*words)[1])
-      operands[count++] = *words++;
-    else if (!strcmp (*words, "--"))
-      options_over = *words++;
-    else if (!strcmp (*words, "--help") || !strcmp (*words, "-h"))
+  while (*args)
+    if (options_over || (*args)[0] != '-' || !(*args)[1])
+      operands[count++] = *args++;
+    else if (!strcmp (*args, "--"))
+      options_over = *args++;
+    else if (!strcmp (*args, "--help") || !strcmp (*args, "-h"))
       return print_help ();
     else
       {
-        char *complaint = take_option (values, &words);
-        int status = complaint ? usage_error ("%s", complaint) : EXIT_SUCCESS;
-        free (complaint);
+        char *message = parse_option (values, &args);
+        int status = message ? usage_error ("%s", message) : EXIT_SUCCESS;
+        free (message);
         if (status)
           return status;
       }
   return running->run (values, operands, count);
 }
 
-/* Do what the WORDS of the command line say, and return the exit status.  */
+/* Run the command line ARGS, and return the exit status.  */
 
 static int
-dispatch (char **words)
+dispatch (char **args)
 {
-  if (!*words)
+  if (!*args)
     return usage_error ("no command given");
-  if (!strcmp (*words, "--help") || !strcmp (*words, "-h")
-      || !strcmp (*words, "help"))
+  if (!strcmp (*args, "--help") || !strcmp (*args, "-h")
+      || !strcmp (*args, "help"))
     return print_overview ();
-  if (!strcmp (*words, "--version"))
+  if (!strcmp (*args, "--version"))
     return puts ("memprof (" PACKAGE_NAME ") " PACKAGE_VERSION) < 0;
 
   const struct command *nearest = commands[0];
   for (size_t i = 1; i < ARRAY_SIZE (commands); i++)
-    if (mp_edit_distance (commands[i]->name, *words)
-        < mp_edit_distance (nearest->name, *words))
+    if (mp_edit_distance (commands[i]->name, *args)
+        < mp_edit_distance (nearest->name, *args))
       nearest = commands[i];
-  if (strcmp (nearest->name, *words) != 0)
-    return usage_error ("unknown command '%s'; did you mean '%s'?", *words,
+  if (strcmp (nearest->name, *args) != 0)
+    return usage_error ("unknown command '%s'; did you mean '%s'?", *args,
                         nearest->name);
 
   running = nearest;
   set_command_name (running->name);
   struct mp_value *values = XNEWVEC (struct mp_value, running->option_count);
-  int status = run (words + 1, values);
+  int status = run (args + 1, values);
   free (values);
   return status;
 }
@@ -139,7 +140,8 @@ main (int argc, char **argv)
   xmalloc_set_program_name ("memprof");
   int status = dispatch (argv + (argc > 0));
   if (fflush (stdout) || ferror (stdout))
-    return fail ("standard output: %s; send it to a place that has room",
-                 strerror (errno));
+    return fail (
+        "standard output: %s; redirect it to a file system with free space",
+        strerror (errno));
   return status;
 }

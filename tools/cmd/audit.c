@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* audit.c -- memprof audit: say whether the hints of a build were right.  */
+/* audit.c -- memprof audit: check whether the hints of a build were right.  */
 #include "tools/cmd/command.h"
 #include "tools/format/summary.h"
 #include "tools/support/diagnostics.h"
@@ -22,52 +22,56 @@ static const struct mp_option options[] = {
   = { "fail-above", MP_DECIMAL, "PERCENT", NULL, 100,
       "exit 1 if more than this share of the bytes hinted cold was not cold" },
   [TOP] = { "top", MP_NUMBER, "N", "5", UINT32_MAX,
-            "list N contexts of each kind, or all for 0" },
+            "list N contexts of each kind; 0 lists all" },
   [ALL_FRAMES] = { "all-frames", MP_SWITCH, NULL, NULL, 0,
-                   "print whole stacks with whole names" },
+                   "print every frame, with full names and paths" },
 };
 
-struct findings
+/* The results of an audit, for each hint_outcome.  */
+struct audit_results
 {
-  uint64_t bytes[VERDICTS];
-  rows contexts[VERDICTS];
+  /* The bytes that had the outcome.  */
+  uint64_t bytes[HINT_OUTCOMES];
+  /* The contexts of those bytes.  */
+  rows contexts[HINT_OUTCOMES];
 };
 
-/* Fill the empty FINDINGS from VIEW.  */
+/* Fill the empty RESULTS from VIEW.  */
 
 static void
-judge (const struct view *view, struct findings *findings)
+sum_outcomes (const struct profile_view *view, struct audit_results *results)
 {
   for (size_t i = 0; i < view->rows.length; i++)
     {
       struct row row = view->rows.at[i];
       struct mp_context context
           = mp_profile_context (view->profile, row.context);
-      for (int verdict = 0; verdict < VERDICTS; verdict++)
+      for (int outcome = 0; outcome < HINT_OUTCOMES; outcome++)
         {
-          uint64_t bytes = verdict_bytes (&context, row.type, verdict);
-          findings->bytes[verdict]
-              = mp_saturating_add (findings->bytes[verdict], bytes);
+          uint64_t bytes = outcome_bytes (&context, row.type, outcome);
+          results->bytes[outcome]
+              = mp_saturating_add (results->bytes[outcome], bytes);
           row.key = (double) bytes;
           if (bytes)
-            MP_PUSH (findings->contexts[verdict], row);
+            MP_PUSH (results->contexts[outcome], row);
         }
     }
 }
 
-/* Print the FINDINGS of VIEW, with TOP contexts of each kind.  */
+/* Print the RESULTS of VIEW, with TOP contexts of each kind.  */
 
 static void
-print_findings (struct view *view, struct findings *findings, uint64_t top)
+print_audit (struct profile_view *view, struct audit_results *results,
+             uint64_t top)
 {
-  const uint64_t *bytes = findings->bytes;
-  for (int verdict = 0; verdict < VERDICTS; verdict++)
+  const uint64_t *bytes = results->bytes;
+  for (int outcome = 0; outcome < HINT_OUTCOMES; outcome++)
     {
-      bool wrong = verdict == HINTED_WRONGLY;
-      char *label = concat (verdict_name (verdict), ":", NULL);
+      bool wrong = outcome == HINTED_NOT_COLD;
+      char *label = concat (outcome_name (outcome), ":", NULL);
       printf ("%-25s %12" PRIu64 " bytes (%.1f%% of the bytes %s)\n", label,
-              bytes[verdict],
-              percent (bytes[verdict],
+              bytes[outcome],
+              percent (bytes[outcome],
                        wrong ? view->all.counters[MP_COLD_HINTED_BYTES]
                              : view->cold.counters[MP_BYTES]),
               wrong ? "hinted cold" : "that were cold");
@@ -76,36 +80,36 @@ print_findings (struct view *view, struct findings *findings, uint64_t top)
   char *rule = describe_rule (view);
   print_paragraph ("Rule:", "%s", rule);
   free (rule);
-  if (bytes[HINTED_WRONGLY])
+  if (bytes[HINTED_NOT_COLD])
     print_paragraph ("Next:", "Merge this profile with the one that the build "
                               "used, so that training covers this input.");
-  else if (bytes[MISSED])
+  else if (bytes[COLD_NOT_HINTED])
     print_paragraph (
         "Next:", "Add -fopt-info-missed to the build, with -flto. A missed "
                  "context that it does not name was not cold in training.");
-  for (int verdict = VERDICTS; verdict-- > 0;)
-    print_ranking (view, verdict_name (verdict), &findings->contexts[verdict],
+  for (int outcome = HINT_OUTCOMES; outcome-- > 0;)
+    print_ranking (view, outcome_name (outcome), &results->contexts[outcome],
                    top);
 }
 
 /* Audit VIEW as VALUES say, and return the exit status.  */
 
 static int
-audit (struct view *view, const struct mp_value *values)
+audit (struct profile_view *view, const struct mp_value *values)
 {
   if (!view->all.counters[MP_HINTED_BYTES])
-    return fail ("%s: no block got a hint; profile a build with both modes, "
-                 "'memprof flags --generate --use=PROFILE', "
-                 "and if it is one, add -fopt-info-missed to see why",
+    return fail ("%s: no allocation got a hint; profile a build made with "
+                 "'memprof flags --generate --use=PROFILE', or if this was "
+                 "one, add -fopt-info-missed to it to see why",
                  view->path);
-  struct findings findings = { 0 };
+  struct audit_results results = { 0 };
   view->all_frames = values[ALL_FRAMES].number;
-  judge (view, &findings);
-  print_findings (view, &findings, values[TOP].number);
-  for (int verdict = 0; verdict < VERDICTS; verdict++)
-    MP_RELEASE (findings.contexts[verdict]);
+  sum_outcomes (view, &results);
+  print_audit (view, &results, values[TOP].number);
+  for (int outcome = 0; outcome < HINT_OUTCOMES; outcome++)
+    MP_RELEASE (results.contexts[outcome]);
 
-  uint64_t wrong = findings.bytes[HINTED_WRONGLY];
+  uint64_t wrong = results.bytes[HINTED_NOT_COLD];
   uint64_t hinted = view->all.counters[MP_COLD_HINTED_BYTES];
   if (!values[FAIL_ABOVE].given
       || !mp_exceeds_percentage (wrong, hinted, &values[FAIL_ABOVE]))
@@ -122,9 +126,8 @@ static int
 run (const struct mp_value *values, char **paths, size_t count)
 {
   if (count != 1)
-    return usage_error (
-        "name one profile; 'memprof merge' makes one of several");
-  struct view view;
+    return usage_error ("name one profile; 'memprof merge' combines several");
+  struct profile_view view;
   int status = open_view (&view, paths[0], values);
   if (!status)
     status = audit (&view, values);
@@ -135,7 +138,7 @@ run (const struct mp_value *values, char **paths, size_t count)
 const struct command audit_command
     = { "audit",
         " PROFILE",
-        "Say whether the hints of a build were right",
+        "Check whether the hints of a build were right",
         "g++ -O2 -flto $(memprof flags --generate=audit.memprofraw "
         "--use=app.memprof) app.cc\n"
         "  ./a.out && memprof audit --fail-above=5 audit.memprofraw",

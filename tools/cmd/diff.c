@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* diff.c -- memprof diff: say how the contexts of two profiles differ.
+/* diff.c -- memprof diff: compare the contexts of two profiles.
 
-   Contexts are paired by their frames.  An edit moves frames, so those that
-   are left are paired by their functions alone, where that is unambiguous.  */
+   Contexts are first matched by their frames.  Editing the source moves
+   frames, so the remaining contexts are then matched by their functions alone,
+   where that is unambiguous.  */
 #include "profile/indexed/lookup.h"
 #include "profile/support/map.h"
 #include "profile/support/unique-pairs.h"
@@ -22,9 +23,9 @@ static const struct mp_option options[] = {
 #include "profile/classify/options.def"
 #undef MP_OPTION
   [TOP] = { "top", MP_NUMBER, "N", "10", UINT32_MAX,
-            "list N contexts of each kind, or all for 0" },
+            "list N contexts of each kind; 0 lists all" },
   [ALL_FRAMES] = { "all-frames", MP_SWITCH, NULL, NULL, 0,
-                   "print whole stacks with whole names" },
+                   "print every frame, with full names and paths" },
 };
 
 enum change
@@ -32,8 +33,8 @@ enum change
   APPEARED,
   VANISHED,
   BECAME_COLD,
-  LEFT_COLD,
-  CHANGED_HEAT,
+  NO_LONGER_COLD,
+  CHANGED_HOTNESS,
   CHANGES
 };
 
@@ -41,11 +42,11 @@ static const char *const change_names[CHANGES]
     = { "Appeared", "Vanished", "Became cold", "No longer cold",
         "Changed between hot and notcold" };
 
-/* Return a hash of the functions of ROW in VIEW, and if EXACT of the positions
-   in them too.  */
+/* Return a hash of the functions on the stack of ROW in VIEW.  If EXACT,
+   include the line offsets and columns.  */
 
 static uint64_t
-identity (struct view *view, const struct row *row, bool exact)
+context_key (struct profile_view *view, const struct row *row, bool exact)
 {
   uint64_t hash = 0;
   mp_profile_frames (view->profile,
@@ -64,26 +65,27 @@ identity (struct view *view, const struct row *row, bool exact)
   return hash;
 }
 
-/* Pair those rows of the two VIEWS that are alone with their identity among
-   the unpaired ones of their LISTS.  EXACT is for identity.  */
+/* Match the rows of the two VIEWS that are unmatched in LISTS and have a
+   unique context_key.  EXACT is passed to that.  */
 
 static void
-pair_rows (struct view *views, struct mp_paired_list *lists, bool exact)
+match_rows (struct profile_view *views, struct mp_paired_list *lists,
+            bool exact)
 {
   for (int side = 0; side < 2; side++)
     for (size_t i = 0; i < lists[side].count; i++)
       if (lists[side].partners[i] == MP_NONE)
         lists[side].keys[i]
-            = identity (&views[side], &views[side].rows.at[i], exact);
+            = context_key (&views[side], &views[side].rows.at[i], exact);
   mp_pair_unique (lists);
 }
 
-/* Put each row of the two VIEWS that differs from its partner in LISTS among
-   the CHANGES.  */
+/* Add to CHANGES each row of the two VIEWS that has no match in LISTS, or
+   whose match has another type.  */
 
 static void
-find_changes (const struct view *views, const struct mp_paired_list *lists,
-              rows *changes)
+find_changes (const struct profile_view *views,
+              const struct mp_paired_list *lists, rows *changes)
 {
   const rows *before = &views[0].rows;
   const rows *after = &views[1].rows;
@@ -92,15 +94,15 @@ find_changes (const struct view *views, const struct mp_paired_list *lists,
       MP_PUSH (changes[VANISHED], before->at[i]);
   for (size_t i = 0; i < after->length; i++)
     {
-      uint32_t partner = lists[1].partners[i];
+      uint32_t match = lists[1].partners[i];
       enum mp_type type = after->at[i].type;
-      if (partner != MP_NONE && before->at[partner].type == type)
+      if (match != MP_NONE && before->at[match].type == type)
         continue;
-      enum change change = partner == MP_NONE ? APPEARED
-                           : type == MP_COLD  ? BECAME_COLD
-                           : before->at[partner].type == MP_COLD
-                               ? LEFT_COLD
-                               : CHANGED_HEAT;
+      enum change change = match == MP_NONE  ? APPEARED
+                           : type == MP_COLD ? BECAME_COLD
+                           : before->at[match].type == MP_COLD
+                               ? NO_LONGER_COLD
+                               : CHANGED_HOTNESS;
       MP_PUSH (changes[change], after->at[i]);
     }
 }
@@ -108,13 +110,13 @@ find_changes (const struct view *views, const struct mp_paired_list *lists,
 /* Print how the two VIEWS differ, as VALUES say.  */
 
 static void
-compare (struct view *views, const struct mp_value *values)
+compare (struct profile_view *views, const struct mp_value *values)
 {
   rows changes[CHANGES] = { 0 };
   struct mp_paired_list lists[2];
   for (int side = 0; side < 2; side++)
     {
-      struct view *view = &views[side];
+      struct profile_view *view = &views[side];
       view->all_frames = values[ALL_FRAMES].number;
       mp_paired_list_init (&lists[side], view->rows.length);
       print_paragraph (side ? "B:" : "A:",
@@ -124,8 +126,8 @@ compare (struct view *views, const struct mp_value *values)
                        view->all.counters[MP_BYTES],
                        view->cold.counters[MP_BYTES]);
     }
-  pair_rows (views, lists, true);
-  pair_rows (views, lists, false);
+  match_rows (views, lists, true);
+  match_rows (views, lists, false);
   find_changes (views, lists, changes);
   mp_paired_list_release (&lists[0]);
   mp_paired_list_release (&lists[1]);
@@ -136,7 +138,7 @@ compare (struct view *views, const struct mp_value *values)
       double bytes = 0;
       for (size_t i = 0; i < changes[change].length; i++)
         bytes += changes[change].at[i].key;
-      if (change != CHANGED_HEAT || values[MP_RULE_USE_HOT].number)
+      if (change != CHANGED_HOTNESS || values[MP_RULE_USE_HOT].number)
         printf ("%s: %zu contexts, %.0f bytes\n", change_names[change],
                 changes[change].length, bytes);
     }
@@ -155,7 +157,7 @@ run (const struct mp_value *values, char **paths, size_t count)
 {
   if (count != 2)
     return usage_error ("name two profiles, the older first");
-  struct view views[2] = { 0 };
+  struct profile_view views[2] = { 0 };
   int status = open_view (&views[0], paths[0], values);
   if (!status)
     status = open_view (&views[1], paths[1], values);

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* flags.c -- memprof flags: print the words that a build needs.
-   Libraries come through a specs file, which puts them after the objects
-   wherever the words stand, and only when linking.  Paths are found relative
-   to this program, so an installation can be moved.  */
+/* flags.c -- memprof flags: print the compiler flags that a build needs.
+
+   Libraries are added through a specs file.  That puts them after the objects
+   wherever the flags are on the command line, and only when linking.  Paths
+   are found relative to this program, so an installation can be moved.  */
 #include "profile/indexed/read.h"
 #include "profile/support/hash.h"
 #include "profile/support/map.h"
@@ -20,28 +21,31 @@ enum
 };
 
 static const struct mp_option options[] = {
-  [CC] = { "cc", MP_TEXT, "GCC", DEFAULT_CC, 0,
-           "the compiler that will get the words" },
+  [CC]
+  = { "cc", MP_TEXT, "GCC", DEFAULT_CC, 0, "the compiler to print flags for" },
   [GENERATE] = { "generate", MP_OPTIONAL_TEXT, "PATTERN", NULL, 0,
-                 "build to profile; PATTERN names the raw profile" },
+                 "instrument for profiling; PATTERN names the raw profile" },
   [USE] = { "use", MP_TEXT, "FILE", NULL, 0,
             "build with hints from the profile FILE" },
   [ALLOCATOR]
   = { "allocator", MP_CHOICE, "bundled|tcmalloc|custom", "bundled", 0,
-      "the allocator that takes the hints; you link all but the bundled one" },
+      "the allocator that gets the hints; only the bundled one is linked for "
+      "you" },
 };
 
-/* What a shell would split a word at, or expand in it.  */
+/* The characters at which a shell would split or expand an unquoted
+   argument.  */
 static const char unsafe_characters[] = " \t\n*?[";
 
-/* Return where FOLDER, as configured, is now.  The caller frees that.  */
+/* Return the current path of the configured DIRECTORY, which may have moved
+   with the installation.  The caller frees the result.  */
 
 static char *
-relocate (const char *folder)
+relocate (const char *directory)
 {
   char *self = lrealpath ("/proc/self/exe");
-  char *moved = make_relative_prefix (self, BINDIR "/", folder);
-  char *path = lrealpath (moved && !access (moved, F_OK) ? moved : folder);
+  char *moved = make_relative_prefix (self, BINDIR "/", directory);
+  char *path = lrealpath (moved && !access (moved, F_OK) ? moved : directory);
   free (moved);
   free (self);
   return path;
@@ -51,22 +55,22 @@ relocate (const char *folder)
    caller frees, or NULL if it fails.  No shell sees the command.  */
 
 static char *
-ask_compiler (const char *compiler, const char *option)
+query_compiler (const char *compiler, const char *option)
 {
   char *command = concat (compiler, " ", option, NULL);
-  char **words = buildargv (command);
+  char **argv = buildargv (command);
   struct pex_obj *child = pex_init (PEX_USE_PIPES, "memprof", NULL);
   char line[256] = "";
   int status = 1;
   int cause;
-  if (!pex_run (child, PEX_SEARCH, words[0], words, NULL, "/dev/null", &cause))
+  if (!pex_run (child, PEX_SEARCH, argv[0], argv, NULL, "/dev/null", &cause))
     {
       FILE *output = pex_read_output (child, 0);
       if (output && fgets (line, sizeof line, output))
         pex_get_status (child, 1, &status);
     }
   pex_free (child);
-  freeargv (words);
+  freeargv (argv);
   free (command);
   return status ? NULL : xstrndup (line, strcspn (line, "\n"));
 }
@@ -77,8 +81,8 @@ ask_compiler (const char *compiler, const char *option)
 static char *
 find_plugin (const char *compiler, const char *libraries)
 {
-  char *release = ask_compiler (compiler, "-dumpfullversion");
-  char *target = release ? ask_compiler (compiler, "-dumpmachine") : NULL;
+  char *release = query_compiler (compiler, "-dumpfullversion");
+  char *target = release ? query_compiler (compiler, "-dumpmachine") : NULL;
   char *plugin = target ? xasprintf ("%s/memprof/%s/%s/memprof.so", libraries,
                                      target, release)
                         : NULL;
@@ -99,29 +103,29 @@ find_plugin (const char *compiler, const char *libraries)
   return plugin;
 }
 
-/* Add to WORDS a space, OPTION and VALUE.  Return whether a shell will keep
-   that as one word, and say so if not.  */
+/* Append OPTION and VALUE to FLAGS as one flag.  Print an error and return
+   false if a shell would split or expand it.  */
 
 static bool
-add_word (mp_buffer *words, const char *option, const char *value)
+add_flag (mp_buffer *flags, const char *option, const char *value)
 {
-  mp_write_bytes (words, " ", words->length > 0);
-  mp_write_bytes (words, option, strlen (option));
-  mp_write_bytes (words, value, strlen (value));
+  mp_write_bytes (flags, " ", flags->length > 0);
+  mp_write_bytes (flags, option, strlen (option));
+  mp_write_bytes (flags, value, strlen (value));
   return !strpbrk (value, unsafe_characters)
          || !fail ("%s: a shell would split or expand this path; use one "
                    "without spaces or wildcards",
                    value);
 }
 
-/* Add to WORDS the plugin argument OPTION with DIGEST.  */
+/* Add to FLAGS the plugin argument OPTION with DIGEST.  */
 
 static void
-add_digest (mp_buffer *words, const char *option, uint64_t digest)
+add_digest (mp_buffer *flags, const char *option, uint64_t digest)
 {
   char text[sizeof digest * 2 + 1];
   snprintf (text, sizeof text, "%016" PRIx64, digest);
-  add_word (words, option, text);
+  add_flag (flags, option, text);
 }
 
 /* Return a hash of the file at PATH, or of as much as can be read.  */
@@ -139,18 +143,18 @@ hash_file (const char *path)
   return hash;
 }
 
-/* Add to WORDS those for the profile at PATH.  Return whether it is
+/* Add to FLAGS the flags for the profile at PATH.  Return whether it is
    usable.  */
 
 static bool
-add_profile (mp_buffer *words, const char *path)
+add_profile (mp_buffer *flags, const char *path)
 {
-  /* Absolute, for builds that change folder, unless that would not stay
-     whole.  */
+  /* Prefer the absolute path, for builds that change directory, unless a shell
+     would split or expand it.  */
   char *absolute
       = path[0] == '/' ? xstrdup (path) : concat (getpwd (), "/", path, NULL);
   bool usable
-      = add_word (words, "-fplugin-arg-memprof-use=",
+      = add_flag (flags, "-fplugin-arg-memprof-use=",
                   strpbrk (absolute, unsafe_characters) ? path : absolute);
   free (absolute);
 
@@ -158,75 +162,77 @@ add_profile (mp_buffer *words, const char *path)
   struct mp_profile *profile = mp_profile_open (path, &error);
   if (!profile)
     return !profile_error (path, &error);
-  add_digest (words, "-fplugin-arg-memprof-profile-digest=",
+  add_digest (flags, "-fplugin-arg-memprof-profile-digest=",
               mp_profile_totals (profile)->digest);
   mp_profile_close (profile);
   return usable;
 }
 
-/* Add to WORDS those that link the run-time library NAME from LIBRARIES.
-   Return whether they are sound.  */
+/* Add to FLAGS those that link the run-time library NAME from LIBRARIES.
+   Return whether they are valid.  */
 
 static bool
-add_library (mp_buffer *words, const char *libraries, const char *name)
+add_library (mp_buffer *flags, const char *libraries, const char *name)
 {
   char *specs = xasprintf ("%s/memprof/%s.specs", libraries, name);
-  bool sound = add_word (words, "-specs=", specs);
+  bool valid = add_flag (flags, "-specs=", specs);
   free (specs);
   bool searched = !strcmp (libraries, "/usr/lib")
                   || !strcmp (libraries, "/usr/lib64")
                   || !strcmp (libraries, "/usr/lib/" GCC_TARGET);
-  if (sound && !searched)
+  if (valid && !searched)
     {
-      add_word (words, "-L", libraries);
+      add_flag (flags, "-L", libraries);
       /* The specs make a run path of this.  GCC would take -Wl,-rpath for an
          input, and try to link where it is only to precompile a header.  */
-      add_word (words, "-R", libraries);
+      add_flag (flags, "-R", libraries);
     }
-  return sound;
+  return valid;
 }
 
-/* Add to WORDS all that VALUES ask for, with PLUGIN and the LIBRARIES.  Return
+/* Add to FLAGS all that VALUES ask for, with PLUGIN and the LIBRARIES.  Return
    whether they will work.  */
 
 static bool
-add_words (mp_buffer *words, const struct mp_value *values, const char *plugin,
-           const char *libraries)
+add_all_flags (mp_buffer *flags, const struct mp_value *values,
+               const char *plugin, const char *libraries)
 {
-  bool sound = add_word (words, "-fplugin=", plugin);
-  add_digest (words,
+  bool valid = add_flag (flags, "-fplugin=", plugin);
+  add_digest (flags,
               "-fplugin-arg-memprof-plugin-digest=", hash_file (plugin));
   const char *pattern = values[GENERATE].text;
   if (values[GENERATE].given)
-    sound &= add_word (words,
+    valid &= add_flag (flags,
                        pattern ? "-fplugin-arg-memprof-generate="
                                : "-fplugin-arg-memprof-generate",
                        pattern ? pattern : "");
   if (values[USE].given)
-    sound &= add_profile (words, values[USE].text);
+    valid &= add_profile (flags, values[USE].text);
   if (values[ALLOCATOR].given)
-    add_word (words,
+    add_flag (flags,
               "-fplugin-arg-memprof-allocator=", values[ALLOCATOR].text);
 
-  /* Searched last, so that it hides no other header of that prefix.  */
+  /* This directory is searched last, so that it hides no other header under
+     the same prefix.  */
   char *headers = relocate (INCLUDEDIR);
   if (strcmp (headers, "/usr/include") != 0)
-    sound &= add_word (words, "-idirafter", headers);
+    valid &= add_flag (flags, "-idirafter", headers);
   free (headers);
   if (values[GENERATE].given || !strcmp (values[ALLOCATOR].text, "bundled"))
-    sound &= add_library (words, libraries,
+    valid &= add_library (flags, libraries,
                           values[GENERATE].given ? "profiler" : "allocator");
 
-  /* For links from which Libtool has dropped -fplugin; see plugin.specs.  */
+  /* This is for links from which Libtool has dropped -fplugin; see
+     plugin.specs.  */
   char *specs = xstrndup (plugin, strlen (plugin) - strlen (".so"));
-  sound = sound && add_word (words, "-specs=/.", specs);
+  valid = valid && add_flag (flags, "-specs=/.", specs);
   free (specs);
-  return sound;
+  return valid;
 }
 
-/* Run the command with VALUES and the COUNT OPERANDS.  A bad profile is named
-   in the words all the same, so that the compiler stops rather than build
-   without hints.  */
+/* Run the command with VALUES and the COUNT OPERANDS.  The flags name a bad
+   profile too, so that the compiler stops instead of building without
+   hints.  */
 
 static int
 run (const struct mp_value *values, char **operands, size_t count)
@@ -236,20 +242,20 @@ run (const struct mp_value *values, char **operands, size_t count)
                         operands[0]);
   char *libraries = relocate (LIBDIR);
   char *plugin = find_plugin (values[CC].text, libraries);
-  mp_buffer words = { 0 };
-  bool sound = plugin && add_words (&words, values, plugin, libraries);
+  mp_buffer flags = { 0 };
+  bool valid = plugin && add_all_flags (&flags, values, plugin, libraries);
   if (plugin)
-    printf ("%.*s\n", (int) words.length, (const char *) words.at);
-  MP_RELEASE (words);
+    printf ("%.*s\n", (int) flags.length, (const char *) flags.at);
+  MP_RELEASE (flags);
   free (plugin);
   free (libraries);
-  return sound ? EXIT_SUCCESS : EXIT_FAILURE;
+  return valid ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 const struct command flags_command
     = { "flags",
         "",
-        "Print the words to add when compiling and linking",
+        "Print the compiler flags for compiling and linking",
         "g++ -O2 -flto $(memprof flags --use=app.memprof) app.cc -o app",
         options,
         ARRAY_SIZE (options),

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* merge.c -- memprof merge: add profiles up.  */
+/* merge.c -- memprof merge: merge profiles into one.  */
 #include "profile/import/open.h"
 #include "profile/merge/merge.h"
 #include "profile/support/demangle.h"
@@ -17,7 +17,7 @@ enum
 
 static const struct mp_option options[] = {
   [OUTPUT] = { "output", MP_TEXT, "FILE", NULL, 0,
-               "write the sum to FILE; also -o FILE" },
+               "write the merged profile to FILE; also -o FILE" },
   [SKIP_BAD] = { "skip-bad", MP_SWITCH, NULL, NULL, 0,
                  "leave out the inputs that cannot be read, and list them" },
 };
@@ -25,7 +25,7 @@ static const struct mp_option options[] = {
 /* Write MERGER to PATH, and return the exit status.  */
 
 static int
-write_sum (struct mp_merger *merger, const char *path)
+write_merged (struct mp_merger *merger, const char *path)
 {
   mp_buffer image = { 0 };
   mp_merger_write (merger, &image);
@@ -34,23 +34,23 @@ write_sum (struct mp_merger *merger, const char *path)
   return status;
 }
 
-/* Add the file at PATH to MERGER, or fill in *ERROR.  If CAREFUL, a bad one
+/* Add the file at PATH to MERGER, or fill in *ERROR.  If ATOMIC, a bad one
    leaves MERGER as it was.  */
 
 static bool
-add_file (struct mp_merger *merger, const char *path, bool careful,
+add_file (struct mp_merger *merger, const char *path, bool atomic,
           struct mp_error *error)
 {
   struct mp_input input;
   if (!mp_input_open (&input, path, error))
     return false;
-  if (!careful)
+  if (!atomic)
     return mp_merge_input (merger, &input, error);
 
   struct mp_profile *profile = mp_profile_convert (&input, error);
-  bool sound = profile && mp_merge_profile (merger, profile, error);
+  bool valid = profile && mp_merge_profile (merger, profile, error);
   mp_profile_close (profile);
-  return sound;
+  return valid;
 }
 
 /* Show on a terminal that DONE of TOTAL inputs are merged.  The cursor stays
@@ -71,7 +71,7 @@ show_progress (size_t done, size_t total)
    Return the exit status.  */
 
 static int
-add_files (struct mp_merger *merger, const inputs *list, bool skip_bad)
+add_files (struct mp_merger *merger, const input_list *list, bool skip_bad)
 {
   size_t skipped = 0;
   for (size_t i = 0; i < list->length; i++)
@@ -88,7 +88,7 @@ add_files (struct mp_merger *merger, const inputs *list, bool skip_bad)
     }
   show_progress (list->length, list->length);
   if (skipped == list->length)
-    return fail ("no input could be read; name profiles that are whole");
+    return fail ("no input could be read; name at least one valid profile");
   if (skipped)
     note ("skipped %zu of %zu inputs", skipped, list->length);
   return EXIT_SUCCESS;
@@ -109,7 +109,7 @@ find_changed_unit (const struct mp_merger *merger)
   return changed;
 }
 
-/* Say so if the inputs of MERGER do not come from one build of one
+/* Print a note if the inputs of MERGER do not all come from one build of one
    program.  */
 
 static void
@@ -119,13 +119,13 @@ note_differences (const struct mp_merger *merger)
   const mp_indices *programs = &merger->programs;
   if (programs->length > 1)
     note ("the inputs come from %zu different programs, such as '%s' and "
-          "'%s'; code that they share gets the sum",
+          "'%s'; the counts of code that they share are added up",
           programs->length, mp_string_pool_get (strings, programs->at[0]),
           mp_string_pool_get (strings, programs->at[1]));
   if (merger->totals.llvm_runs
       && merger->totals.llvm_runs < merger->totals.runs)
     note ("the inputs come from different builds, by GCC and by clang, whose "
-          "frames do not add up; merge them apart");
+          "frames do not add up; merge them separately");
   if (merger->changed_function != MP_NONE)
     {
       char *name = mp_demangle (
@@ -162,7 +162,7 @@ run (const struct mp_value *values, char **operands, size_t count)
         "give -o another name",
         values[OUTPUT].text);
 
-  inputs list = { 0 };
+  input_list list = { 0 };
   int status = EXIT_SUCCESS;
   for (size_t i = 0; i < count && !status; i++)
     if (!add_inputs (&list, operands[i], values[OUTPUT].text))
@@ -178,17 +178,17 @@ run (const struct mp_value *values, char **operands, size_t count)
   if (!status)
     {
       note_differences (&merger);
-      status = write_sum (&merger, values[OUTPUT].text);
+      status = write_merged (&merger, values[OUTPUT].text);
     }
   mp_merger_release (&merger);
-  release_inputs (&list);
+  release_input_list (&list);
   return status;
 }
 
 const struct command merge_command
     = { "merge",
-        " -o FILE [WEIGHT,]{PROFILE|FOLDER|@LIST}...",
-        "Add up profiles of any format",
+        " -o FILE [WEIGHT,]{PROFILE|DIRECTORY|@LIST}...",
+        "Merge profiles of any format into one",
         "memprof merge -o app.memprof *.memprofraw",
         options,
         ARRAY_SIZE (options),

@@ -40,7 +40,7 @@ write_member (FILE *stream, const char *key, char *text)
 /* Write to STREAM the functions, frames and files of VIEW.  */
 
 static void
-write_frames (FILE *stream, struct view *view)
+write_frames (FILE *stream, struct profile_view *view)
 {
   struct mp_profile *profile = view->profile;
   struct mp_string_pool files = { 0 };
@@ -60,7 +60,7 @@ write_frames (FILE *stream, struct view *view)
                mp_map_intern (&indices,
                               mp_string_pool_intern (&files, frame.file),
                               indices.count),
-               frame.line, is_standard (view, i));
+               frame.line, is_in_standard_library (view, i));
     }
   fputs ("],\n\"files\":[", stream);
   for (size_t offset = 0; offset < files.bytes.length;
@@ -89,11 +89,12 @@ decimal (const struct mp_value *value)
   return (double) value->number / (double) value->denominator;
 }
 
-/* Write to STREAM the contexts of VIEW, each with the two measures that its
-   rule goes by, and the region of those in which contexts are cold.  */
+/* Write to STREAM the contexts of VIEW, each with the lifetime and the density
+   that its rule uses, and the bounds of the cold region in those two
+   measures.  */
 
 static void
-write_contexts (FILE *stream, const struct view *view)
+write_contexts (FILE *stream, const struct profile_view *view)
 {
   bool threshold = mp_rule_is_threshold (view->rule, view->totals);
   double densest_cold = 0;
@@ -116,9 +117,9 @@ write_contexts (FILE *stream, const struct view *view)
           counters[MP_COUNT], counters[MP_ACCESSES], mean_lifetime (&context),
           threshold ? mean_lifetime (&context) : mp_share_of_run (&context),
           density);
-      for (int verdict = 0; verdict < VERDICTS; verdict++)
+      for (int outcome = 0; outcome < HINT_OUTCOMES; outcome++)
         fprintf (stream, ",%" PRIu64,
-                 verdict_bytes (&context, row->type, verdict));
+                 outcome_bytes (&context, row->type, outcome));
     }
   fprintf (stream,
            "],\n\"threshold\":%s,\"coldLifetime\":%.4g,\"coldDensity\":%.4g",
@@ -132,7 +133,7 @@ write_contexts (FILE *stream, const struct view *view)
 /* Write to STREAM all that the page shows of VIEW, as JSON.  */
 
 static void
-write_data (FILE *stream, struct view *view)
+write_data (FILE *stream, struct profile_view *view)
 {
   fprintf (stream,
            "{\"runs\":%" PRIu64 ",\"runMs\":%" PRIu64 ",\"audited\":%s",
@@ -162,7 +163,7 @@ copy_up_to (FILE *stream, const char **rest, const char *mark)
 /* Write VIEW as a page to PATH, and return the exit status.  */
 
 static int
-write_page (struct view *view, const char *path)
+write_page (struct profile_view *view, const char *path)
 {
   char *page;
   size_t size;
@@ -193,14 +194,13 @@ run (const struct mp_value *values, char **paths, size_t count)
   if (!values[OUTPUT].given)
     return usage_error ("no output given; add -o FILE.html");
   if (count != 1)
-    return usage_error (
-        "name one profile; 'memprof merge' makes one of several");
+    return usage_error ("name one profile; 'memprof merge' combines several");
   if (holds_profile (values[OUTPUT].text, &format))
     return usage_error (
         "%s: the output is a profile, which would be lost; give -o "
         "another name",
         values[OUTPUT].text);
-  struct view view;
+  struct profile_view view;
   int status = open_view (&view, paths[0], values);
   if (!status)
     status = write_page (&view, values[OUTPUT].text);
@@ -211,7 +211,7 @@ run (const struct mp_value *values, char **paths, size_t count)
 const struct command report_command
     = { "report",
         " -o FILE.html PROFILE",
-        "Write a profile as a web page that needs no network",
+        "Write a profile as a self-contained web page",
         "memprof report -o app.html app.memprof",
         options,
         ARRAY_SIZE (options),

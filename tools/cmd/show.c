@@ -27,7 +27,7 @@ enum
 enum
 {
   BY_BYTES,
-  BY_BLOCKS,
+  BY_ALLOCATIONS,
   BY_ACCESSES,
   BY_LIFETIME,
   BY_DENSITY
@@ -37,16 +37,19 @@ static const struct mp_option options[] = {
 #define MP_OPTION(name, ...) { __VA_ARGS__ },
 #include "profile/classify/options.def"
 #undef MP_OPTION
-  [TOP] = { "top", MP_NUMBER, "N", "30", UINT32_MAX,
-            "list N contexts, or all for 0, as all forms but the table do" },
-  [SORT] = { "sort", MP_CHOICE, "bytes|blocks|accesses|lifetime|density",
-             "bytes", 0, "what ranks the contexts, the greatest first" },
+  [TOP]
+  = { "top", MP_NUMBER, "N", "30", UINT32_MAX,
+      "list N contexts; 0 lists all, as the other formats do by default" },
+  [SORT]
+  = { "sort", MP_CHOICE, "bytes|blocks|accesses|lifetime|density", "bytes", 0,
+      "the sort key, largest first; blocks is the number of allocations" },
   [TYPE] = { "type", MP_CHOICE, "notcold|cold|hot", NULL, 0,
              "list only the contexts of this type" },
-  [FUNCTION] = { "function", MP_TEXT, "TEXT", NULL, 0,
-                 "list only those with a function whose name has TEXT" },
+  [FUNCTION]
+  = { "function", MP_TEXT, "TEXT", NULL, 0,
+      "list only the contexts with a function whose name contains TEXT" },
   [ALL_FRAMES] = { "all-frames", MP_SWITCH, NULL, NULL, 0,
-                   "print whole stacks with whole names" },
+                   "print every frame, with full names and paths" },
   [YAML] = { "yaml", MP_SWITCH, NULL, NULL, 0, "print LLVM's YAML" },
   [JSON] = { "json", MP_SWITCH, NULL, NULL, 0, "print JSON" },
   [FOLDED] = { "folded", MP_SWITCH, NULL, NULL, 0,
@@ -54,8 +57,8 @@ static const struct mp_option options[] = {
   [PPROF] = { "pprof", MP_SWITCH, NULL, NULL, 0, "print a profile for pprof" },
 };
 
-/* Return for each function of PROFILE whether its name, as people or as the
-   linker read it, has TEXT.  The caller frees the array.  */
+/* Return for each function of PROFILE whether its mangled or demangled name
+   contains TEXT.  The caller frees the array.  */
 
 static bool *
 find_functions (struct mp_profile *profile, const char *text)
@@ -64,11 +67,11 @@ find_functions (struct mp_profile *profile, const char *text)
   for (uint32_t i = 0; i < mp_profile_count (profile, MP_FUNCTIONS); i++)
     {
       const char *symbol = mp_profile_function (profile, i).name;
-      char *whole = mp_demangle (symbol, false);
+      char *full = mp_demangle (symbol, false);
       char *brief = mp_demangle (symbol, true);
-      found[i] = strstr (symbol, text) || strstr (whole, text)
+      found[i] = strstr (symbol, text) || strstr (full, text)
                  || strstr (brief, text);
-      free (whole);
+      free (full);
       free (brief);
     }
   return found;
@@ -93,9 +96,9 @@ passes_through (struct mp_profile *profile, uint32_t stack,
 static double
 sort_key (const struct mp_context *context, uint64_t sort)
 {
-  static const enum mp_counter counters[] = {
-    [BY_BYTES] = MP_BYTES, [BY_BLOCKS] = MP_COUNT, [BY_ACCESSES] = MP_ACCESSES
-  };
+  static const enum mp_counter counters[] = { [BY_BYTES] = MP_BYTES,
+                                              [BY_ALLOCATIONS] = MP_COUNT,
+                                              [BY_ACCESSES] = MP_ACCESSES };
   return sort == BY_LIFETIME  ? mean_lifetime (context)
          : sort == BY_DENSITY ? mean_density (context)
                               : (double) context->counters[counters[sort]];
@@ -104,7 +107,7 @@ sort_key (const struct mp_context *context, uint64_t sort)
 /* Filter and sort the rows of VIEW as VALUES say.  */
 
 static void
-choose_rows (struct view *view, const struct mp_value *values)
+choose_rows (struct profile_view *view, const struct mp_value *values)
 {
   bool *functions = values[FUNCTION].given
                         ? find_functions (view->profile, values[FUNCTION].text)
@@ -126,20 +129,21 @@ choose_rows (struct view *view, const struct mp_value *values)
   free (functions);
 }
 
-/* Print VIEW as VALUES say.  FORM is the option that names a form, or 0.  */
+/* Print VIEW as VALUES say.  FORMAT is the option that names a format, or 0.
+ */
 
 static void
-print (struct view *view, const struct mp_value *values, int form)
+print (struct profile_view *view, const struct mp_value *values, int format)
 {
-  static void (*const printers[]) (struct view *)
+  static void (*const printers[]) (struct profile_view *)
       = { print_yaml, print_json, print_folded, print_pprof };
   size_t all = view->rows.length;
   if (values[TOP].number && values[TOP].number < all
-      && (!form || values[TOP].given))
+      && (!format || values[TOP].given))
     view->rows.length = values[TOP].number;
-  view->all_frames = values[ALL_FRAMES].number || form == JSON;
-  if (form)
-    printers[form - YAML](view);
+  view->all_frames = values[ALL_FRAMES].number || format == JSON;
+  if (format)
+    printers[format - YAML](view);
   else
     print_table (view, all - view->rows.length);
 }
@@ -150,16 +154,15 @@ static int
 run (const struct mp_value *values, char **paths, size_t count)
 {
   if (count != 1)
-    return usage_error (
-        "name one profile; 'memprof merge' makes one of several");
-  int form = 0;
+    return usage_error ("name one profile; 'memprof merge' combines several");
+  int format = 0;
   for (int option = YAML; option <= PPROF; option++)
-    if (values[option].number && form)
-      return usage_error ("--%s and --%s are two forms; drop one",
-                          options[form].key, options[option].key);
+    if (values[option].number && format)
+      return usage_error ("--%s and --%s select different formats; drop one",
+                          options[format].key, options[option].key);
     else if (values[option].number)
-      form = option;
-  if (form == PPROF && isatty (STDOUT_FILENO))
+      format = option;
+  if (format == PPROF && isatty (STDOUT_FILENO))
     return usage_error ("pprof's format is not text; add '> FILE.pb.gz'");
   if (values[TYPE].given && values[TYPE].number == MP_HOT
       && !values[MP_RULE_USE_HOT].number)
@@ -167,12 +170,12 @@ run (const struct mp_value *values, char **paths, size_t count)
         "no context is hot without --use-hot-hints; add that, or "
         "give --type=notcold");
 
-  struct view view;
+  struct profile_view view;
   int status = open_view (&view, paths[0], values);
   if (!status)
     {
       choose_rows (&view, values);
-      print (&view, values, form);
+      print (&view, values, format);
     }
   close_view (&view);
   return status;

@@ -1,20 +1,24 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* folded.c -- print a profile as the lines from which flame graphs are made:
-   the functions of a stack, outermost first, and its bytes.  */
+/* folded.c -- print a profile as folded stacks, the input of flame graph
+   tools.  Each line has the functions of a stack, outermost first, and its
+   bytes.  */
 #include "tools/format/folded.h"
 #include "profile/support/string-pool.h"
 #include <inttypes.h>
 
+/* A line of output.  */
 struct line
 {
+  /* The offset of its stack in the string pool.  */
   uint32_t text;
+  /* The bytes of all the contexts with that stack.  */
   uint64_t bytes;
 };
 
 /* Set TEXT to the functions of VIEW's frames.  */
 
 static void
-spell_stack (struct view *view, mp_buffer *text)
+format_stack (struct profile_view *view, mp_buffer *text)
 {
   text->length = 0;
   for (size_t i = view->frames.length; i-- > 0;)
@@ -28,7 +32,7 @@ spell_stack (struct view *view, mp_buffer *text)
 }
 
 void
-print_folded (struct view *view)
+print_folded (struct profile_view *view)
 {
   /* Contexts that differ only in their lines add up.  */
   struct mp_string_pool texts = { 0 };
@@ -39,8 +43,8 @@ print_folded (struct view *view)
     {
       struct mp_context context
           = mp_profile_context (view->profile, view->rows.at[i].context);
-      fold_stack (view, context.stack);
-      spell_stack (view, &text);
+      collapse_stack (view, context.stack);
+      format_stack (view, &text);
       uint32_t offset = mp_string_pool_intern (&texts, (const char *) text.at);
       uint32_t index = mp_map_intern (&known, offset, lines.length);
       if (index >= lines.length)

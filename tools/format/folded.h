@@ -6,6 +6,6 @@
 #include "tools/support/profile-view.h"
 
 /* Print the rows of VIEW on standard output.  */
-extern void print_folded (struct view *view);
+extern void print_folded (struct profile_view *view);
 
 #endif

@@ -8,8 +8,8 @@ enum
   JSON_VERSION = 1
 };
 
-/* Return the length of the character of UTF-8 that starts TEXT, or 0 if that
-   is none.  */
+/* Return the length of the UTF-8 character at the start of TEXT, or 0 if it is
+   invalid.  */
 
 static size_t
 character_length (const unsigned char *text)
@@ -20,7 +20,8 @@ character_length (const unsigned char *text)
                   : *text < 0xf0 ? 3
                   : *text < 0xf5 ? 4
                                  : 0;
-  /* These exclude long forms, surrogates and what is beyond Unicode.  */
+  /* These bounds exclude overlong encodings, surrogates and values beyond
+     Unicode.  */
   unsigned char low = *text == 0xe0 ? 0xa0 : *text == 0xf0 ? 0x90 : 0x80;
   unsigned char high = *text == 0xed ? 0x9f : *text == 0xf4 ? 0x8f : 0xbf;
   for (size_t i = 1; i < length; i++, low = 0x80, high = 0xbf)
@@ -68,7 +69,7 @@ print_counters (const uint64_t *counters)
 /* Print the frames of STACK in VIEW.  */
 
 static void
-print_frames (struct view *view, uint32_t stack)
+print_frames (struct profile_view *view, uint32_t stack)
 {
   while (stack != MP_NONE)
     {
@@ -90,7 +91,7 @@ print_frames (struct view *view, uint32_t stack)
 }
 
 void
-print_json (struct view *view)
+print_json (struct profile_view *view)
 {
   printf ("{\"version\": %d, \"runs\": %" PRIu64 ", \"run_ms\": %" PRIu64
           ", \"rule\": \"%s\",\n",

@@ -37,13 +37,17 @@ enum
   FUNCTION_FILE = 4
 };
 
+/* The state of print_pprof.  */
 struct writer
 {
-  struct view *view;
-  /* The profile, one of its messages, and one inside that.  */
+  /* What is being written.  */
+  struct profile_view *view;
+  /* The encoded profile, the current message in it, and a message nested in
+     that.  */
   mp_buffer profile, message, part;
-  /* The strings, and the index of each by its offset.  */
+  /* The strings written so far.  */
   struct mp_string_pool strings;
+  /* Maps an offset in STRINGS to an index in pprof's string table.  */
   struct mp_map string_indices;
 };
 
@@ -170,13 +174,13 @@ write_frames (struct writer *writer)
 static void
 write_sample (struct writer *writer, const struct row *row)
 {
-  struct view *view = writer->view;
+  struct profile_view *view = writer->view;
   struct mp_context context = mp_profile_context (view->profile, row->context);
   const uint64_t *counters = context.counters;
   const uint64_t values[]
       = { counters[MP_COUNT], counters[MP_ACCESSES],
           row->type == MP_COLD ? counters[MP_BYTES] : 0, counters[MP_BYTES] };
-  fold_stack (view, context.stack);
+  collapse_stack (view, context.stack);
   for (size_t i = 0; i < view->frames.length; i++)
     write_number (&writer->message, SAMPLE_LOCATION, view->frames.at[i] + 1);
   for (size_t i = 0; i < ARRAY_SIZE (values); i++)
@@ -218,7 +222,7 @@ print_compressed (const mp_buffer *bytes)
 }
 
 void
-print_pprof (struct view *view)
+print_pprof (struct profile_view *view)
 {
   struct writer writer = { .view = view };
   write_header (&writer);

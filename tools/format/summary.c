@@ -1,30 +1,37 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* summary.c -- what matters most in a profile, in words.  */
+/* summary.c -- summarize a profile in prose.  */
 #include "tools/format/summary.h"
 #include "profile/classify/budget.h"
 #include "tools/support/terminal.h"
 #include <inttypes.h>
 
-/* Of the contexts that might be cold, the nearest to it in each way.  */
+/* How near the contexts with complete stacks come to being cold.  */
 struct nearest
 {
-  bool any, long_lived;
+  /* Whether there is such a context.  */
+  bool any;
+  /* Whether one lives long enough for the budget rule.  */
+  bool long_lived;
+  /* The smallest budget at which one is cold, or UINT64_MAX.  */
   uint64_t least_budget;
-  /* Among those that are seldom accessed, and among all.  */
-  double longest_lifetime, least_density;
-  bool seldom_accessed;
+  /* The lowest mean access density.  */
+  double least_density;
+  /* Whether one is under the density threshold.  */
+  bool rarely_accessed;
+  /* The longest mean lifetime of those that are.  */
+  double longest_lifetime;
 };
 
 char *
-describe_rule (const struct view *view)
+describe_rule (const struct profile_view *view)
 {
   const struct mp_value *rule = view->rule;
   if (mp_rule_is_threshold (rule, view->totals))
     return xasprintf (
         "threshold: under %s accesses per byte and second, for at least %s s",
         rule[MP_RULE_COLD_DENSITY].text, rule[MP_RULE_COLD_LIFETIME].text);
-  return xasprintf ("budget: beyond being filled, cold blocks take %.2f%% of "
-                    "the accesses, and may take %s%%",
+  return xasprintf ("budget: cold allocations get %.2f%% of the accesses, not "
+                    "counting initialization; the limit is %s%%",
                     percent (view->cold.charged, view->all.charged),
                     rule[MP_RULE_COLD_BUDGET].text);
 }
@@ -32,7 +39,7 @@ describe_rule (const struct view *view)
 /* Return how near the contexts of VIEW come to being cold.  */
 
 static struct nearest
-find_nearest (const struct view *view)
+find_nearest (const struct profile_view *view)
 {
   const struct mp_value *limit = &view->rule[MP_RULE_COLD_DENSITY];
   struct nearest nearest = { .least_budget = UINT64_MAX };
@@ -50,26 +57,28 @@ find_nearest (const struct view *view)
         nearest.least_budget = context.budget_needed;
       if (density * (double) limit->denominator >= (double) limit->number)
         continue;
-      nearest.seldom_accessed = true;
+      nearest.rarely_accessed = true;
       if (mean_lifetime (&context) > nearest.longest_lifetime)
         nearest.longest_lifetime = mean_lifetime (&context);
     }
   return nearest;
 }
 
-/* Likewise explain_no_cold for VIEW under the threshold rule, given
+/* Do the work of explain_no_cold for VIEW under the threshold rule, given
    NEAREST.  */
 
 static char *
-explain_threshold (const struct view *view, const struct nearest *nearest)
+explain_threshold (const struct profile_view *view,
+                   const struct nearest *nearest)
 {
   const char *otherwise
       = view->totals->llvm_runs
             ? ""
             : " Or use --classify=budget, which is relative to the run.";
-  if (nearest->seldom_accessed)
+  if (nearest->rarely_accessed)
     return xasprintf (
-        "the blocks that are seldom accessed live for at most %.3f s, and the "
+        "the allocations that are rarely accessed live for at most %.3f s, "
+        "and the "
         "rule asks for %s s. "
         "Train for longer, or give --ave-lifetime-cold-threshold=%.3f.%s",
         nearest->longest_lifetime, view->rule[MP_RULE_COLD_LIFETIME].text,
@@ -85,14 +94,15 @@ explain_threshold (const struct view *view, const struct nearest *nearest)
 }
 
 char *
-explain_no_cold (const struct view *view)
+explain_no_cold (const struct profile_view *view)
 {
   struct nearest nearest = find_nearest (view);
   if (!nearest.any)
-    return xstrdup ("no allocation has a whole stack in code that was built "
-                    "with the plugin. Build the files that allocate "
-                    "with 'memprof flags --generate', and raise max_depth if "
-                    "stacks end in <cut>.");
+    return xstrdup (
+        "no allocation has a complete stack in code that was built "
+        "with the plugin. Build the files that allocate "
+        "with 'memprof flags --generate', and raise max_depth if "
+        "stacks end in <cut>.");
   if (mp_rule_is_threshold (view->rule, view->totals))
     return explain_threshold (view, &nearest);
   if (nearest.least_budget != UINT64_MAX)
@@ -108,20 +118,20 @@ explain_no_cold (const struct view *view)
   if (nearest.long_lived)
     return xstrdup ("all long-lived data is accessed about as often as the "
                     "rest of the heap, so a cold heap would gain nothing. "
-                    "If the program leaves some alone after loading it, train "
-                    "for longer after that.");
-  return xstrdup ("no context's blocks live for a quarter of the run, so none "
-                  "of them would crowd the hot ones for long. "
+                    "If the program stops using some data after loading it, "
+                    "train for longer after that point.");
+  return xstrdup ("no context's allocations live for a quarter of the run, so "
+                  "none of them would share pages with hot data for long. "
                   "Train with an input for which the program keeps data.");
 }
 
-/* Print the command that follows from VIEW, on one line so that it can be
+/* Print the command to run next after VIEW, on one line so that it can be
    copied.  */
 
 static void
-print_next_command (const struct view *view)
+print_next_command (const struct profile_view *view)
 {
-  char *path = shell_word (view->path);
+  char *path = shell_quote (view->path);
   bool hinted = view->all.counters[MP_HINTED_BYTES];
   if (hinted)
     printf ("Next:  memprof audit %s", path);
@@ -140,14 +150,15 @@ print_next_command (const struct view *view)
 }
 
 void
-print_summary (const struct view *view)
+print_summary (const struct profile_view *view)
 {
   const uint64_t *all = view->all.counters;
   const uint64_t *cold = view->cold.counters;
   if (view->totals->llvm_runs)
-    print_paragraph (
-        "Runs:", "%" PRIu64 ", in LLVM's formats, which keep no length",
-        view->totals->runs);
+    print_paragraph ("Runs:",
+                     "%" PRIu64
+                     ", in LLVM's formats, which do not record the run time",
+                     view->totals->runs);
   else
     print_paragraph ("Runs:", "%" PRIu64 ", taking %.2f s", view->totals->runs,
                      (double) view->totals->run_ms / 1000);

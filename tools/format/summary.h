@@ -1,17 +1,18 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* summary.h -- what matters most in a profile, in words.  */
+/* summary.h -- summarize a profile in prose.  */
 #ifndef MEMPROF_TOOLS_FORMAT_SUMMARY_H
 #define MEMPROF_TOOLS_FORMAT_SUMMARY_H
 
 #include "tools/support/profile-view.h"
 
-/* Each of these returns a text that the caller frees.  The rule of VIEW.  */
-extern char *describe_rule (const struct view *view);
+/* Return a description of the rule of VIEW, which the caller frees.  */
+extern char *describe_rule (const struct profile_view *view);
 
-/* Why nothing in VIEW is cold, and what would change that.  */
-extern char *explain_no_cold (const struct view *view);
+/* Return why nothing in VIEW is cold and what would change that.  The caller
+   frees the text.  */
+extern char *explain_no_cold (const struct profile_view *view);
 
 /* Print the sums of VIEW, its rule, and what to do next.  */
-extern void print_summary (const struct view *view);
+extern void print_summary (const struct profile_view *view);
 
 #endif

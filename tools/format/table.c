@@ -5,26 +5,26 @@
 #include "tools/support/terminal.h"
 #include <inttypes.h>
 
-/* A terminal with fewer columns gets only the first three.  */
+/* A narrower terminal gets only the first three columns of the table.  */
 enum
 {
   FULL_WIDTH = 72
 };
 
 void
-print_table (struct view *view, size_t hidden)
+print_table (struct profile_view *view, size_t hidden)
 {
   bool wide = terminal_width () >= FULL_WIDTH;
   print_summary (view);
   if (!view->rows.length)
     {
-      puts (view->all.contexts ? "\nNo context fits the filter."
+      puts (view->all.contexts ? "\nNo context matches the filter."
                                : "\nThere are no contexts.");
       return;
     }
   printf ("\n%5s %-7s %14s", "rank", "type", "bytes");
   if (wide)
-    printf (" %11s %14s %16s", "blocks", "accesses", "mean lifetime/s");
+    printf (" %11s %14s %16s", "allocations", "accesses", "mean lifetime/s");
   putchar ('\n');
   for (size_t i = 0; i < view->rows.length; i++)
     {

@@ -7,6 +7,6 @@
 
 /* Print the summary and the rows of VIEW on standard output, and note that
    HIDDEN more rows were left out.  */
-extern void print_table (struct view *view, size_t hidden);
+extern void print_table (struct profile_view *view, size_t hidden);
 
 #endif

@@ -1,97 +1,109 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* yaml.c -- print a profile as LLVM's YAML.
-   LLVM files a context under its innermost function and under each one that
-   this was inlined into, and likewise each chain of inlined calls.  */
+
+   LLVM has a record for each function.  It lists a context in the record of
+   its innermost function, and in that of each function that this was inlined
+   into.  It lists the inline stack of each callsite in the same way.  */
 #include "tools/format/yaml.h"
 #include "profile/support/map.h"
 #include <inttypes.h>
 
-/* Puts a context, or else the chain that starts a stack, under FUNCTION.  */
-struct filing
+/* An item of AllocSites or CallSites in a function's record.  */
+struct item
 {
+  /* The index of that function.  */
   uint32_t function;
-  bool is_chain;
+  /* Whether the item belongs in CallSites.  */
+  bool is_callsite;
+  /* The context, or for a callsite a stack that starts with its inline
+     stack.  */
   uint32_t index;
 };
 
-struct filer
+/* The items to print.  */
+struct collector
 {
+  /* Where they come from.  */
   struct mp_profile *profile;
-  MP_VEC (struct filing) filings;
-  struct mp_map chains;
+  /* The items so far.  */
+  MP_VEC (struct item) items;
+  /* The set of callsites so far, by a hash of their frames.  */
+  struct mp_map callsites;
+  /* The result of the last take_inline_stack.  */
   mp_indices frames;
 };
 
-/* Order the filings LEFT and RIGHT as they are printed.  */
+/* Order the items LEFT and RIGHT as they are printed.  */
 
 static int
-compare_filings (const void *left, const void *right)
+compare_items (const void *left, const void *right)
 {
-  const struct filing *a = left;
-  const struct filing *b = right;
+  const struct item *a = left;
+  const struct item *b = right;
   if (a->function != b->function)
     return MP_COMPARE (a->function, b->function);
-  return MP_COMPARE (mp_pair (a->is_chain, a->index),
-                     mp_pair (b->is_chain, b->index));
+  return MP_COMPARE (mp_pair (a->is_callsite, a->index),
+                     mp_pair (b->is_callsite, b->index));
 }
 
-/* Set FILER's frames to those of STACK up to the first that is not inlined,
-   and return the rest of STACK.  */
+/* Set COLLECTOR's frames to those of STACK up to the first that is not
+   inlined, and return the rest of STACK.  */
 
 static uint32_t
-take_chain (struct filer *filer, uint32_t stack)
+take_inline_stack (struct collector *collector, uint32_t stack)
 {
   bool inlined = true;
-  for (filer->frames.length = 0;
-       inlined && stack != MP_NONE && filer->frames.length < MP_MAX_DEPTH;)
+  for (collector->frames.length = 0;
+       inlined && stack != MP_NONE && collector->frames.length < MP_MAX_DEPTH;)
     {
-      struct mp_stack top = mp_profile_stack (filer->profile, stack);
-      MP_PUSH (filer->frames, top.frame);
+      struct mp_stack top = mp_profile_stack (collector->profile, stack);
+      MP_PUSH (collector->frames, top.frame);
       inlined = top.inlined;
       stack = top.caller;
     }
   return stack;
 }
 
-/* File INDEX, a chain if IS_CHAIN, under the functions of FILER's frames from
-   FIRST on.  */
+/* Add an item with IS_CALLSITE and INDEX for the function of each of
+   COLLECTOR's frames from FIRST on.  */
 
 static void
-file_under_frames (struct filer *filer, size_t first, bool is_chain,
-                   uint32_t index)
+add_items (struct collector *collector, size_t first, bool is_callsite,
+           uint32_t index)
 {
-  for (size_t i = first; i < filer->frames.length; i++)
-    MP_PUSH (
-        filer->filings,
-        (struct filing){
-            mp_profile_frame (filer->profile, filer->frames.at[i]).function,
-            is_chain, index });
+  for (size_t i = first; i < collector->frames.length; i++)
+    MP_PUSH (collector->items,
+             (struct item){
+                 mp_profile_frame (collector->profile, collector->frames.at[i])
+                     .function,
+                 is_callsite, index });
 }
 
-/* File the context INDEX of FILER, and those of its chains that are new.  */
+/* Add to COLLECTOR the context INDEX, and those of its callsites that are
+   new.  */
 
 static void
-file_context (struct filer *filer, uint32_t index)
+collect_context (struct collector *collector, uint32_t index)
 {
-  uint32_t stack = mp_profile_context (filer->profile, index).stack;
+  uint32_t stack = mp_profile_context (collector->profile, index).stack;
   for (size_t depth = 0; stack != MP_NONE && depth < MP_MAX_DEPTH;
-       depth += filer->frames.length)
+       depth += collector->frames.length)
     {
-      uint32_t chain = stack;
-      stack = take_chain (filer, chain);
+      uint32_t callsite = stack;
+      stack = take_inline_stack (collector, callsite);
       if (!depth)
-        file_under_frames (filer, 0, false, index);
+        add_items (collector, 0, false, index);
       uint64_t key = !depth;
-      for (size_t i = 0; i < filer->frames.length; i++)
-        key = mp_mix (key, filer->frames.at[i]);
-      uint32_t next_index = filer->chains.count;
-      if (mp_map_intern (&filer->chains, key, next_index) == next_index)
-        file_under_frames (filer, !depth, true, chain);
+      for (size_t i = 0; i < collector->frames.length; i++)
+        key = mp_mix (key, collector->frames.at[i]);
+      uint32_t next_index = collector->callsites.count;
+      if (mp_map_intern (&collector->callsites, key, next_index) == next_index)
+        add_items (collector, !depth, true, callsite);
     }
 }
 
-/* Print the function INDEX of PROFILE: by its name if YAML and LLVM both read
-   that as it stands, and else by its GUID.  */
+/* Print the function INDEX of PROFILE.  Use its name if both YAML and LLVM
+   read that unchanged, and otherwise its GUID.  */
 
 static void
 print_function (struct mp_profile *profile, uint32_t index)
@@ -105,7 +117,8 @@ print_function (struct mp_profile *profile, uint32_t index)
     printf ("0x%" PRIx64, function.guid);
 }
 
-/* Print the frames of STACK in PROFILE; only its first chain unless WHOLE.  */
+/* Print the frames of STACK in PROFILE: all if WHOLE, and otherwise only its
+   first inline stack.  */
 
 static void
 print_frames (struct mp_profile *profile, uint32_t stack, bool whole)
@@ -152,10 +165,10 @@ print_context (struct mp_profile *profile, uint32_t index)
           context.counters[MP_DENSITY]);
 }
 
-/* Print the comment with which LLVM sums up VIEW.  */
+/* Print LLVM's summary comment for VIEW.  */
 
 static void
-print_comment (const struct view *view)
+print_comment (const struct profile_view *view)
 {
   uint64_t counts[MP_TYPES] = { 0 };
   uint64_t largest[MP_TYPES] = { 0 };
@@ -178,40 +191,40 @@ print_comment (const struct view *view)
 }
 
 void
-print_yaml (struct view *view)
+print_yaml (struct profile_view *view)
 {
-  struct filer filer = { .profile = view->profile };
+  struct collector collector = { .profile = view->profile };
   for (size_t i = 0; i < view->rows.length; i++)
-    file_context (&filer, view->rows.at[i].context);
-  MP_SORT (filer.filings, compare_filings);
+    collect_context (&collector, view->rows.at[i].context);
+  MP_SORT (collector.items, compare_items);
 
   print_comment (view);
-  puts (filer.filings.length ? "---\nHeapProfileRecords:"
-                             : "---\nHeapProfileRecords: []");
-  for (size_t i = 0; i < filer.filings.length; i++)
+  puts (collector.items.length ? "---\nHeapProfileRecords:"
+                               : "---\nHeapProfileRecords: []");
+  for (size_t i = 0; i < collector.items.length; i++)
     {
-      const struct filing *filing = &filer.filings.at[i];
-      bool new_function = !i || filing[-1].function != filing->function;
-      if (!new_function && !compare_filings (filing - 1, filing))
+      const struct item *item = &collector.items.at[i];
+      bool new_function = !i || item[-1].function != item->function;
+      if (!new_function && !compare_items (item - 1, item))
         continue;
       if (new_function)
         {
           fputs ("  - GUID:            ", stdout);
-          print_function (view->profile, filing->function);
+          print_function (view->profile, item->function);
           putchar ('\n');
         }
-      if (new_function || filing[-1].is_chain != filing->is_chain)
-        puts (filing->is_chain ? "    CallSites:" : "    AllocSites:");
-      if (filing->is_chain)
+      if (new_function || item[-1].is_callsite != item->is_callsite)
+        puts (item->is_callsite ? "    CallSites:" : "    AllocSites:");
+      if (item->is_callsite)
         {
           puts ("      - Frames:");
-          print_frames (view->profile, filing->index, false);
+          print_frames (view->profile, item->index, false);
         }
       else
-        print_context (view->profile, filing->index);
+        print_context (view->profile, item->index);
     }
   puts ("...");
-  MP_RELEASE (filer.filings);
-  MP_RELEASE (filer.frames);
-  mp_map_release (&filer.chains);
+  MP_RELEASE (collector.items);
+  MP_RELEASE (collector.frames);
+  mp_map_release (&collector.callsites);
 }

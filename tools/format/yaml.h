@@ -6,6 +6,6 @@
 #include "tools/support/profile-view.h"
 
 /* Print the rows of VIEW on standard output.  */
-extern void print_yaml (struct view *view);
+extern void print_yaml (struct profile_view *view);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* diagnostics.c -- tell the user what went wrong.  */
+/* diagnostics.c -- print errors and notes on standard error.  */
 #include "tools/support/diagnostics.h"
 #include "profile/support/bytes.h"
 #include "profile/support/demangle.h"
@@ -17,7 +17,7 @@ set_command_name (const char *name)
 /* Print FORMAT with ARGUMENTS as a line on standard error.  */
 
 static __attribute__ ((format (printf, 1, 0))) void
-complain (const char *format, va_list arguments)
+print_message (const char *format, va_list arguments)
 {
   char *text = mp_vformat (format, arguments);
   fprintf (stderr, "memprof: %s\n", mp_printable (text));
@@ -29,7 +29,7 @@ fail (const char *format, ...)
 {
   va_list arguments;
   va_start (arguments, format);
-  complain (format, arguments);
+  print_message (format, arguments);
   va_end (arguments);
   return EXIT_FAILURE;
 }
@@ -39,7 +39,7 @@ note (const char *format, ...)
 {
   va_list arguments;
   va_start (arguments, format);
-  complain (format, arguments);
+  print_message (format, arguments);
   va_end (arguments);
 }
 
@@ -48,7 +48,7 @@ usage_error (const char *format, ...)
 {
   va_list arguments;
   va_start (arguments, format);
-  complain (format, arguments);
+  print_message (format, arguments);
   va_end (arguments);
   fprintf (stderr, "Try 'memprof %s%s--help'.\n",
            command_name ? command_name : "", command_name ? " " : "");

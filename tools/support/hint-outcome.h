@@ -1,39 +1,44 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* hint-outcome.h -- hold the hints that blocks got against how they behaved.
- */
+/* hint-outcome.h -- compare the hints that allocations got with how they
+   behaved.  */
 #ifndef MEMPROF_TOOLS_SUPPORT_HINT_OUTCOME_H
 #define MEMPROF_TOOLS_SUPPORT_HINT_OUTCOME_H
 
 #include "profile/classify/classify.h"
 
-enum verdict
+enum hint_outcome
 {
-  HINTED_RIGHTLY,
-  MISSED,
-  HINTED_WRONGLY,
-  VERDICTS
+  /* A true positive.  */
+  COLD_AND_HINTED,
+  /* A false negative.  */
+  COLD_NOT_HINTED,
+  /* A false positive.  */
+  HINTED_NOT_COLD,
+  HINT_OUTCOMES
 };
 
-/* Return the name of VERDICT.  */
+/* Return the name of OUTCOME.  */
 static inline const char *
-verdict_name (enum verdict verdict)
+outcome_name (enum hint_outcome outcome)
 {
-  return verdict == HINTED_RIGHTLY ? "Cold and hinted cold"
-         : verdict == MISSED       ? "Cold but missed"
-                                   : "Hinted cold but not cold";
+  return outcome == COLD_AND_HINTED   ? "Cold and hinted cold"
+         : outcome == COLD_NOT_HINTED ? "Cold but missed"
+                                      : "Hinted cold but not cold";
 }
 
-/* Return how many bytes of CONTEXT, which proved to have TYPE, get
-   VERDICT.  */
+/* Return how many bytes of CONTEXT, which turned out to have TYPE, have
+   OUTCOME.  */
 static inline uint64_t
-verdict_bytes (const struct mp_context *context, enum mp_type type,
-               enum verdict verdict)
+outcome_bytes (const struct mp_context *context, enum mp_type type,
+               enum hint_outcome outcome)
 {
   uint64_t bytes = context->counters[MP_BYTES];
   uint64_t hinted = context->counters[MP_COLD_HINTED_BYTES];
-  if ((type == MP_COLD) == (verdict == HINTED_WRONGLY))
+  if ((type == MP_COLD) == (outcome == HINTED_NOT_COLD))
     return 0;
-  return verdict != MISSED ? hinted : bytes > hinted ? bytes - hinted : 0;
+  return outcome != COLD_NOT_HINTED ? hinted
+         : bytes > hinted           ? bytes - hinted
+                                    : 0;
 }
 
 #endif

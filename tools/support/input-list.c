@@ -9,18 +9,21 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* How deep lists and folders may nest, which also ends a cycle.  */
+/* How deep lists and directories may nest.  The limit also stops cycles.  */
 enum
 {
-  DEEPEST = 32
+  MAX_NESTING = 32
 };
 
+/* The state of expanding one operand.  */
 struct collector
 {
-  inputs *list;
-  /* The output, if it exists.  */
+  /* The files found so far.  */
+  input_list *list;
+  /* The output file, if it exists.  */
   struct stat output;
-  /* How many files in folders were not named like profiles, and the first.  */
+  /* The number of files in directories that were not named like profiles, and
+     the first of them.  */
   size_t others;
   char *first_other;
 };
@@ -28,7 +31,7 @@ struct collector
 static bool add_operand (struct collector *collector, const char *operand,
                          uint64_t weight, int depth);
 
-/* Return whether a file called NAME is taken from a folder.  */
+/* Return whether a file called NAME is taken from a directory.  */
 
 static bool
 is_named_like_profile (const char *name)
@@ -43,33 +46,34 @@ is_named_like_profile (const char *name)
   return false;
 }
 
-/* Add to COLLECTOR the profiles under the folder PATH, which is at DEPTH, with
-   WEIGHT.  */
+/* Add to COLLECTOR the profiles under the directory PATH, which is at DEPTH,
+   with WEIGHT.  */
 
 static bool
-add_folder (struct collector *collector, const char *path, uint64_t weight,
-            int depth)
+add_directory (struct collector *collector, const char *path, uint64_t weight,
+               int depth)
 {
-  if (depth > DEEPEST)
-    return !fail (
-        "%s: folders nest more than %d deep; remove the link that leads back",
-        path, DEEPEST);
+  if (depth > MAX_NESTING)
+    return !fail ("%s: directories nest more than %d deep; remove the link "
+                  "that forms a cycle",
+                  path, MAX_NESTING);
   struct dirent **entries;
   int count = scandir (path, &entries, NULL, alphasort);
   if (count < 0)
-    return !fail ("%s: %s; make the folder readable", path, strerror (errno));
-  bool sound = true;
+    return !fail ("%s: %s; make the directory readable", path,
+                  strerror (errno));
+  bool valid = true;
   for (int i = 0; i < count; free (entries[i++]))
     {
       const char *name = entries[i]->d_name;
-      if (!sound || !strcmp (name, ".") || !strcmp (name, ".."))
+      if (!valid || !strcmp (name, ".") || !strcmp (name, ".."))
         continue;
       char *inner = concat (path, path[strlen (path) - 1] == '/' ? "" : "/",
                             name, NULL);
       struct stat status = { 0 };
       stat (inner, &status);
       if (S_ISDIR (status.st_mode))
-        sound = add_folder (collector, inner, weight, depth + 1);
+        valid = add_directory (collector, inner, weight, depth + 1);
       else if (!is_named_like_profile (name))
         {
           if (!collector->others++)
@@ -85,7 +89,7 @@ add_folder (struct collector *collector, const char *path, uint64_t weight,
       free (inner);
     }
   free (entries);
-  return sound;
+  return valid;
 }
 
 /* Add to COLLECTOR the operands on the lines of the file PATH, which is at
@@ -96,10 +100,10 @@ add_list (struct collector *collector, const char *path, uint64_t weight,
           int depth)
 {
   static const char byte_order_mark[] = "\357\273\277";
-  if (depth > DEEPEST)
+  if (depth > MAX_NESTING)
     return !fail (
-        "%s: lists nest more than %d deep; remove the line that leads back",
-        path, DEEPEST);
+        "%s: lists nest more than %d deep; remove the line that forms a cycle",
+        path, MAX_NESTING);
   FILE *stream = strcmp (path, "-") ? fopen (path, "re") : stdin;
   if (!stream)
     return !fail (
@@ -107,13 +111,13 @@ add_list (struct collector *collector, const char *path, uint64_t weight,
         strerror (errno));
   char *line = NULL;
   size_t capacity = 0;
-  bool sound = true;
+  bool valid = true;
   for (ssize_t length;
-       sound && (length = getline (&line, &capacity, stream)) > 0;)
+       valid && (length = getline (&line, &capacity, stream)) > 0;)
     {
       if (memchr (line, '\0', length))
         {
-          sound = !fail ("%s: it is not text in UTF-8; after '@', name a file "
+          valid = !fail ("%s: it is not text in UTF-8; after '@', name a file "
                          "with one profile on each line",
                          path);
           break;
@@ -124,20 +128,20 @@ add_list (struct collector *collector, const char *path, uint64_t weight,
           = line + (strncmp (line, byte_order_mark, 3) ? 0 : 3);
       operand += strspn (operand, " \t");
       if (*operand && *operand != '#')
-        sound = add_operand (collector, operand, weight, depth + 1);
+        valid = add_operand (collector, operand, weight, depth + 1);
     }
-  if (sound && ferror (stream))
-    sound = !fail (
+  if (valid && ferror (stream))
+    valid = !fail (
         "%s: %s; after '@', name a file with one profile on each line", path,
         strerror (errno));
   free (line);
   if (stream != stdin)
     fclose (stream);
-  return sound;
+  return valid;
 }
 
-/* Add to COLLECTOR what OPERAND names, which is at DEPTH, with WEIGHT.  A file
-   that has just that name wins over any other reading.  */
+/* Add to COLLECTOR what OPERAND names, which is at DEPTH, with WEIGHT.  If a
+ * file has exactly that name, OPERAND is not parsed for a weight or a list. */
 
 static bool
 add_operand (struct collector *collector, const char *operand, uint64_t weight,
@@ -164,28 +168,29 @@ add_operand (struct collector *collector, const char *operand, uint64_t weight,
       return true;
     }
   size_t before = collector->list->length;
-  return add_folder (collector, operand, weight, depth)
+  return add_directory (collector, operand, weight, depth)
          && (collector->list->length > before
-             || !fail ("%s: the folder has no file named like a profile, such "
-                       "as *.memprofraw; name the files themselves",
-                       operand));
+             || !fail (
+                 "%s: the directory has no file named like a profile, such "
+                 "as *.memprofraw; name the files themselves",
+                 operand));
 }
 
 bool
-add_inputs (inputs *list, const char *operand, const char *output)
+add_inputs (input_list *list, const char *operand, const char *output)
 {
   struct collector collector = { .list = list };
   stat (output, &collector.output);
-  bool sound = add_operand (&collector, operand, 1, 0);
-  if (sound && collector.others)
+  bool valid = add_operand (&collector, operand, 1, 0);
+  if (valid && collector.others)
     note ("%s: files not named like profiles are left out: %zu, such as %s",
           operand, collector.others, collector.first_other);
   free (collector.first_other);
-  return sound;
+  return valid;
 }
 
 void
-release_inputs (inputs *list)
+release_input_list (input_list *list)
 {
   for (size_t i = 0; i < list->length; i++)
     free (list->at[i].path);

@@ -5,20 +5,24 @@
 
 #include "profile/support/vec.h"
 
+/* A profile to merge.  */
 struct input
 {
+  /* Its path, which the list owns.  */
   char *path;
+  /* The factor for its counters.  */
   uint64_t weight;
 };
 
-typedef MP_VEC (struct input) inputs;
+typedef MP_VEC (struct input) input_list;
 
-/* Add to LIST the files that OPERAND names: it is a file, a folder or @LIST,
-   and may have "WEIGHT," before it.  A folder's files leave out OUTPUT.  Say
-   what is wrong and return false if that fails.  */
-extern bool add_inputs (inputs *list, const char *operand, const char *output);
+/* Add to LIST the files that OPERAND names.  It is a file, a directory or
+   @LIST, and may start with "WEIGHT,".  The file OUTPUT is skipped in
+   directories.  On failure print an error and return false.  */
+extern bool add_inputs (input_list *list, const char *operand,
+                        const char *output);
 
 /* Free the memory of LIST.  */
-extern void release_inputs (inputs *list);
+extern void release_input_list (input_list *list);
 
 #endif

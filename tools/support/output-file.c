@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* output-file.c -- write the output of a command, and lose nothing by it.  */
+/* output-file.c -- write the output of a command without losing data.  */
 #include "tools/support/output-file.h"
 #include "profile/support/atomic-file.h"
 #include "tools/support/diagnostics.h"
@@ -16,7 +16,8 @@ holds_profile (const char *path, enum mp_format *format)
       || !mp_input_open (&input, path, &error))
     return false;
   *format = input.format;
-  /* Any text may be YAML.  */
+  /* Any text file is identified as YAML, so look for the top-level key
+     too.  */
   bool holds = input.format != MP_FORMAT_YAML
                || memmem (input.data, input.size, "HeapProfileRecords:", 19);
   mp_input_close (&input);
@@ -33,5 +34,5 @@ write_file (const char *path, const void *data, size_t size)
       if (mp_atomic_file_commit (&output))
         return EXIT_SUCCESS;
     }
-  return fail ("%s: %s; choose another place with -o", path, strerror (errno));
+  return fail ("%s: %s; choose another path with -o", path, strerror (errno));
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* profile-view.c -- a profile as the subcommands present it.  */
+/* profile-view.c -- classify and rank a profile for display.  */
 #include "tools/support/profile-view.h"
 #include "profile/classify/budget.h"
 #include "profile/support/demangle.h"
@@ -19,10 +19,11 @@ add_context (struct sums *sums, const struct mp_context *context)
 }
 
 int
-open_view (struct view *view, const char *path, const struct mp_value *rule)
+open_view (struct profile_view *view, const char *path,
+           const struct mp_value *rule)
 {
   struct mp_error error;
-  *view = (struct view){ .path = path, .rule = rule };
+  *view = (struct profile_view){ .path = path, .rule = rule };
   if (mp_rule_conflict (rule, NULL))
     return usage_error ("%s", mp_rule_conflict (rule, NULL));
   view->profile = mp_profile_open (path, &error);
@@ -49,7 +50,7 @@ open_view (struct view *view, const char *path, const struct mp_value *rule)
 }
 
 void
-close_view (struct view *view)
+close_view (struct profile_view *view)
 {
   for (uint32_t i = 0;
        view->names && i < mp_profile_count (view->profile, MP_FUNCTIONS); i++)
@@ -78,7 +79,7 @@ rank_rows (rows *list)
 }
 
 const char *
-function_name (struct view *view, uint32_t function)
+function_name (struct profile_view *view, uint32_t function)
 {
   if (!view->names[function])
     view->names[function] = mp_demangle (
@@ -87,7 +88,7 @@ function_name (struct view *view, uint32_t function)
 }
 
 bool
-is_standard (const struct view *view, uint32_t frame)
+is_in_standard_library (const struct profile_view *view, uint32_t frame)
 {
   struct mp_frame record = mp_profile_frame (view->profile, frame);
   if (*record.file)
@@ -99,15 +100,15 @@ is_standard (const struct view *view, uint32_t frame)
 }
 
 void
-fold_stack (struct view *view, uint32_t stack)
+collapse_stack (struct profile_view *view, uint32_t stack)
 {
   mp_indices *frames = &view->frames;
   size_t kept = 0;
   mp_profile_frames (view->profile, stack, frames);
   for (size_t i = 0; i < frames->length; i++)
     if (view->all_frames || i + 1 == frames->length
-        || !is_standard (view, frames->at[i])
-        || !is_standard (view, frames->at[i + 1]))
+        || !is_in_standard_library (view, frames->at[i])
+        || !is_in_standard_library (view, frames->at[i + 1]))
       frames->at[kept++] = frames->at[i];
   frames->length = kept;
 }

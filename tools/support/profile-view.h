@@ -1,63 +1,80 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* profile-view.h -- a profile as the subcommands present it: classified,
-   ranked, and with names that people can read.  */
+/* profile-view.h -- a profile prepared for display: verified, classified,
+   ranked, and with demangled names.  */
 #ifndef MEMPROF_TOOLS_SUPPORT_PROFILE_VIEW_H
 #define MEMPROF_TOOLS_SUPPORT_PROFILE_VIEW_H
 
 #include "profile/classify/classify.h"
 
+/* A context in a listing.  */
 struct row
 {
+  /* Its index in the profile.  */
   uint32_t context;
+  /* The type that the rule gives it.  */
   enum mp_type type;
-  /* What the rows are ranked by.  */
+  /* The sort key.  */
   double key;
 };
 
 typedef MP_VEC (struct row) rows;
 
+/* The sums over a set of contexts.  */
 struct sums
 {
-  uint64_t contexts, charged;
+  /* The number of contexts.  */
+  uint64_t contexts;
+  /* Their accesses that count against the budget.  */
+  uint64_t charged;
+  /* Their counters.  */
   uint64_t counters[MP_COUNTERS];
 };
 
-struct view
+/* A profile, and how to display it.  */
+struct profile_view
 {
+  /* Its path, as the user gave it.  */
   const char *path;
+  /* The profile.  It is verified, so its accessors cannot fail.  */
   struct mp_profile *profile;
+  /* The sums from its header.  */
   const struct mp_totals *totals;
+  /* The options that choose what is cold.  */
   const struct mp_value *rule;
-  /* Whether stacks and names are whole.  */
+  /* Whether to show every frame, with full names.  */
   bool all_frames;
-  /* The contexts to present, at first all of them by bytes.  */
+  /* The contexts to show.  At first these are all of them, sorted by
+     bytes.  */
   rows rows;
   /* The sums over the whole profile, and over its cold contexts.  */
   struct sums all, cold;
-  /* Each function's readable name, once it was asked for.  */
+  /* A cache of each function's demangled name, filled on demand.  */
   char **names;
+  /* The result of the last collapse_stack.  */
   mp_indices frames;
 };
 
-/* Open VIEW on the profile at PATH, under RULE.  Return the exit status, after
-   saying what is wrong.  VIEW must be closed either way.  */
-extern int open_view (struct view *view, const char *path,
+/* Open VIEW on the profile at PATH, classified by RULE.  Print any error, and
+   return the exit status.  VIEW must be closed either way.  */
+extern int open_view (struct profile_view *view, const char *path,
                       const struct mp_value *rule);
-extern void close_view (struct view *view);
+extern void close_view (struct profile_view *view);
 
 /* Sort LIST by its keys, the greatest first.  */
 extern void rank_rows (rows *list);
 
-/* Return the readable name of FUNCTION in VIEW, which keeps it.  */
-extern const char *function_name (struct view *view, uint32_t function);
+/* Return the demangled name of FUNCTION.  VIEW owns the string.  */
+extern const char *function_name (struct profile_view *view,
+                                  uint32_t function);
 
 /* Return whether FRAME of VIEW is in the C++ standard library.  */
-extern bool is_standard (const struct view *view, uint32_t frame);
+extern bool is_in_standard_library (const struct profile_view *view,
+                                    uint32_t frame);
 
-/* Set VIEW's frames to those of STACK, innermost first.  Unless it wants them
-   all, only the one that the program called stays of each run of the standard
-   library's.  */
-extern void fold_stack (struct view *view, uint32_t stack);
+/* Set VIEW's frames to those of STACK, innermost first.  Unless all_frames is
+   set, consecutive frames in the standard library are collapsed into the
+   outermost, which is the one that the program called.  */
+extern void collapse_stack (struct profile_view *view, uint32_t stack);
 
 /* Return the mean lifetime of CONTEXT in seconds, and its mean accesses per
    byte and second.  */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* terminal.c -- print for a terminal.  */
+/* terminal.c -- print text and stacks to fit a terminal.  */
 #include "tools/support/terminal.h"
 #include "profile/support/demangle.h"
 #include <assert.h>
@@ -13,7 +13,7 @@ enum
   KEPT_FRAMES = 4,
   LABEL_WIDTH = 7,
   FRAME_INDENT = 8,
-  NARROWEST = 40
+  MIN_WIDTH = 40
 };
 
 size_t
@@ -24,7 +24,7 @@ terminal_width (void)
   size_t width = columns ? strtoul (columns, NULL, 10) : 0;
   if (!width && !ioctl (STDOUT_FILENO, TIOCGWINSZ, &size))
     width = size.ws_col;
-  return !width ? SIZE_MAX : width < NARROWEST ? NARROWEST : width;
+  return !width ? SIZE_MAX : width < MIN_WIDTH ? MIN_WIDTH : width;
 }
 
 void
@@ -50,7 +50,7 @@ print_paragraph (const char *label, const char *format, ...)
 /* Print TEXT in at most ROOM columns, leaving out its middle if need be.  */
 
 static void
-print_clipped (const char *text, size_t room)
+print_elided (const char *text, size_t room)
 {
   static const char gap[] = "...";
   assert (room > strlen (gap));
@@ -60,7 +60,7 @@ print_clipped (const char *text, size_t room)
       fputs (text, stdout);
       return;
     }
-  /* Cut between the characters of UTF-8.  */
+  /* Do not split a UTF-8 character.  */
   size_t head = (room - strlen (gap)) / 3;
   const char *tail = text + length - (room - strlen (gap) - head);
   while (head && (text[head] & 0xc0) == 0x80)
@@ -73,7 +73,7 @@ print_clipped (const char *text, size_t room)
 /* Print the frame INDEX of VIEW in a line of at most WIDTH columns.  */
 
 static void
-print_frame (struct view *view, uint32_t index, size_t width)
+print_frame (struct profile_view *view, uint32_t index, size_t width)
 {
   struct mp_frame frame = mp_profile_frame (view->profile, index);
   const char *name = function_name (view, frame.function);
@@ -86,17 +86,17 @@ print_frame (struct view *view, uint32_t index, size_t width)
                    : xasprintf ("%s at line %+" PRId32 ", column %" PRIu32,
                                 name, frame.line_offset, frame.column);
   printf ("%*s", FRAME_INDENT, "");
-  print_clipped (mp_printable (line), width - FRAME_INDENT);
+  print_elided (mp_printable (line), width - FRAME_INDENT);
   putchar ('\n');
   free (line);
 }
 
 void
-print_stack (struct view *view, uint32_t context)
+print_stack (struct profile_view *view, uint32_t context)
 {
   struct mp_context record = mp_profile_context (view->profile, context);
   size_t width = view->all_frames ? SIZE_MAX : terminal_width ();
-  fold_stack (view, record.stack);
+  collapse_stack (view, record.stack);
   size_t count = view->frames.length;
   if (record.flags & MP_CONTEXT_IN_CALLEE)
     printf ("%*s<inside the callee>\n", FRAME_INDENT, "");
@@ -110,7 +110,8 @@ print_stack (struct view *view, uint32_t context)
 }
 
 void
-print_ranking (struct view *view, const char *title, rows *list, uint64_t top)
+print_ranking (struct profile_view *view, const char *title, rows *list,
+               uint64_t top)
 {
   if (!list->length)
     return;
@@ -130,7 +131,7 @@ print_ranking (struct view *view, const char *title, rows *list, uint64_t top)
 }
 
 char *
-shell_word (const char *text)
+shell_quote (const char *text)
 {
   static const char plain[]
       = "%+,-./"
