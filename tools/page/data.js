@@ -2,15 +2,15 @@
 // The profile that tools/cmd/report.c has put into the page.  The scripts here are joined into
 // one, in the order of tools/local.am.
 //
-// Names and paths are users' text, so they reach the page only as text nodes.  To stay
-// quick with many contexts, it makes elements only for what can be seen.
+// Names and paths are untrusted, so they reach the page only as text nodes.  To stay fast
+// with many contexts, the scripts create elements only for what is visible.
 "use strict";
 
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 
 const TYPES = ["notcold", "cold", "hot"];
-const VERDICTS = [
+const HINT_OUTCOMES = [
   { key: "right", name: "Cold and hinted cold" },
   { key: "missed", name: "Cold but missed" },
   { key: "wrong", name: "Hinted cold but not cold" },
@@ -31,7 +31,7 @@ function records(list, fields) {
 }
 
 const frames = records(data.frames, ["function", "file", "line", "standard"]);
-const contexts = records(data.contexts, ["stack", "type", "bytes", "blocks", "accesses", "seconds",
+const contexts = records(data.contexts, ["stack", "type", "bytes", "allocations", "accesses", "seconds",
                                          "lifetime", "density", "right", "missed", "wrong"]);
 const stackCount = data.stacks.length / 2;
 const frameOf = (stack) => frames[data.stacks[2 * stack]];
@@ -39,8 +39,8 @@ const callerOf = (stack) => data.stacks[2 * stack + 1];
 const isCold = (context) => TYPES[context.type] === "cold";
 const sum = (list, field) => list.reduce((total, context) => total + context[field], 0);
 
-// Return for each stack what EXTEND makes of its caller's result and itself.  Above the
-// outermost frame stands FIRST.  Results are whole numbers, and not negative.
+// Return an array with EXTEND(the caller's result, stack) for each stack.  An outermost frame
+// gets FIRST as its caller's result.  Results must be integers, and not negative.
 function foldStacks(first, extend) {
   const results = new Int32Array(stackCount).fill(-1);
   const pending = [];

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-// The flame graph.  Its nodes are paths of calls, and a parent precedes its children.
+// The flame graph.  Its nodes are calling contexts, and a parent precedes its children.
 
 const flame = {
   ROW_HEIGHT: 20,
-  NARROWEST: 3,
-  MOST_BOXES: 4000,
+  MIN_WIDTH: 3,
+  MAX_BOXES: 4000,
 
   build() {
     const root = { index: 0, name: "all", parent: null, depth: 0, bytes: 0, cold: 0, children: new Map() };
@@ -55,7 +55,7 @@ const flame = {
   // Return the box of NODE, which starts at LEFT and has WIDTH, as shares of the graph.
   box(node, left, width) {
     const detail = `${node.name}: ${formatBytes(node.bytes)}, ${formatShare(node.cold, node.bytes)} cold`
-      + (node.call?.line ? `, called at ${placeOf(node.call).split("/").at(-1)}` : "");
+      + (node.call?.line ? `, called at ${locationOf(node.call).split("/").at(-1)}` : "");
     const box = element("button", node.depth < this.focus.depth ? "above" : "", width * this.pixels > 24 ? shortName(node.name) : "");
     Object.assign(box.style, { left: `${100 * left}%`, width: `${100 * width}%`,
                                top: `${node.depth * this.ROW_HEIGHT}px`, background: this.colour(node) });
@@ -75,7 +75,7 @@ const flame = {
       boxes.append(this.box(node, start / whole, node === this.focus ? 1 : node.bytes / whole));
       let left = start;
       for (const child of [...node.children?.values() ?? []].sort((a, b) => b.bytes - a.bytes)) {
-        if (child.bytes / whole * this.pixels < this.NARROWEST || queue.length >= this.MOST_BOXES) break;
+        if (child.bytes / whole * this.pixels < this.MIN_WIDTH || queue.length >= this.MAX_BOXES) break;
         queue.push([child, left]);
         left += child.bytes;
       }

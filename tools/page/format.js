@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-// Numbers, names and stacks as text.
+// Format numbers, names and stacks as text.
 
 // Return a new element with TAG, CLASSNAME and CHILDREN, which may be strings.
 function element(tag, className, ...children) {
@@ -23,21 +23,21 @@ function formatBytes(bytes) {
   return `${(bytes / 1000 ** power).toFixed(power ? 1 : 0)} ${units[power]}`;
 }
 
-// Return whether the innermost frame of STACK is hidden, as all but the outermost of a
-// run in the standard library are.
+// Return whether the innermost frame of STACK is hidden.  Of consecutive frames in the
+// standard library, only the outermost is shown.
 function isFolded(stack) {
   return frameOf(stack).standard && callerOf(stack) >= 0 && frameOf(callerOf(stack)).standard && byId("fold").checked;
 }
 
-// Return up to MOST of the frames of CONTEXT that are shown, innermost first.
-function shownFrames(context, most) {
+// Return up to LIMIT of the frames of CONTEXT that are shown, innermost first.
+function shownFrames(context, limit) {
   const shown = [];
-  for (let stack = context.stack; stack >= 0 && shown.length < most; stack = callerOf(stack))
+  for (let stack = context.stack; stack >= 0 && shown.length < limit; stack = callerOf(stack))
     if (!isFolded(stack)) shown.push(frameOf(stack));
   return shown;
 }
 
 // Namespaces would fill a narrow box, so only the last two parts of NAME stay.
 const shortName = (name) => name.replaceAll("<>", "").split("::").slice(-2).join("::");
-const placeOf = (frame) => (frame.line ? `${data.files[frame.file]}:${frame.line}` : "");
+const locationOf = (frame) => (frame.line ? `${data.files[frame.file]}:${frame.line}` : "");
 const briefStack = (context) => shownFrames(context, 8).map((frame) => shortName(data.functions[frame.function])).join(" \u2190 ");

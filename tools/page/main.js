@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 // Draw the page, and wire up its controls.
 
-drawSums();
+drawSummary();
 table.build();
 flame.build();
 plot.draw();

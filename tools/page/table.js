@@ -6,7 +6,7 @@ const table = {
   COLUMNS: [
     { field: "type", name: "Type", format: (type) => element("span", `type ${TYPES[type]}`, TYPES[type]) },
     { field: "bytes", name: "Bytes", format: formatBytes },
-    { field: "blocks", name: "Blocks", format: formatCount },
+    { field: "allocations", name: "Allocations", format: formatCount },
     { field: "accesses", name: "Accesses", format: formatCount },
     { field: "seconds", name: "Lifetime", format: formatSeconds },
     { field: "density", name: "Density", format: (value) => (value < 1000 ? String(Number(value.toPrecision(3))) : formatLarge(value)) },
@@ -27,15 +27,15 @@ const table = {
     byId("columns").append(element("th", "", "Stack, innermost first"));
     const types = TYPES.filter((name, type) => type < 2 || contexts.some((context) => context.type === type));
     byId("kind").append(new Option("All types", ""), ...types.map((name) => new Option(name, name)),
-                        ...(data.audited ? VERDICTS : []).map(({ key, name }) => new Option(name, key)));
+                        ...(data.audited ? HINT_OUTCOMES : []).map(({ key, name }) => new Option(name, key)));
   },
 
-  // Return a test for the contexts that the search asks for.
+  // Return a predicate for the contexts that match the search text.
   searchTest() {
     const wanted = byId("search").value.trim().toLowerCase();
     if (!wanted) return () => true;
-    const fits = frames.map((frame) => `${data.functions[frame.function]} ${placeOf(frame)}`.toLowerCase().includes(wanted));
-    const found = foldStacks(0, (outer, stack) => Number(outer || fits[data.stacks[2 * stack]]));
+    const matches = frames.map((frame) => `${data.functions[frame.function]} ${locationOf(frame)}`.toLowerCase().includes(wanted));
+    const found = foldStacks(0, (outer, stack) => Number(outer || matches[data.stacks[2 * stack]]));
     return (context) => found[context.stack];
   },
 
@@ -61,7 +61,7 @@ const table = {
       const list = element("ol");
       for (const frame of shownFrames(context, Infinity))
         list.append(element("li", "", data.functions[frame.function],
-                            element("span", "place", ` ${placeOf(frame)}`)));
+                            element("span", "location", ` ${locationOf(frame)}`)));
       details.append(list);
     }, { once: true });
     return element("td", "", details);
