@@ -4,7 +4,7 @@
 #   memprof_use(TARGET... PROFILE file [ALLOCATOR kind] [OPTIONS ...])
 #   memprof_audit(TARGET... PROFILE file [PATTERN pattern] [OPTIONS ...])
 #
-# Each gives the targets the words of "memprof flags".  The last two also turn on
+# Each gives the targets the output of "memprof flags".  The last two also turn on
 # link-time optimization.  Name the libraries too, not only the program.
 
 cmake_policy(PUSH)
@@ -16,22 +16,22 @@ if(NOT MEMPROF_COMMAND)
   set(${CMAKE_FIND_PACKAGE_NAME}_NOT_FOUND_MESSAGE "The memprof command is missing; set MEMPROF_COMMAND to it.")
 endif()
 
-# Set RESULT to the words of "memprof flags" with the remaining arguments.
-function(_memprof_words result)
+# Set RESULT to the output of "memprof flags" with the remaining arguments.
+function(_memprof_flags result)
   if(CMAKE_CXX_COMPILER_LOADED)
     set(compiler "'${CMAKE_CXX_COMPILER}' ${CMAKE_CXX_COMPILER_ARG1}")
   else()
     set(compiler "'${CMAKE_C_COMPILER}' ${CMAKE_C_COMPILER_ARG1}")
   endif()
   execute_process(COMMAND "${MEMPROF_COMMAND}" flags "--cc=${compiler}" ${ARGN}
-    RESULT_VARIABLE status OUTPUT_VARIABLE words ERROR_VARIABLE complaint OUTPUT_STRIP_TRAILING_WHITESPACE)
+    RESULT_VARIABLE status OUTPUT_VARIABLE flags ERROR_VARIABLE errors OUTPUT_STRIP_TRAILING_WHITESPACE)
   if(status)
-    message(FATAL_ERROR "${complaint}")
+    message(FATAL_ERROR "${errors}")
   endif()
-  # The words hold a digest of the plugin, for compiler caches.
-  string(REGEX MATCH "^-fplugin=([^ ]+)" plugin "${words}")
+  # The flags hold a digest of the plugin, for compiler caches.
+  string(REGEX MATCH "^-fplugin=([^ ]+)" plugin "${flags}")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${CMAKE_MATCH_1}")
-  set(${result} "${words}" PARENT_SCOPE)
+  set(${result} "${flags}" PARENT_SCOPE)
 endfunction()
 
 # Do the work of the function NAME, which is to GENERATE a profile, to USE one, or both.
@@ -59,19 +59,19 @@ function(_memprof_apply name generate use)
   if(given_ALLOCATOR)
     list(APPEND arguments "--allocator=${given_ALLOCATOR}")
   endif()
-  _memprof_words(words ${arguments})
+  _memprof_flags(flags ${arguments})
   # Older projects ignore INTERPROCEDURAL_OPTIMIZATION.  Fat objects suit any archiver.
   if(use)
-    string(APPEND words " -flto=auto -ffat-lto-objects")
+    string(APPEND flags " -flto=auto -ffat-lto-objects")
   endif()
   foreach(option IN LISTS given_OPTIONS)
-    string(APPEND words " \"-fplugin-arg-memprof-${option}\"")
+    string(APPEND flags " \"-fplugin-arg-memprof-${option}\"")
   endforeach()
 
   foreach(target IN LISTS given_UNPARSED_ARGUMENTS)
-    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:SHELL:${words}>")
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:SHELL:${flags}>")
     # Whatever links a library needs the plugin and the run-time library too.
-    target_link_options(${target} PUBLIC "$<BUILD_INTERFACE:SHELL:${words}>")
+    target_link_options(${target} PUBLIC "$<BUILD_INTERFACE:SHELL:${flags}>")
   endforeach()
 endfunction()
 
