@@ -28,7 +28,7 @@
 
   const canvas = document.getElementById("plot");
   const pixels = new Uint32Array(canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.buffer);
-  lines.push(`plot colours: ${new Set(pixels).size}`, `foreign elements: ${all("img, b").length}`,
+  lines.push(`plot colours: ${new Set(pixels).size}`, `injected elements: ${all("img, b").length}`,
              `elements: ${all("*").length}`);
   document.body.replaceChildren(Object.assign(document.createElement("pre"), { textContent: `\n${lines.join("\n")}\n` }));
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* classify.c -- the two rules, and the options that steer them.  */
+/* classify.c -- the two rules, and the options that control them.  */
 #include "profile/classify/classify.h"
 #include "profile/classify/budget.h"
 #include "testsuite/unit/unit.h"
@@ -27,7 +27,7 @@ start_rule (const char *key, const char *text)
   assert_true (set (key, text));
 }
 
-/* Return the type of COUNT blocks with a total DENSITY and LIFETIME.  */
+/* Return the type of COUNT allocations with a total DENSITY and LIFETIME.  */
 
 static enum mp_type
 type_of (uint64_t count, uint64_t density, uint64_t lifetime)
@@ -90,11 +90,11 @@ TEST (numbers_are_parsed_strictly)
   assert_false (set ("use-hot-hints", "yes"));
 }
 
-/* Return one block of BYTES that lives for PERCENT of the run and has ACCESSES
-   beyond its filling.  */
+/* Return one allocation of BYTES that lives for PERCENT of the run and has
+   ACCESSES beyond its initialization.  */
 
 static struct mp_context
-block (uint64_t bytes, uint64_t percent, uint64_t accesses)
+allocation (uint64_t bytes, uint64_t percent, uint64_t accesses)
 {
   return (struct mp_context){
     .counters = { [MP_COUNT] = 1,
@@ -123,8 +123,8 @@ cold_set (struct mp_context *contexts, size_t count, const char *budget)
 TEST (the_budget_takes_the_least_dense_first)
 {
   struct mp_context contexts[]
-      = { block (8000, 100, 10), block (80000, 100, 10), block (8000, 100, 0),
-          block (8, 100, 980) };
+      = { allocation (8000, 100, 10), allocation (80000, 100, 10),
+          allocation (8000, 100, 0), allocation (8, 100, 980) };
   assert_int_equal (cold_set (contexts, 4, "0"), 4);
   assert_int_equal (cold_set (contexts, 4, "0.99"), 4);
   assert_int_equal (cold_set (contexts, 4, "1"), 6);
@@ -132,11 +132,12 @@ TEST (the_budget_takes_the_least_dense_first)
   assert_int_equal (cold_set (contexts, 4, "100"), 7);
 }
 
-TEST (the_budget_takes_only_long_lived_whole_contexts)
+TEST (the_budget_takes_only_long_lived_complete_contexts)
 {
   struct mp_context contexts[]
-      = { block (800, 25, 0), block (800, 24, 0),  block (800, 1, 0),
-          block (800, 1, 0),  block (800, 100, 0), block (800, 100, 0) };
+      = { allocation (800, 25, 0),  allocation (800, 24, 0),
+          allocation (800, 1, 0),   allocation (800, 1, 0),
+          allocation (800, 100, 0), allocation (800, 100, 0) };
   for (int i = 2; i <= 3; i++)
     {
       contexts[i].counters[MP_WALL_WEIGHTED_BYTES]
@@ -148,9 +149,10 @@ TEST (the_budget_takes_only_long_lived_whole_contexts)
   assert_int_equal (cold_set (contexts, 6, "2"), 1 | 4);
 }
 
-TEST (an_evenly_busy_heap_has_nothing_cold)
+TEST (a_uniformly_accessed_heap_has_nothing_cold)
 {
   struct mp_context contexts[]
-      = { block (800, 100, 99), block (800, 100, 100), block (800, 100, 101) };
+      = { allocation (800, 100, 99), allocation (800, 100, 100),
+          allocation (800, 100, 101) };
   assert_int_equal (cold_set (contexts, 3, "50"), 0);
 }

@@ -31,7 +31,7 @@ stored (const char *name)
   return bytes;
 }
 
-/* Change a few places of the nonempty BYTES, as WORLD's random numbers
+/* Change a few bytes of the nonempty BYTES, as WORLD's random numbers
    say.  */
 
 static void
@@ -62,8 +62,8 @@ damage (struct world *world, mp_buffer *bytes)
     }
 }
 
-/* Give READ many damaged copies of SOUND.  It must take the original, and
-   refuse some of those.  */
+/* Give READ many damaged copies of VALID.  It must accept the original, and
+   reject some of the copies.  */
 
 static void
 try_damage (const mp_buffer *valid,
@@ -99,13 +99,14 @@ TEST (truncation_at_every_length_is_an_error)
 TEST (truncated_yaml_is_an_error_while_it_lacks_a_context)
 {
   mp_buffer bytes = stored ("memprof.llvm/basic.yaml");
-  size_t whole = 0;
-  for (size_t size = 1; size < bytes.length && !whole; size += 7)
+  size_t accepted_size = 0;
+  for (size_t size = 1; size < bytes.length && !accepted_size; size += 7)
     if (fuzz_profile (bytes.at, size) == MP_OK)
-      whole = size;
-  struct mp_input input = { .data = xmemdup (bytes.at, whole, whole),
-                            .size = whole,
-                            .format = MP_FORMAT_YAML };
+      accepted_size = size;
+  struct mp_input input
+      = { .data = xmemdup (bytes.at, accepted_size, accepted_size),
+          .size = accepted_size,
+          .format = MP_FORMAT_YAML };
   struct mp_error error;
   struct mp_profile *profile = mp_profile_convert (&input, &error);
   assert_int_equal (mp_profile_count (profile, MP_CONTEXTS), 14);
@@ -113,7 +114,7 @@ TEST (truncated_yaml_is_an_error_while_it_lacks_a_context)
   MP_RELEASE (bytes);
 }
 
-TEST (damaged_profiles_are_refused_or_harmless)
+TEST (damaged_profiles_are_rejected_or_harmless)
 {
   for (size_t i = 0; i <= ARRAY_SIZE (binary_profiles); i++)
     {
@@ -143,7 +144,7 @@ TEST (any_change_to_a_merged_profile_is_found)
   MP_RELEASE (bytes);
 }
 
-TEST (damaged_summaries_are_refused_or_harmless)
+TEST (damaged_summaries_are_rejected_or_harmless)
 {
   struct world world;
   mp_buffer bytes = { 0 };
