@@ -29,11 +29,9 @@ enum
    Each has a function of the same index.  */
 enum mp_pseudo_frame
 {
-  /* Stands for the callers beyond the profiler's depth limit.  Its name is
-     "<cut>".  */
+  /* "<cut>" stands for the callers beyond the profiler's depth limit.  */
   MP_FRAME_TRUNCATED,
-  /* Stands for code that was built without the plugin.  Its name is "<foreign
-     code>".  */
+  /* "<foreign code>" stands for code that was built without the plugin.  */
   MP_FRAME_UNINSTRUMENTED,
   MP_PSEUDO_FRAMES
 };

@@ -83,7 +83,8 @@ advance (struct mp_yaml *yaml)
                   parser->context ? " " : "",
                   parser->context ? parser->context : "");
   else if (yaml->event.type == YAML_ALIAS_EVENT)
-    mp_yaml_fail (yaml, mp_yaml_line (yaml), "an alias must be hex_name out");
+    mp_yaml_fail (yaml, mp_yaml_line (yaml),
+                  "an alias is not supported; write its value in full");
 }
 
 void
