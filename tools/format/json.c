@@ -51,14 +51,15 @@ write_json_string (FILE *stream, const char *text)
 static void
 print_counters (const uint64_t *counters)
 {
+  /* These keys are released, so they must not follow the counters' names.  */
   static const char *const names[MP_COUNTERS]
       = { [MP_COUNT] = "blocks",
           [MP_BYTES] = "bytes",
           [MP_ACCESSES] = "accesses",
           [MP_LIFETIME_MS] = "lifetime_ms",
           [MP_DENSITY] = "density",
-          [MP_LOGICAL_WEIGHTED_BYTES] = "logical_weighted_bytes",
-          [MP_WALL_WEIGHTED_BYTES] = "wall_weighted_bytes",
+          [MP_LOGICAL_WEIGHTED_BYTES] = "work_residency",
+          [MP_WALL_WEIGHTED_BYTES] = "wall_residency",
           [MP_HINTED_BYTES] = "hinted_bytes",
           [MP_COLD_HINTED_BYTES] = "cold_hinted_bytes" };
   for (int i = 0; i < MP_COUNTERS; i++)
