@@ -4,38 +4,112 @@
 #ifndef MEMPROF_PROFILE_FORMAT_INDEXED_H
 #define MEMPROF_PROFILE_FORMAT_INDEXED_H
 
-#include "profile/indexed/read.h"
+#include "profile/format/raw.h"
+#include <stddef.h>
 
 #define MP_INDEXED_MAGIC "\211MPROF\r\n"
 #define MP_INDEXED_VERSION 1
 
+/* Offsets in the header.  */
 enum
 {
   MP_FILE_SIZE_OFFSET = 16,
   MP_DIGEST_OFFSET = 24,
-  /* The digest covers all from here on.  */
+  /* The digest covers every byte from this offset on.  */
   MP_DIGESTED_OFFSET = 32
 };
 
 /* The bit of a stack's frame word which says that the frame was inlined.  */
 #define MP_STACK_INLINED 0x80000000U
 
+/* The most frames in a context, inlined ones included.  */
+#define MP_MAX_DEPTH 16384
+
+/* Every profile starts with two pseudo-frames, which are not in the source.
+   Each has a function of the same index.  */
+enum mp_pseudo_frame
+{
+  /* "<cut>" stands for the callers beyond the profiler's depth limit.  */
+  MP_FRAME_TRUNCATED,
+  /* "<foreign code>" stands for code that was built without the plugin.  */
+  MP_FRAME_UNINSTRUMENTED,
+  MP_PSEUDO_FRAMES
+};
+
+/* The counters of a context.  Each is a sum over its allocations.  */
+enum mp_counter
+{
+  /* The number of allocations.  */
+  MP_COUNT,
+  /* Their sizes.  */
+  MP_BYTES,
+  /* The loads and stores that touched them.  */
+  MP_ACCESSES,
+  /* Their wall-clock lifetimes.  */
+  MP_LIFETIME_MS,
+  /* 100 times the accesses per byte and second.  */
+  MP_DENSITY,
+  /* Lifetime-weighted bytes: the size times the share of the run for which the
+     allocation lived, in logical time and in wall-clock time.  Both are
+     multiplied by MP_WEIGHTED_BYTES_SCALE.  */
+  MP_LOGICAL_WEIGHTED_BYTES,
+  MP_WALL_WEIGHTED_BYTES,
+  /* The bytes that were allocated with any hint, and with a cold hint.  */
+  MP_HINTED_BYTES,
+  MP_COLD_HINTED_BYTES,
+  /* The bytes that LLVM's reports leave out.  If a profile has several records
+     of one context, they count only the largest.  */
+  MP_REPEATED_BYTES,
+  MP_COUNTERS
+};
+
+enum mp_context_flags
+{
+  /* The innermost frame calls uninstrumented code, such as strdup, and that
+     made the allocations.  */
+  MP_CONTEXT_IN_CALLEE = 1,
+  /* The stack was truncated, or has no frame in instrumented code.  */
+  MP_CONTEXT_PARTIAL = 2
+};
+
+/* The tables, in their order in the file.  */
+enum mp_table
+{
+  MP_STRINGS,
+  MP_PROGRAMS,
+  MP_UNITS,
+  MP_FUNCTIONS,
+  MP_FRAMES,
+  MP_ARCS,
+  MP_STACKS,
+  MP_CONTEXTS,
+  MP_TABLES
+};
+
 /* Return the size of a record of TABLE.  */
 
 static inline size_t
 mp_record_size (enum mp_table table)
 {
-  static const unsigned char sizes[MP_TABLES] = {
-    [MP_STRINGS] = 1,
-    [MP_PROGRAMS] = 4,
-    [MP_UNITS] = 4 + 8 * MP_FINGERPRINT_LENGTH,
-    [MP_FUNCTIONS] = 24,
-    [MP_FRAMES] = 20,
-    [MP_ARCS] = 8,
-    [MP_STACKS] = 8,
-    [MP_CONTEXTS] = 24 + 8 * MP_COUNTERS,
-  };
-  return sizes[table];
+  switch (table)
+    {
+    case MP_PROGRAMS:
+      return 4;
+    case MP_UNITS:
+      return 4 + 8 * MP_FINGERPRINT_LENGTH;
+    case MP_FUNCTIONS:
+      return 24;
+    case MP_FRAMES:
+      return 20;
+    case MP_ARCS:
+    case MP_STACKS:
+      return 8;
+    case MP_CONTEXTS:
+      return 24 + 8 * MP_COUNTERS;
+    case MP_STRINGS:
+    default:
+      return 1;
+    }
 }
 
 #endif

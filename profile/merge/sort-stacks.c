@@ -4,6 +4,7 @@
    agree for hundreds of frames.  Prefix doubling instead ranks all stacks by
    their first 1, 2, 4... frames, in linear time for each round.  */
 #include "profile/merge/sort-stacks.h"
+#include <assert.h>
 
 enum
 {
@@ -11,14 +12,15 @@ enum
   DIGITS = 1 << DIGIT_BITS
 };
 
+/* The index of a STACK, with its sort KEY in the current round.  */
 struct __attribute__ ((packed)) item
 {
   uint64_t key;
   uint32_t stack;
 };
 
-/* Sort the COUNT items at *ITEMS by the low BITS of their keys.  *SPARE has
-   as much room, and the two may trade places.  */
+/* Sort the COUNT items at *ITEMS by the low BITS of their keys.  *SPARE is
+   scratch space of the same size, and the two pointers may be swapped.  */
 
 static void
 radix_sort (struct item **items, struct item **spare, size_t count, int bits)
@@ -52,6 +54,7 @@ mp_rank_stacks (const struct mp_merger *merger, const uint32_t *frame_ranks)
     {
       ranks[i] = frame_ranks[merger->stacks.at[i].frame];
       rest[i] = merger->stacks.at[i].caller;
+      assert (rest[i] == MP_NONE || rest[i] < i);
     }
 
   size_t distinct = merger->frames.length;

@@ -2,17 +2,22 @@
 /* write.c -- write a merger as an indexed profile, with every table sorted so
    that a compilation finds its part by binary search.  */
 #include "profile/classify/budget.h"
-#include "profile/support/hash.h"
 #include "profile/format/indexed.h"
 #include "profile/indexed/lookup.h"
 #include "profile/merge/sort-stacks.h"
+#include "profile/support/hash.h"
+#include <assert.h>
 
+/* The state of mp_merger_write.  */
 struct writer
 {
+  /* What is being written.  */
   struct mp_merger *merger;
   /* The file's strings, in the order of their first use.  */
   struct mp_string_pool strings;
+  /* The encoded records of each table.  */
   mp_buffer tables[MP_TABLES];
+  /* For each of the merger's functions and frames, its index in the file.  */
   uint32_t *function_ranks, *frame_ranks;
 };
 
@@ -34,8 +39,8 @@ write_string (struct writer *writer, enum mp_table table, uint32_t offset)
       mp_string_pool_intern (&writer->strings, string_at (writer, offset)));
 }
 
-/* The orders of the tables.  LEFT and RIGHT point to indices, and DATA to the
-   writer.  */
+/* The comparison functions for the tables.  LEFT and RIGHT point to indices,
+   and DATA to the writer.  */
 
 static int
 compare_programs (const void *left, const void *right, void *data)
@@ -281,8 +286,11 @@ assemble (struct writer *writer, mp_buffer *image)
   mp_write_u64 (image, totals->llvm_runs);
   mp_write_u64 (image, totals->charged_accesses);
   for (int table = 0; table < MP_TABLES; table++)
-    mp_write_u32 (image,
-                  writer->tables[table].length / mp_record_size (table));
+    {
+      assert (writer->tables[table].length % mp_record_size (table) == 0);
+      mp_write_u32 (image,
+                    writer->tables[table].length / mp_record_size (table));
+    }
   for (int table = 0; table < MP_TABLES; table++)
     {
       mp_write_bytes (image, writer->tables[table].at,
@@ -298,6 +306,7 @@ assemble (struct writer *writer, mp_buffer *image)
 void
 mp_merger_write (struct mp_merger *merger, mp_buffer *image)
 {
+  assert (!image->length);
   struct writer writer = { .merger = merger };
   merger->totals.charged_accesses
       = mp_rank_for_budget (merger->contexts.at, merger->contexts.length);

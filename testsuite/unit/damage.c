@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* damage.c -- every reader, on truncated and on randomly damaged files.  */
-#include "profile/format/input.h"
+#include "profile/import/open.h"
 #include "testsuite/fuzz/targets.h"
 #include "testsuite/unit/unit.h"
 #include "testsuite/unit/world.h"
@@ -31,7 +31,7 @@ stored (const char *name)
   return bytes;
 }
 
-/* Change a few places of the nonempty BYTES, as WORLD's random numbers
+/* Change a few bytes of the nonempty BYTES, as WORLD's random numbers
    say.  */
 
 static void
@@ -62,25 +62,25 @@ damage (struct world *world, mp_buffer *bytes)
     }
 }
 
-/* Give READ many damaged copies of SOUND.  It must take the original, and
-   refuse some of those.  */
+/* Give READ many damaged copies of VALID.  It must accept the original, and
+   reject some of the copies.  */
 
 static void
-try_damage (const mp_buffer *sound,
+try_damage (const mp_buffer *valid,
             enum mp_status (*read) (const unsigned char *, size_t))
 {
-  struct world world = { .random = sound->length };
+  struct world world = { .random = valid->length };
   mp_buffer bytes = { 0 };
-  size_t refused = 0;
-  assert_int_equal (read (sound->at, sound->length), MP_OK);
+  size_t rejected = 0;
+  assert_int_equal (read (valid->at, valid->length), MP_OK);
   for (int round = 0; round < ROUNDS; round++)
     {
       bytes.length = 0;
-      mp_write_bytes (&bytes, sound->at, sound->length);
+      mp_write_bytes (&bytes, valid->at, valid->length);
       damage (&world, &bytes);
-      refused += read (bytes.at, bytes.length) != MP_OK;
+      rejected += read (bytes.at, bytes.length) != MP_OK;
     }
-  assert_in_range (refused, ROUNDS / 10, ROUNDS - 1);
+  assert_in_range (rejected, ROUNDS / 10, ROUNDS - 1);
   MP_RELEASE (bytes);
 }
 
@@ -99,13 +99,14 @@ TEST (truncation_at_every_length_is_an_error)
 TEST (truncated_yaml_is_an_error_while_it_lacks_a_context)
 {
   mp_buffer bytes = stored ("memprof.llvm/basic.yaml");
-  size_t whole = 0;
-  for (size_t size = 1; size < bytes.length && !whole; size += 7)
+  size_t accepted_size = 0;
+  for (size_t size = 1; size < bytes.length && !accepted_size; size += 7)
     if (fuzz_profile (bytes.at, size) == MP_OK)
-      whole = size;
-  struct mp_input input = { .data = xmemdup (bytes.at, whole, whole),
-                            .size = whole,
-                            .format = MP_FORMAT_YAML };
+      accepted_size = size;
+  struct mp_input input
+      = { .data = xmemdup (bytes.at, accepted_size, accepted_size),
+          .size = accepted_size,
+          .format = MP_FORMAT_YAML };
   struct mp_error error;
   struct mp_profile *profile = mp_profile_convert (&input, &error);
   assert_int_equal (mp_profile_count (profile, MP_CONTEXTS), 14);
@@ -113,7 +114,7 @@ TEST (truncated_yaml_is_an_error_while_it_lacks_a_context)
   MP_RELEASE (bytes);
 }
 
-TEST (damaged_profiles_are_refused_or_harmless)
+TEST (damaged_profiles_are_rejected_or_harmless)
 {
   for (size_t i = 0; i <= ARRAY_SIZE (binary_profiles); i++)
     {
@@ -134,7 +135,7 @@ TEST (any_change_to_a_merged_profile_is_found)
       struct mp_error error;
       mp_write_bytes (&image, bytes.at, bytes.length);
       image.at[i] ^= 1;
-      struct mp_profile *profile = mp_profile_adopt (&image, &error);
+      struct mp_profile *profile = mp_profile_from_image (&image, &error);
       /* The word after the version is unused.  */
       assert_int_equal (profile && mp_profile_verify (profile, &error),
                         i / 4 == 3);
@@ -143,7 +144,7 @@ TEST (any_change_to_a_merged_profile_is_found)
   MP_RELEASE (bytes);
 }
 
-TEST (damaged_summaries_are_refused_or_harmless)
+TEST (damaged_summaries_are_rejected_or_harmless)
 {
   struct world world;
   mp_buffer bytes = { 0 };

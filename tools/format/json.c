@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* json.c -- print a profile as JSON, which docs/formats.md describes.  */
-#include "tools/format/formats.h"
+#include "tools/format/json.h"
 #include <inttypes.h>
 
 enum
@@ -8,8 +8,8 @@ enum
   JSON_VERSION = 1
 };
 
-/* Return the length of the character of UTF-8 that starts TEXT, or 0 if that
-   is none.  */
+/* Return the length of the UTF-8 character at the start of TEXT, or 0 if it is
+   invalid.  */
 
 static size_t
 character_length (const unsigned char *text)
@@ -20,7 +20,8 @@ character_length (const unsigned char *text)
                   : *text < 0xf0 ? 3
                   : *text < 0xf5 ? 4
                                  : 0;
-  /* These exclude long forms, surrogates and what is beyond Unicode.  */
+  /* These bounds exclude overlong encodings, surrogates and values beyond
+     Unicode.  */
   unsigned char low = *text == 0xe0 ? 0xa0 : *text == 0xf0 ? 0x90 : 0x80;
   unsigned char high = *text == 0xed ? 0x9f : *text == 0xf4 ? 0x8f : 0xbf;
   for (size_t i = 1; i < length; i++, low = 0x80, high = 0xbf)
@@ -50,14 +51,15 @@ write_json_string (FILE *stream, const char *text)
 static void
 print_counters (const uint64_t *counters)
 {
+  /* These keys are released, so they must not follow the counters' names.  */
   static const char *const names[MP_COUNTERS]
       = { [MP_COUNT] = "blocks",
           [MP_BYTES] = "bytes",
           [MP_ACCESSES] = "accesses",
           [MP_LIFETIME_MS] = "lifetime_ms",
           [MP_DENSITY] = "density",
-          [MP_LOGICAL_WEIGHTED_BYTES] = "logical_weighted_bytes",
-          [MP_WALL_WEIGHTED_BYTES] = "wall_weighted_bytes",
+          [MP_LOGICAL_WEIGHTED_BYTES] = "work_residency",
+          [MP_WALL_WEIGHTED_BYTES] = "wall_residency",
           [MP_HINTED_BYTES] = "hinted_bytes",
           [MP_COLD_HINTED_BYTES] = "cold_hinted_bytes" };
   for (int i = 0; i < MP_COUNTERS; i++)
@@ -68,7 +70,7 @@ print_counters (const uint64_t *counters)
 /* Print the frames of STACK in VIEW.  */
 
 static void
-print_frames (struct view *view, uint32_t stack)
+print_frames (struct profile_view *view, uint32_t stack)
 {
   while (stack != MP_NONE)
     {
@@ -90,7 +92,7 @@ print_frames (struct view *view, uint32_t stack)
 }
 
 void
-print_json (struct view *view)
+print_json (struct profile_view *view)
 {
   printf ("{\"version\": %d, \"runs\": %" PRIu64 ", \"run_ms\": %" PRIu64
           ", \"rule\": \"%s\",\n",

@@ -1,14 +1,23 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* messages.c -- tell the user what went wrong.  */
+/* diagnostics.c -- print errors and notes on standard error.  */
+#include "tools/support/diagnostics.h"
+#include "profile/support/bytes.h"
 #include "profile/support/demangle.h"
-#include "tools/support/command.h"
+#include <stdio.h>
 
-const struct command *running;
+/* The subcommand that is running, or NULL.  */
+static const char *command_name;
+
+void
+set_command_name (const char *name)
+{
+  command_name = name;
+}
 
 /* Print FORMAT with ARGUMENTS as a line on standard error.  */
 
 static __attribute__ ((format (printf, 1, 0))) void
-complain (const char *format, va_list arguments)
+print_message (const char *format, va_list arguments)
 {
   char *text = mp_vformat (format, arguments);
   fprintf (stderr, "memprof: %s\n", mp_printable (text));
@@ -20,7 +29,7 @@ fail (const char *format, ...)
 {
   va_list arguments;
   va_start (arguments, format);
-  complain (format, arguments);
+  print_message (format, arguments);
   va_end (arguments);
   return EXIT_FAILURE;
 }
@@ -30,24 +39,24 @@ note (const char *format, ...)
 {
   va_list arguments;
   va_start (arguments, format);
-  complain (format, arguments);
+  print_message (format, arguments);
   va_end (arguments);
 }
 
 int
-misuse (const char *format, ...)
+usage_error (const char *format, ...)
 {
   va_list arguments;
   va_start (arguments, format);
-  complain (format, arguments);
+  print_message (format, arguments);
   va_end (arguments);
-  fprintf (stderr, "Try 'memprof %s%s--help'.\n", running ? running->name : "",
-           running ? " " : "");
+  fprintf (stderr, "Try 'memprof %s%s--help'.\n",
+           command_name ? command_name : "", command_name ? " " : "");
   return EXIT_USAGE;
 }
 
 int
-reject_profile (const char *path, const struct mp_error *error)
+profile_error (const char *path, const struct mp_error *error)
 {
   return fail ("%s: %s; %s", path, error->message, mp_error_fix_it (error));
 }
