@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* override.c -- malloc and free, with their fast paths.  */
 #include "runtime/allocator/allocator.h"
-#include "runtime/common/interpose.h"
+#include "runtime/common/support/interpose.h"
 
 const unsigned mp_least_default_hint = MP_MIN_NOTCOLD_HINT;
 

@@ -2,7 +2,7 @@
 /* malloc-api.c -- all the C library's allocation functions but malloc, in
    terms of mp_allocate and mp_reallocate.  */
 #include "runtime/common/malloc-api.h"
-#include "runtime/common/interpose.h"
+#include "runtime/common/support/interpose.h"
 #include <unistd.h>
 
 void *

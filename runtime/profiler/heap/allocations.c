@@ -2,7 +2,7 @@
 /* allocations.c -- the life of a block.
    glibc is called only outside mp_enter and mp_leave, since a thread that
    dumps from a signal handler may hold its locks.  */
-#include "runtime/profiler/state/libc.h"
+#include "runtime/profiler/heap/libc-malloc.h"
 #include "runtime/profiler/heap/shadow.h"
 #include <errno.h>
 #include <malloc.h>

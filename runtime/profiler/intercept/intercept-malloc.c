@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* intercept-malloc.c -- the allocation functions that requests.c leaves to us.
    operator new needs no replacing, as the C++ library's calls malloc.  */
-#include "runtime/common/interpose.h"
+#include "runtime/common/support/interpose.h"
 #include "runtime/profiler/heap/shadow.h"
 
 MP_DEFINE (void *, malloc, size_t size)

@@ -2,7 +2,7 @@
 /* profiler.c -- the profiler's blocks, contexts, fingerprint and dumps, under
    the traffic of several threads.  */
 #include "runtime/profiler/profiler.h"
-#include "runtime/profiler/state/libc.h"
+#include "runtime/profiler/heap/libc-malloc.h"
 #include "testsuite/unit/races/traffic.h"
 #include <inttypes.h>
 #include <malloc.h>
