@@ -24,13 +24,13 @@ extern void *memprof_malloc (size_t size, uint8_t hint)
     __attribute__ ((__malloc__, __alloc_size__ (1)));
 extern void *memprof_calloc (size_t count, size_t size, uint8_t hint)
     __attribute__ ((__malloc__, __alloc_size__ (1, 2)));
-extern void *memprof_realloc (void *block, size_t size, uint8_t hint)
+extern void *memprof_realloc (void *pointer, size_t size, uint8_t hint)
     __attribute__ ((__alloc_size__ (2)));
 extern void *memprof_aligned_alloc (size_t alignment, size_t size,
                                     uint8_t hint)
     __attribute__ ((__malloc__, __alloc_align__ (1), __alloc_size__ (2)));
-extern int memprof_posix_memalign (void **block, size_t alignment, size_t size,
-                                   uint8_t hint);
+extern int memprof_posix_memalign (void **pointer, size_t alignment,
+                                   size_t size, uint8_t hint);
 
 /* Return nonzero if POINTER is in the cold heap or, under the profiler, in a
    live block that got a cold hint.  */

@@ -4,36 +4,36 @@
 #include <errno.h>
 #include <string.h>
 
-static void *general_malloc (size_t size);
+static void *slow_malloc (size_t size);
 
-MP_THREAD_LOCAL void *(*mp_thread_malloc) (size_t) = general_malloc;
+MP_THREAD_LOCAL void *(*mp_thread_malloc) (size_t) = slow_malloc;
 
 /* Whether this thread has allocated since start-up.  */
-static MP_THREAD_LOCAL bool greeted;
+static MP_THREAD_LOCAL bool thread_initialized;
 
 /* Prepare this thread's arenas, and give it the quick way to malloc.  */
 
 static void
-greet_thread (void)
+init_thread (void)
 {
   int saved_errno = errno;
-  greeted = true;
-  mp_tend_thread_arenas ();
+  thread_initialized = true;
+  mp_install_thp_hooks ();
   errno = saved_errno;
-  if (!mp_settings.stats)
-    mp_thread_malloc = mp_routing.malloc;
+  if (!mp_options.stats)
+    mp_thread_malloc = mp_dispatch.malloc;
 }
 
-/* Return BLOCK, after counting its SIZE or setting errno.  */
+/* Return PTR, after counting its SIZE or setting errno.  */
 
 static inline void *
-deliver (void *block, size_t size)
+finish_allocation (void *ptr, size_t size)
 {
-  if (MP_UNLIKELY (!block))
+  if (MP_UNLIKELY (!ptr))
     errno = ENOMEM;
-  else if (MP_UNLIKELY (mp_settings.stats))
-    mp_count_allocation (size, mp_is_cold (block));
-  return block;
+  else if (MP_UNLIKELY (mp_options.stats))
+    mp_count_allocation (size, mp_is_cold (ptr));
+  return ptr;
 }
 
 /* Return whether a request with HINT goes to the cold heap.  */
@@ -41,7 +41,7 @@ deliver (void *block, size_t size)
 static inline bool
 wants_cold (unsigned hint)
 {
-  return hint < MP_MIN_NOTCOLD_HINT && mp_routing.owns_malloc;
+  return hint < MP_MIN_NOTCOLD_HINT && mp_dispatch.owns_malloc;
 }
 
 void *
@@ -49,98 +49,98 @@ mp_allocate (size_t size, size_t alignment, unsigned hint, bool clear)
 {
   /* jemalloc's flags take no more.  */
   if (MP_UNLIKELY (alignment > PTRDIFF_MAX))
-    return deliver (NULL, size);
+    return finish_allocation (NULL, size);
   int flags = (alignment > sizeof (void *) ? MALLOCX_ALIGN (alignment) : 0)
               | (clear ? MALLOCX_ZERO : 0);
-  void *block
+  void *ptr
       = wants_cold (hint) ? mp_cold_allocate (size + !size, flags) : NULL;
   /* Once a thread's state is torn down, jemalloc disregards the arena.  */
-  if (block && MP_UNLIKELY (!mp_is_cold (block)))
-    mp_count_ignored (hint, MP_THREAD_ENDING);
-  if (block)
-    return deliver (block, size);
+  if (ptr && MP_UNLIKELY (!mp_is_cold (ptr)))
+    mp_count_ignored (hint, MP_THREAD_EXITING);
+  if (ptr)
+    return finish_allocation (ptr, size);
 
-  if (MP_UNLIKELY (!greeted) && mp_routing.started)
-    greet_thread ();
-  block = mallocx (size + !size, flags);
-  if (block && wants_cold (hint))
+  if (MP_UNLIKELY (!thread_initialized) && mp_dispatch.initialized)
+    init_thread ();
+  ptr = mallocx (size + !size, flags);
+  if (ptr && wants_cold (hint))
     mp_count_ignored (hint, MP_NO_COLD_MEMORY);
-  return deliver (block, size);
+  return finish_allocation (ptr, size);
 }
 
 /* Do as malloc with SIZE, for a thread that has no quicker way.  */
 
 static void *
-general_malloc (size_t size)
+slow_malloc (size_t size)
 {
   return mp_allocate (size, 1, MP_RAW_NO_HINT, false);
 }
 
 void
-mp_release_warm (void *block)
+mp_notcold_release (void *ptr)
 {
-  if (block)
-    dallocx (block, 0);
+  if (ptr)
+    dallocx (ptr, 0);
 }
 
-/* Free BLOCK, in whichever heap.  */
+/* Free PTR, in whichever heap.  */
 
 static void
-release (void *block)
+release (void *ptr)
 {
-  if (mp_is_cold (block))
-    mp_cold_release (block);
+  if (mp_is_cold (ptr))
+    mp_cold_release (ptr);
   else
-    mp_release_warm (block);
+    mp_notcold_release (ptr);
 }
 
-/* Return whether the cold BLOCK stays cold when a realloc to SIZE hints
+/* Return whether the cold PTR stays cold when a realloc to SIZE hints
    otherwise.  Two calls with different hints may take turns to append to one
    buffer.  Leaving only when it must be copied anyway keeps that linear.  */
 
 static bool
-stays_cold (void *block, size_t size)
+stays_cold (void *ptr, size_t size)
 {
   enum
   {
     CHEAP_COPY_BYTES = 256
   };
-  return size > CHEAP_COPY_BYTES && !mp_ambient.must_move
-         && size <= sallocx (block, 0);
+  return size > CHEAP_COPY_BYTES && !mp_thread_hint.must_move
+         && size <= sallocx (ptr, 0);
 }
 
 void *
-mp_reallocate (void *block, size_t size, unsigned hint)
+mp_reallocate (void *ptr, size_t size, unsigned hint)
 {
-  if (!block)
+  if (!ptr)
     return wants_cold (hint) ? mp_allocate (size, 1, hint, false)
                              : mp_thread_malloc (size);
   if (!size)
     {
       int saved_errno = errno;
-      release (block);
+      release (ptr);
       errno = saved_errno;
       return NULL;
     }
 
-  bool is_cold = mp_is_cold (block);
+  bool is_cold = mp_is_cold (ptr);
   bool to_cold
       = hint == MP_RAW_NO_HINT
             ? is_cold
-            : wants_cold (hint) || (is_cold && stays_cold (block, size));
+            : wants_cold (hint) || (is_cold && stays_cold (ptr, size));
   if (!is_cold && !to_cold)
-    return deliver (rallocx (block, size, 0), size);
-  void *moved = is_cold && to_cold ? mp_cold_reallocate (block, size) : NULL;
+    return finish_allocation (rallocx (ptr, size, 0), size);
+  void *moved = is_cold && to_cold ? mp_cold_reallocate (ptr, size) : NULL;
   if (moved)
-    return deliver (moved, size);
+    return finish_allocation (moved, size);
 
   moved
       = mp_allocate (size, 1, to_cold ? MEMPROF_COLD : MEMPROF_NOTCOLD, false);
   if (moved)
     {
-      size_t old_size = sallocx (block, 0);
-      memcpy (moved, block, size < old_size ? size : old_size);
-      release (block);
+      size_t old_size = sallocx (ptr, 0);
+      memcpy (moved, ptr, size < old_size ? size : old_size);
+      release (ptr);
     }
   return moved;
 }

@@ -22,21 +22,21 @@
 /* In startup.c.  */
 
 /* How hinted requests are served.  Until start-up is over, not at all.  */
-struct mp_routing
+struct mp_dispatch
 {
   /* Whether the program's malloc and free are ours.  */
   bool owns_malloc;
-  bool started;
+  bool initialized;
   /* The quickest ways into jemalloc.  */
   void *(*malloc) (size_t);
   void (*free) (void *);
 };
 
-extern struct mp_routing mp_routing;
+extern struct mp_dispatch mp_dispatch;
 
 /* In jemalloc-shared.c or jemalloc-static.c.  */
 
-/* Put into mp_routing jemalloc's malloc and free, which have fast paths that
+/* Put into mp_dispatch jemalloc's malloc and free, which have fast paths that
    mallocx lacks.  */
 extern void mp_find_jemalloc (void);
 
@@ -45,8 +45,8 @@ extern void mp_find_jemalloc (void);
 /* This thread's way to serve a plain malloc.  */
 extern MP_THREAD_LOCAL void *(*mp_thread_malloc) (size_t);
 
-/* Free BLOCK, which is NULL or not cold, without jemalloc's free.  */
-extern void mp_release_warm (void *block);
+/* Free PTR, which is NULL or not cold, without jemalloc's free.  */
+extern void mp_notcold_release (void *ptr);
 
 /* In cold-arena.c.  */
 
@@ -57,7 +57,7 @@ struct mp_range
   _Atomic uintptr_t start;
   _Atomic size_t size;
   /* A byte for each page, which is cold-cache.c's to use.  */
-  _Atomic uint8_t *notes;
+  _Atomic uint8_t *page_bins;
 };
 
 /* Empty until the first cold block.  */
@@ -77,12 +77,13 @@ mp_is_cold (const void *pointer)
 /* Return the note for the page of POINTER, which is cold.  */
 
 static inline _Atomic uint8_t *
-mp_cold_page_note (const void *pointer)
+mp_cold_page_bin (const void *pointer)
 {
-  return &mp_cold_range.notes[((uintptr_t) pointer
-                               - atomic_load_explicit (&mp_cold_range.start,
-                                                       memory_order_relaxed))
-                              / MP_PAGE_BYTES];
+  return &mp_cold_range
+              .page_bins[((uintptr_t) pointer
+                          - atomic_load_explicit (&mp_cold_range.start,
+                                                  memory_order_relaxed))
+                         / MP_PAGE_BYTES];
 }
 
 /* Return the flag of mallocx for the cold arena, which is made on first use,
@@ -95,22 +96,22 @@ extern void mp_advise_cold_heap (void);
 /* In cold-cache.c.  */
 
 /* Return SIZE cold bytes that this thread has at hand, or NULL.  */
-extern void *mp_cold_reuse (size_t size);
+extern void *mp_cold_cache_pop (size_t size);
 
 /* Return SIZE cold bytes, with more FLAGS of mallocx, or NULL.  */
 extern void *mp_cold_allocate (size_t size, int flags);
 
-/* Return the cold BLOCK with a new SIZE, still cold, or NULL.  */
-extern void *mp_cold_reallocate (void *block, size_t size);
+/* Return the cold PTR with a new SIZE, still cold, or NULL.  */
+extern void *mp_cold_reallocate (void *ptr, size_t size);
 
-/* Free the cold BLOCK.  */
-extern void mp_cold_release (void *block);
+/* Free the cold PTR.  */
+extern void mp_cold_release (void *ptr);
 
 /* In huge-pages.c.  */
 
 /* Apply the huge_pages setting to the arenas that this thread allocates
    from.  */
-extern void mp_tend_thread_arenas (void);
+extern void mp_install_thp_hooks (void);
 
 /* Give ARENA the extent HOOKS.  Return whether it took them.  */
 extern bool mp_set_hooks (unsigned arena, extent_hooks_t *hooks);

@@ -12,8 +12,8 @@
 #include <unistd.h>
 
 /* The range costs nothing but addresses until it is used.  */
-#define LARGEST_RANGE ((size_t) 1 << 42)
-#define SMALLEST_RANGE ((size_t) 1 << 22)
+#define MAX_RANGE_BYTES ((size_t) 1 << 42)
+#define MIN_RANGE_BYTES ((size_t) 1 << 22)
 
 /* Under a limit on address space, the range takes at most this part.  */
 enum
@@ -24,7 +24,7 @@ enum
 struct mp_range mp_cold_range;
 
 /* How much of the range jemalloc has taken.  It never gives any back.  */
-static _Atomic size_t taken;
+static _Atomic size_t used_bytes;
 
 static int arena_flag;
 
@@ -36,7 +36,7 @@ allocate_extent (extent_hooks_t *hooks, void *wanted, size_t size,
 {
   (void) hooks, (void) arena;
   uintptr_t start = mp_cold_range.start;
-  size_t before = taken;
+  size_t before = used_bytes;
   size_t offset;
   do
     {
@@ -45,12 +45,12 @@ allocate_extent (extent_hooks_t *hooks, void *wanted, size_t size,
           || (wanted && (uintptr_t) wanted != start + offset))
         return NULL;
     }
-  while (!atomic_compare_exchange_weak (&taken, &before, offset + size));
+  while (!atomic_compare_exchange_weak (&used_bytes, &before, offset + size));
 
   if (mprotect ((void *) (start + offset), size, PROT_READ | PROT_WRITE))
     {
       size_t end = offset + size;
-      atomic_compare_exchange_strong (&taken, &end, before);
+      atomic_compare_exchange_strong (&used_bytes, &end, before);
       return NULL;
     }
   *zero = *commit = true;
@@ -93,9 +93,9 @@ bind_to_node (void *range, size_t size)
   {
     WORD_BITS = sizeof (unsigned long) * CHAR_BIT
   };
-  unsigned long nodes[MP_MOST_NODES / WORD_BITS] = { 0 };
-  nodes[mp_settings.node / WORD_BITS] = 1UL << mp_settings.node % WORD_BITS;
-  if (syscall (SYS_mbind, range, size, MPOL_BIND, nodes, MP_MOST_NODES + 1, 0))
+  unsigned long nodes[MP_MAX_NODES / WORD_BITS] = { 0 };
+  nodes[mp_options.node / WORD_BITS] = 1UL << mp_options.node % WORD_BITS;
+  if (syscall (SYS_mbind, range, size, MPOL_BIND, nodes, MP_MAX_NODES + 1, 0))
     mp_message (
         "MEMPROF_ALLOC_OPTIONS: ignoring node: ", strerrordesc_np (errno),
         "; name a node that has memory, as "
@@ -110,7 +110,7 @@ reserve_range (void)
 {
   struct rlimit limit = { RLIM_INFINITY, RLIM_INFINITY };
   getrlimit (RLIMIT_AS, &limit);
-  for (size_t size = LARGEST_RANGE; size >= SMALLEST_RANGE; size /= 2)
+  for (size_t size = MAX_RANGE_BYTES; size >= MIN_RANGE_BYTES; size /= 2)
     {
       /* Without MAP_NORESERVE, an absurd request fails as it does in
          glibc.  */
@@ -120,14 +120,14 @@ reserve_range (void)
                                 MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
       if (range == MAP_FAILED)
         continue;
-      mp_cold_range.notes = mp_map_pages (size / MP_PAGE_BYTES);
-      if (!mp_cold_range.notes)
+      mp_cold_range.page_bins = mp_alloc_pages (size / MP_PAGE_BYTES);
+      if (!mp_cold_range.page_bins)
         {
           munmap (range, size);
           continue;
         }
       madvise (range, size, MADV_NOHUGEPAGE);
-      if (mp_settings.node != MP_ANY_NODE)
+      if (mp_options.node != MP_ANY_NODE)
         bind_to_node (range, size);
       mp_cold_range.start = (uintptr_t) range;
       mp_cold_range.size = size;
@@ -166,16 +166,16 @@ mp_cold_arena (void)
 void
 mp_advise_cold_heap (void)
 {
-  static bool complained;
-  if (taken
-      && madvise ((void *) mp_cold_range.start, taken,
-                  mp_settings.advice == MP_ADVISE_COLD ? MADV_COLD
-                                                       : MADV_PAGEOUT)
-      && !complained)
+  static bool warned;
+  if (used_bytes
+      && madvise ((void *) mp_cold_range.start, used_bytes,
+                  mp_options.advice == MP_ADVISE_COLD ? MADV_COLD
+                                                      : MADV_PAGEOUT)
+      && !warned)
     {
       mp_message ("MEMPROF_ALLOC_OPTIONS: the kernel refuses advise: ",
                   strerrordesc_np (errno),
                   "; it needs Linux 5.4 and memory that is not locked", NULL);
-      complained = true;
+      warned = true;
     }
 }

@@ -20,13 +20,13 @@ struct cache
   int flags;
   unsigned index;
   /* How many more blocks each bin takes, and a list of those that it has.  */
-  uint8_t room[BINS];
-  void *blocks[BINS];
+  uint8_t free_slots[BINS];
+  void *free_lists[BINS];
 };
 
 static MP_THREAD_LOCAL struct cache cache;
-static pthread_key_t ending_key;
-static bool has_ending_key;
+static pthread_key_t exit_key;
+static bool has_exit_key;
 
 /* The bin that serves each number of granules.  */
 static uint8_t bin_for[BINS];
@@ -39,11 +39,11 @@ destroy_cache (void *unused)
   (void) unused;
   cache.flags = mp_cold_arena () | MALLOCX_TCACHE_NONE;
   for (int bin = 1; bin < BINS; bin++)
-    for (cache.room[bin] = 0; cache.blocks[bin];)
+    for (cache.free_slots[bin] = 0; cache.free_lists[bin];)
       {
-        void **block = cache.blocks[bin];
-        cache.blocks[bin] = *block;
-        dallocx (block, cache.flags);
+        void **ptr = cache.free_lists[bin];
+        cache.free_lists[bin] = *ptr;
+        dallocx (ptr, cache.flags);
       }
   mallctl ("tcache.destroy", NULL, NULL, &cache.index, sizeof cache.index);
 }
@@ -53,7 +53,7 @@ destroy_cache (void *unused)
 static void
 prepare_caches (void)
 {
-  has_ending_key = !pthread_key_create (&ending_key, destroy_cache);
+  has_exit_key = !pthread_key_create (&exit_key, destroy_cache);
   for (size_t granules = 1; granules < BINS; granules++)
     bin_for[granules] = nallocx (granules * GRANULE, 0) / GRANULE;
 }
@@ -72,13 +72,12 @@ create_cache (void)
   cache.flags = arena | MALLOCX_TCACHE_NONE;
   pthread_once (&once, prepare_caches);
   size_t size = sizeof cache.index;
-  if (!has_ending_key
-      || mallctl ("tcache.create", &cache.index, &size, NULL, 0))
+  if (!has_exit_key || mallctl ("tcache.create", &cache.index, &size, NULL, 0))
     return cache.flags;
   cache.flags = arena | MALLOCX_TCACHE (cache.index);
   for (int bin = 1; bin < BINS; bin++)
-    cache.room[bin] = BIN_CAPACITY;
-  if (pthread_setspecific (ending_key, &cache))
+    cache.free_slots[bin] = BIN_CAPACITY;
+  if (pthread_setspecific (exit_key, &cache))
     destroy_cache (NULL);
   return cache.flags;
 }
@@ -101,29 +100,28 @@ bin_of_request (size_t size)
              : 0;
 }
 
-/* Note that BLOCK, which may be NULL, belongs in BIN, and return it.  All the
+/* Note that PTR, which may be NULL, belongs in BIN, and return it.  All the
    blocks that start in a page have one size.  */
 
 static void *
-note_bin (void *block, unsigned bin)
+record_bin (void *ptr, unsigned bin)
 {
-  if (mp_is_cold (block))
-    atomic_store_explicit (mp_cold_page_note (block), bin,
-                           memory_order_relaxed);
-  return block;
+  if (mp_is_cold (ptr))
+    atomic_store_explicit (mp_cold_page_bin (ptr), bin, memory_order_relaxed);
+  return ptr;
 }
 
 void *
-mp_cold_reuse (size_t size)
+mp_cold_cache_pop (size_t size)
 {
   unsigned bin = bin_of_request (size);
-  void **block = cache.blocks[bin];
-  if (block)
+  void **ptr = cache.free_lists[bin];
+  if (ptr)
     {
-      cache.blocks[bin] = *block;
-      cache.room[bin]++;
+      cache.free_lists[bin] = *ptr;
+      cache.free_slots[bin]++;
     }
-  return block;
+  return ptr;
 }
 
 void *
@@ -132,31 +130,31 @@ mp_cold_allocate (size_t size, int flags)
   int cold = cold_flags ();
   if (!cold)
     return NULL;
-  void *block = flags ? NULL : mp_cold_reuse (size);
-  return block ? block
-               : note_bin (
-                   mallocx (size, cold | flags),
-                   bin_of_request (flags ? nallocx (size, flags) : size));
+  void *ptr = flags ? NULL : mp_cold_cache_pop (size);
+  return ptr ? ptr
+             : record_bin (
+                 mallocx (size, cold | flags),
+                 bin_of_request (flags ? nallocx (size, flags) : size));
 }
 
 void *
-mp_cold_reallocate (void *block, size_t size)
+mp_cold_reallocate (void *ptr, size_t size)
 {
-  void *moved = rallocx (block, size, cold_flags ());
-  return note_bin (moved, bin_of_request (size));
+  void *moved = rallocx (ptr, size, cold_flags ());
+  return record_bin (moved, bin_of_request (size));
 }
 
 void
-mp_cold_release (void *block)
+mp_cold_release (void *ptr)
 {
   unsigned bin
-      = atomic_load_explicit (mp_cold_page_note (block), memory_order_relaxed);
-  if (MP_UNLIKELY (!cache.room[bin]))
-    dallocx (block, cold_flags ());
+      = atomic_load_explicit (mp_cold_page_bin (ptr), memory_order_relaxed);
+  if (MP_UNLIKELY (!cache.free_slots[bin]))
+    dallocx (ptr, cold_flags ());
   else
     {
-      *(void **) block = cache.blocks[bin];
-      cache.blocks[bin] = block;
-      cache.room[bin]--;
+      *(void **) ptr = cache.free_lists[bin];
+      cache.free_lists[bin] = ptr;
+      cache.free_slots[bin]--;
     }
 }

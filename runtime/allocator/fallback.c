@@ -10,10 +10,10 @@
 
 static _Atomic bool used;
 
-const unsigned mp_least_default_hint = MP_RAW_NO_HINT;
+const unsigned mp_min_default_hint = MP_RAW_NO_HINT;
 
 void
-mp_offer_declined (uint8_t hint, enum mp_allocation_family family)
+mp_one_shot_hint_unused (uint8_t hint, enum mp_allocation_family family)
 {
   (void) family;
   if (!used)
@@ -35,8 +35,8 @@ finish (void)
 {
   if (!used)
     return;
-  mp_read_allocator_settings ();
-  mp_note_excuse (MP_NOT_LOADED);
-  if (mp_settings.stats)
+  mp_read_allocator_options ();
+  mp_note_ignore_reason (MP_NOT_LOADED);
+  if (mp_options.stats)
     mp_print_stats ();
 }

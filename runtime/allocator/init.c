@@ -4,14 +4,14 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-struct mp_routing mp_routing = { .free = mp_release_warm };
+struct mp_dispatch mp_dispatch = { .free = mp_notcold_release };
 
 static struct mp_timer advice_timer = { .action = mp_advise_cold_heap };
 
 /* The blocks that the probe saw us return and get back.  */
 static void *volatile probed_malloc, *volatile probed_free;
 
-/* Do as malloc with SIZE, and as free with BLOCK, and take note.  */
+/* Do as malloc with SIZE, and as free with PTR, and take note.  */
 
 static void *
 probing_malloc (size_t size)
@@ -20,10 +20,10 @@ probing_malloc (size_t size)
 }
 
 static void
-probing_free (void *block)
+probing_free (void *ptr)
 {
-  probed_free = block;
-  mp_release_warm (block);
+  probed_free = ptr;
+  mp_notcold_release (ptr);
 }
 
 /* Return whether a block of the program's malloc is ours, unchanged, and comes
@@ -37,15 +37,15 @@ probe_ownership (void)
   void (*volatile release) (void *) = free;
   void *(*usual_malloc) (size_t) = mp_thread_malloc;
   mp_thread_malloc = probing_malloc;
-  void *block = allocate (1);
+  void *ptr = allocate (1);
   mp_thread_malloc = usual_malloc;
-  mp_routing.malloc = usual_malloc;
-  bool ours = block && block == probed_malloc;
+  mp_dispatch.malloc = usual_malloc;
+  bool ours = ptr && ptr == probed_malloc;
 
-  mp_routing.free = probing_free;
-  uintptr_t address = (uintptr_t) block;
-  release (block);
-  mp_routing.free = mp_release_warm;
+  mp_dispatch.free = probing_free;
+  uintptr_t address = (uintptr_t) ptr;
+  release (ptr);
+  mp_dispatch.free = mp_notcold_release;
   return ours && address == (uintptr_t) probed_free;
 }
 
@@ -67,13 +67,13 @@ start (void)
   bool owns_malloc = probe_ownership ();
   if (owns_malloc)
     mp_find_jemalloc ();
-  mp_read_allocator_settings ();
-  if (mp_settings.advice != MP_ADVISE_NONE)
-    advice_timer.interval_ms = mp_settings.advice_interval_ms;
+  mp_read_allocator_options ();
+  if (mp_options.advice != MP_ADVISE_NONE)
+    advice_timer.interval_ms = mp_options.advice_interval_ms;
   if (!owns_malloc)
-    mp_note_excuse (MP_FOREIGN_MALLOC);
-  mp_routing.owns_malloc = owns_malloc;
-  mp_routing.started = true;
+    mp_note_ignore_reason (MP_MALLOC_REPLACED);
+  mp_dispatch.owns_malloc = owns_malloc;
+  mp_dispatch.initialized = true;
   pthread_atfork (NULL, NULL, start_child);
   start_child ();
   errno = saved_errno;
@@ -84,6 +84,6 @@ start (void)
 static __attribute__ ((destructor (101))) void
 finish (void)
 {
-  if (mp_settings.stats)
+  if (mp_options.stats)
     mp_print_stats ();
 }

@@ -10,11 +10,11 @@ mp_find_jemalloc (void)
   void *library = dladdr (dlsym (RTLD_DEFAULT, "mallocx"), &info)
                       ? dlopen (info.dli_fname, RTLD_LAZY | RTLD_NOLOAD)
                       : NULL;
-  void *quick_malloc = library ? dlsym (library, "malloc") : NULL;
-  void *quick_free = library ? dlsym (library, "free") : NULL;
-  if (quick_malloc && quick_free)
+  void *jemalloc_malloc = library ? dlsym (library, "malloc") : NULL;
+  void *jemalloc_free = library ? dlsym (library, "free") : NULL;
+  if (jemalloc_malloc && jemalloc_free)
     {
-      mp_routing.malloc = (void *(*) (size_t)) quick_malloc;
-      mp_routing.free = (void (*) (void *)) quick_free;
+      mp_dispatch.malloc = (void *(*) (size_t)) jemalloc_malloc;
+      mp_dispatch.free = (void (*) (void *)) jemalloc_free;
     }
 }

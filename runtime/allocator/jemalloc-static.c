@@ -3,11 +3,11 @@
 #include "runtime/allocator/allocator.h"
 
 extern void *__real_malloc (size_t size);
-extern void __real_free (void *block);
+extern void __real_free (void *ptr);
 
 void
 mp_find_jemalloc (void)
 {
-  mp_routing.malloc = __real_malloc;
-  mp_routing.free = __real_free;
+  mp_dispatch.malloc = __real_malloc;
+  mp_dispatch.free = __real_free;
 }

@@ -2,19 +2,19 @@
 /* options.c -- MEMPROF_ALLOC_OPTIONS.  */
 #include "runtime/allocator/options.h"
 
-struct mp_settings mp_settings
+struct mp_options mp_options
     = { .advice_interval_ms = 10000, .node = MP_ANY_NODE };
 
 void
-mp_read_allocator_settings (void)
+mp_read_allocator_options (void)
 {
-  const struct mp_setting settings[] = {
-    { "stats", &mp_settings.stats, .words = "0|1" },
-    { "huge_pages", &mp_settings.huge_pages, .words = "auto|always|never" },
-    { "advise", &mp_settings.advice, .words = "none|cold|pageout" },
-    { "advise_interval_ms", &mp_settings.advice_interval_ms,
+  const struct mp_option options[] = {
+    { "stats", &mp_options.stats, .choices = "0|1" },
+    { "huge_pages", &mp_options.huge_pages, .choices = "auto|always|never" },
+    { "advise", &mp_options.advice, .choices = "none|cold|pageout" },
+    { "advise_interval_ms", &mp_options.advice_interval_ms,
       .maximum = UINT32_MAX },
-    { "node", &mp_settings.node, .maximum = MP_MOST_NODES - 1 },
+    { "node", &mp_options.node, .maximum = MP_MAX_NODES - 1 },
   };
-  mp_read_settings ("MEMPROF_ALLOC_OPTIONS", settings, MP_COUNT_OF (settings));
+  mp_parse_options ("MEMPROF_ALLOC_OPTIONS", options, MP_COUNT_OF (options));
 }

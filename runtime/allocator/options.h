@@ -19,16 +19,16 @@ enum mp_advice
 };
 
 #define MP_ANY_NODE UINT64_MAX
-#define MP_MOST_NODES 1024
+#define MP_MAX_NODES 1024
 
-struct mp_settings
+struct mp_options
 {
   uint64_t stats, huge_pages, advice, advice_interval_ms, node;
 };
 
-extern __attribute__ ((visibility ("hidden"))) struct mp_settings mp_settings;
+extern __attribute__ ((visibility ("hidden"))) struct mp_options mp_options;
 
-/* Set mp_settings from the environment.  */
-extern void mp_read_allocator_settings (void);
+/* Set mp_options from the environment.  */
+extern void mp_read_allocator_options (void);
 
 #endif

@@ -3,48 +3,48 @@
 #include "runtime/allocator/allocator.h"
 #include "runtime/common/support/interpose.h"
 
-const unsigned mp_least_default_hint = MP_MIN_NOTCOLD_HINT;
+const unsigned mp_min_default_hint = MP_MIN_NOTCOLD_HINT;
 
 /* Do as malloc with SIZE, where the request may have a hint after all.  */
 
 static __attribute__ ((noinline)) void *
-malloc_with_ambient_hint (size_t size)
+malloc_with_thread_hint (size_t size)
 {
-  unsigned hint = mp_take_ambient_hint (size, 1);
+  unsigned hint = mp_take_thread_hint (size, 1);
   if (hint >= MP_MIN_NOTCOLD_HINT)
     return mp_thread_malloc (size);
-  void *block = MP_UNLIKELY (mp_settings.stats) ? NULL : mp_cold_reuse (size);
-  return block ? block : mp_allocate (size, 1, hint, false);
+  void *ptr = MP_UNLIKELY (mp_options.stats) ? NULL : mp_cold_cache_pop (size);
+  return ptr ? ptr : mp_allocate (size, 1, hint, false);
 }
 
 MP_DEFINE (void *, malloc, size_t size)
 {
-  return MP_UNLIKELY (mp_has_ambient_hint ()) ? malloc_with_ambient_hint (size)
-                                              : mp_thread_malloc (size);
+  return MP_UNLIKELY (mp_has_thread_hint ()) ? malloc_with_thread_hint (size)
+                                             : mp_thread_malloc (size);
 }
 
-MP_DEFINE (void, free, void *block)
+MP_DEFINE (void, free, void *ptr)
 {
   /* jemalloc leaves errno set if it fails to give pages back.  */
   int saved_errno = errno;
-  if (MP_UNLIKELY (mp_is_cold (block)))
-    mp_cold_release (block);
+  if (MP_UNLIKELY (mp_is_cold (ptr)))
+    mp_cold_release (ptr);
   else
-    mp_routing.free (block);
+    mp_dispatch.free (ptr);
   errno = saved_errno;
 }
 
-MP_DEFINE (size_t, malloc_usable_size, void *block)
+MP_DEFINE (size_t, malloc_usable_size, void *ptr)
 {
-  return block ? sallocx (block, 0) : 0;
+  return ptr ? sallocx (ptr, 0) : 0;
 }
 
 void
-mp_offer_declined (uint8_t hint, enum mp_allocation_family family)
+mp_one_shot_hint_unused (uint8_t hint, enum mp_allocation_family family)
 {
-  mp_count_ignored (hint, family == MP_NEW_FAMILY && mp_routing.owns_malloc
-                              ? MP_FOREIGN_NEW
-                              : MP_FOREIGN_MALLOC);
+  mp_count_ignored (hint, family == MP_NEW_FAMILY && mp_dispatch.owns_malloc
+                              ? MP_NEW_REPLACED
+                              : MP_MALLOC_REPLACED);
 }
 
 int

@@ -6,16 +6,16 @@
 
 const char mp_library_name[] = "memprof-alloc";
 
-static const char *const excuses[MP_EXCUSES] = {
-  [MP_FOREIGN_MALLOC]
+static const char *const reason_texts[MP_IGNORE_REASONS] = {
+  [MP_MALLOC_REPLACED]
   = "another allocator owns malloc and free, or wraps them; link or "
     "preload no other, and no sanitizer",
-  [MP_FOREIGN_NEW] = "the program replaces operator new; build the "
-                     "replacement with the plugin, so that "
-                     "its calls of malloc get the hints",
+  [MP_NEW_REPLACED] = "the program replaces operator new; build the "
+                      "replacement with the plugin, so that "
+                      "its calls of malloc get the hints",
   [MP_NO_COLD_MEMORY]
   = "the cold heap could not grow; raise the limit on address space",
-  [MP_THREAD_ENDING] = "they came from the destructors of a thread's keys",
+  [MP_THREAD_EXITING] = "they came from the destructors of a thread's keys",
   [MP_NOT_LOADED] = "only a shared object was built with hints; link the "
                     "program with the words of "
                     "'memprof flags', or preload libmemprof-alloc",
@@ -26,8 +26,8 @@ static struct
   _Atomic uint64_t allocations, bytes;
 } heaps[2];
 
-static _Atomic uint64_t ignored[MP_EXCUSES];
-static bool noted[MP_EXCUSES];
+static _Atomic uint64_t ignored[MP_IGNORE_REASONS];
+static bool noted[MP_IGNORE_REASONS];
 
 void
 mp_count_allocation (size_t size, bool cold)
@@ -38,22 +38,22 @@ mp_count_allocation (size_t size, bool cold)
 }
 
 void
-mp_count_ignored (unsigned hint, enum mp_excuse excuse)
+mp_count_ignored (unsigned hint, enum mp_ignore_reason reason)
 {
   if (hint < MP_MIN_NOTCOLD_HINT)
-    atomic_fetch_add_explicit (&ignored[excuse], 1, memory_order_relaxed);
+    atomic_fetch_add_explicit (&ignored[reason], 1, memory_order_relaxed);
 }
 
 void
-mp_note_excuse (enum mp_excuse excuse)
+mp_note_ignore_reason (enum mp_ignore_reason reason)
 {
-  noted[excuse] = true;
+  noted[reason] = true;
 }
 
 /* Return NUMBER as text in DIGITS.  */
 
 static const char *
-spell (uint64_t number, char digits[static 24])
+format_number (uint64_t number, char digits[static 24])
 {
   mp_append_number (&(struct mp_text){ .data = digits, .size = 24 }, number);
   return digits;
@@ -65,13 +65,15 @@ mp_print_stats (void)
   char count[24];
   char bytes[24];
   for (int cold = 1; cold >= 0; cold--)
-    mp_message (
-        cold ? "cold: " : "other: ", spell (heaps[cold].allocations, count),
-        " allocations, ", spell (heaps[cold].bytes, bytes), " bytes", NULL);
-  for (int excuse = 0; excuse < MP_EXCUSES; excuse++)
-    if (ignored[excuse] || noted[excuse])
-      mp_message ("hints were ignored, ", spell (ignored[excuse], count),
-                  " of them cold: ", excuses[excuse], NULL);
+    mp_message (cold ? "cold: " : "other: ",
+                format_number (heaps[cold].allocations, count),
+                " allocations, ", format_number (heaps[cold].bytes, bytes),
+                " bytes", NULL);
+  for (int reason = 0; reason < MP_IGNORE_REASONS; reason++)
+    if (ignored[reason] || noted[reason])
+      mp_message ("hints were ignored, ",
+                  format_number (ignored[reason], count),
+                  " of them cold: ", reason_texts[reason], NULL);
 }
 
 void
@@ -79,6 +81,6 @@ mp_clear_stats (void)
 {
   for (int cold = 0; cold < 2; cold++)
     heaps[cold].allocations = heaps[cold].bytes = 0;
-  for (int excuse = 0; excuse < MP_EXCUSES; excuse++)
-    ignored[excuse] = 0;
+  for (int reason = 0; reason < MP_IGNORE_REASONS; reason++)
+    ignored[reason] = 0;
 }

@@ -6,24 +6,24 @@
 #include "runtime/common/support.h"
 
 /* Why a hint was ignored.  */
-enum mp_excuse
+enum mp_ignore_reason
 {
-  MP_FOREIGN_MALLOC,
-  MP_FOREIGN_NEW,
+  MP_MALLOC_REPLACED,
+  MP_NEW_REPLACED,
   MP_NO_COLD_MEMORY,
-  MP_THREAD_ENDING,
+  MP_THREAD_EXITING,
   MP_NOT_LOADED,
-  MP_EXCUSES
+  MP_IGNORE_REASONS
 };
 
 /* Count an allocation of SIZE bytes, which is COLD or not.  */
 extern void mp_count_allocation (size_t size, bool cold);
 
-/* Count a request whose HINT was ignored because of EXCUSE.  */
-extern void mp_count_ignored (unsigned hint, enum mp_excuse excuse);
+/* Count a request whose HINT was ignored because of REASON.  */
+extern void mp_count_ignored (unsigned hint, enum mp_ignore_reason reason);
 
-/* Have the statistics give EXCUSE even if no hint is ignored for it.  */
-extern void mp_note_excuse (enum mp_excuse excuse);
+/* Have the statistics give REASON even if no hint is ignored for it.  */
+extern void mp_note_ignore_reason (enum mp_ignore_reason reason);
 
 /* Print the counts, and set them to zero.  */
 extern void mp_print_stats (void);

@@ -10,16 +10,16 @@
 /* jemalloc has no more arenas than this.  */
 enum
 {
-  MOST_ARENAS = 4096
+  MAX_ARENAS = 4096
 };
 
 /* How much an arena takes before it gets huge pages.  */
 #define SMALL_ARENA_BYTES ((size_t) 8 << 20)
 
 static extent_hooks_t *default_hooks;
-static extent_hooks_t hot_hooks;
-static _Atomic size_t arena_bytes[MOST_ARENAS];
-static _Atomic bool tended[MOST_ARENAS];
+static extent_hooks_t thp_hooks;
+static _Atomic size_t arena_bytes[MAX_ARENAS];
+static _Atomic bool hooks_installed[MAX_ARENAS];
 
 /* Write to NAME the name of ARENA's extent hooks for mallctl.  */
 
@@ -53,7 +53,7 @@ allocate_extent (extent_hooks_t *hooks, void *wanted, size_t size,
   if (extent
       && (atomic_fetch_add (&arena_bytes[arena], size) + size
               > SMALL_ARENA_BYTES
-          || mp_settings.huge_pages == MP_HUGE_ALWAYS))
+          || mp_options.huge_pages == MP_HUGE_ALWAYS))
     madvise (extent, size, MADV_HUGEPAGE);
   errno = saved_errno;
   return extent;
@@ -62,11 +62,11 @@ allocate_extent (extent_hooks_t *hooks, void *wanted, size_t size,
 /* Give our hooks to ARENA, unless it has them.  */
 
 static void
-tend (unsigned arena)
+install_hooks (unsigned arena)
 {
-  if (default_hooks && arena < MOST_ARENAS
-      && !atomic_exchange (&tended[arena], true))
-    mp_set_hooks (arena, &hot_hooks);
+  if (default_hooks && arena < MAX_ARENAS
+      && !atomic_exchange (&hooks_installed[arena], true))
+    mp_set_hooks (arena, &thp_hooks);
 }
 
 /* Make our hooks from jemalloc's, and give them to the arena that it keeps for
@@ -78,30 +78,30 @@ prepare_hooks (void)
   size_t size = sizeof (extent_hooks_t *);
   if (mallctl ("arena.0.extent_hooks", &default_hooks, &size, NULL, 0))
     return;
-  hot_hooks = *default_hooks;
-  hot_hooks.alloc = allocate_extent;
+  thp_hooks = *default_hooks;
+  thp_hooks.alloc = allocate_extent;
 
   size_t oversize = 0;
   size = sizeof oversize;
   mallctl ("opt.oversize_threshold", &oversize, &size, NULL, 0);
-  void *block = oversize ? mallocx (oversize, 0) : NULL;
+  void *ptr = oversize ? mallocx (oversize, 0) : NULL;
   unsigned arena;
   size = sizeof arena;
-  if (block && !mallctl ("arenas.lookup", &arena, &size, &block, sizeof block))
-    tend (arena);
-  if (block)
-    dallocx (block, 0);
+  if (ptr && !mallctl ("arenas.lookup", &arena, &size, &ptr, sizeof ptr))
+    install_hooks (arena);
+  if (ptr)
+    dallocx (ptr, 0);
 }
 
 void
-mp_tend_thread_arenas (void)
+mp_install_thp_hooks (void)
 {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
-  if (mp_settings.huge_pages == MP_HUGE_NEVER)
+  if (mp_options.huge_pages == MP_HUGE_NEVER)
     return;
   pthread_once (&once, prepare_hooks);
   unsigned arena;
   size_t size = sizeof arena;
   if (!mallctl ("thread.arena", &arena, &size, NULL, 0))
-    tend (arena);
+    install_hooks (arena);
 }

@@ -8,33 +8,34 @@
 /* Withdraw HINT, if the plain function of FAMILY has not taken it.  */
 
 static inline void
-withdraw_offer (uint8_t hint, enum mp_allocation_family family)
+clear_one_shot_hint (uint8_t hint, enum mp_allocation_family family)
 {
   atomic_signal_fence (memory_order_seq_cst);
-  if (MP_UNLIKELY (mp_ambient.offer))
+  if (MP_UNLIKELY (mp_thread_hint.one_shot))
     {
-      mp_ambient.offer = 0;
-      mp_offer_declined (hint, family);
+      mp_thread_hint.one_shot = 0;
+      mp_one_shot_hint_unused (hint, family);
     }
 }
 
 #define UNWRAP(...) __VA_ARGS__
 #define DEFINE_FORWARDER(type, name, size, family, skippable, arguments, ...) \
-  static __attribute__ ((noinline))                                           \
-  type offer_##name (__VA_ARGS__, uint8_t hint, type (*plain) (__VA_ARGS__))  \
+  static __attribute__ ((noinline)) type with_hint_##name (                   \
+      __VA_ARGS__, uint8_t hint, type (*plain) (__VA_ARGS__))                 \
   {                                                                           \
-    mp_offer_hint (size, hint);                                               \
+    mp_set_one_shot_hint (size, hint);                                        \
     type result = plain arguments;                                            \
-    withdraw_offer (hint, family);                                            \
+    clear_one_shot_hint (hint, family);                                       \
     return result;                                                            \
   }                                                                           \
                                                                               \
   type __memprof_forward_##name (__VA_ARGS__, uint8_t hint,                   \
                                  type (*plain) (__VA_ARGS__))                 \
   {                                                                           \
-    return (skippable) && hint >= mp_least_default_hint && !mp_ambient.scope  \
+    return (skippable) && hint >= mp_min_default_hint                         \
+                   && !mp_thread_hint.region                                  \
                ? plain arguments                                              \
-               : offer_##name (UNWRAP arguments, hint, plain);                \
+               : with_hint_##name (UNWRAP arguments, hint, plain);            \
   }
 
 MP_FOR_EACH_FORWARDER (DEFINE_FORWARDER)

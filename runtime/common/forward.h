@@ -22,11 +22,11 @@
   X (void *, calloc, (count * size), MP_MALLOC_FAMILY, true, \
      (count, size), size_t count, size_t size) \
   X (void *, realloc, size, MP_MALLOC_FAMILY, false, \
-     (block, size), void *block, size_t size) \
+     (ptr, size), void *ptr, size_t size) \
   X (void *, aligned_alloc, size, MP_MALLOC_FAMILY, true, \
      (alignment, size), size_t alignment, size_t size) \
   X (int, posix_memalign, size, MP_MALLOC_FAMILY, true, \
-     (block, alignment, size), void **block, size_t alignment, size_t size) \
+     (ptr, alignment, size), void **ptr, size_t alignment, size_t size) \
   X (void *, new, size, MP_NEW_FAMILY, true, \
      (size), size_t size) \
   X (void *, new_nothrow, size, MP_NEW_FAMILY, true, \

@@ -17,11 +17,11 @@ memprof_calloc (size_t count, size_t size, uint8_t hint)
 }
 
 void *
-memprof_realloc (void *block, size_t size, uint8_t hint)
+memprof_realloc (void *ptr, size_t size, uint8_t hint)
 {
-  mp_ambient.must_move = true;
-  void *moved = __memprof_forward_realloc (block, size, hint, realloc);
-  mp_ambient.must_move = false;
+  mp_thread_hint.must_move = true;
+  void *moved = __memprof_forward_realloc (ptr, size, hint, realloc);
+  mp_thread_hint.must_move = false;
   return moved;
 }
 
@@ -33,9 +33,9 @@ memprof_aligned_alloc (size_t alignment, size_t size, uint8_t hint)
 }
 
 int
-memprof_posix_memalign (void **block, size_t alignment, size_t size,
+memprof_posix_memalign (void **ptr, size_t alignment, size_t size,
                         uint8_t hint)
 {
-  return __memprof_forward_posix_memalign (block, alignment, size, hint,
+  return __memprof_forward_posix_memalign (ptr, alignment, size, hint,
                                            posix_memalign);
 }

@@ -6,11 +6,11 @@
 
 /* <setjmp.h> would rename some of these under _FORTIFY_SOURCE.  */
 #define JUMP(name)                                                            \
-  extern MP_EXPORT void MP_HIDDEN_NAME (name) (void *place, int value);       \
-  MP_DEFINE (void, name, void *place, int value)                              \
+  extern MP_EXPORT void MP_REAL_NAME (name) (void *env, int value);           \
+  MP_DEFINE (void, name, void *env, int value)                                \
   {                                                                           \
-    mp_ambient = (struct mp_ambient){ 0 };                                    \
-    MP_HIDDEN (name) (place, value);                                          \
+    mp_thread_hint = (struct mp_thread_hint){ 0 };                            \
+    MP_REAL (name) (env, value);                                              \
   }
 
 JUMP (longjmp)

@@ -20,59 +20,59 @@ mp_memalign (size_t alignment, size_t size, unsigned hint)
 }
 
 int
-mp_posix_memalign (void **block, size_t alignment, size_t size, unsigned hint)
+mp_posix_memalign (void **ptr, size_t alignment, size_t size, unsigned hint)
 {
   if (!mp_is_power_of_two (alignment) || alignment < sizeof (void *))
     return EINVAL;
   void *allocated = mp_allocate (size, alignment, hint, false);
   if (!allocated)
     return ENOMEM;
-  *block = allocated;
+  *ptr = allocated;
   return 0;
 }
 
 MP_DEFINE (void *, calloc, size_t count, size_t size)
 {
-  return mp_allocate (mp_product (count, size), 1,
-                      mp_ambient_hint (count * size, 1), true);
+  return mp_allocate (mp_saturating_product (count, size), 1,
+                      mp_request_hint (count * size, 1), true);
 }
 
-MP_DEFINE (void *, realloc, void *block, size_t size)
+MP_DEFINE (void *, realloc, void *ptr, size_t size)
 {
-  return mp_reallocate (block, size, mp_ambient_hint (size, 1));
+  return mp_reallocate (ptr, size, mp_request_hint (size, 1));
 }
 
-MP_DEFINE (void *, reallocarray, void *block, size_t count, size_t size)
+MP_DEFINE (void *, reallocarray, void *ptr, size_t count, size_t size)
 {
-  return mp_reallocate (block, mp_product (count, size),
-                        mp_ambient_hint (count * size, 1));
+  return mp_reallocate (ptr, mp_saturating_product (count, size),
+                        mp_request_hint (count * size, 1));
 }
 
 MP_DEFINE (void *, memalign, size_t alignment, size_t size)
 {
-  return mp_memalign (alignment, size, mp_ambient_hint (size, alignment));
+  return mp_memalign (alignment, size, mp_request_hint (size, alignment));
 }
 
 MP_DEFINE (void *, aligned_alloc, size_t alignment, size_t size)
 {
-  return mp_memalign (alignment, size, mp_ambient_hint (size, alignment));
+  return mp_memalign (alignment, size, mp_request_hint (size, alignment));
 }
 
-MP_DEFINE (int, posix_memalign, void **block, size_t alignment, size_t size)
+MP_DEFINE (int, posix_memalign, void **ptr, size_t alignment, size_t size)
 {
-  return mp_posix_memalign (block, alignment, size,
-                            mp_ambient_hint (size, alignment));
+  return mp_posix_memalign (ptr, alignment, size,
+                            mp_request_hint (size, alignment));
 }
 
 MP_DEFINE (void *, valloc, size_t size)
 {
-  return mp_memalign (getpagesize (), size, mp_ambient_hint (size, 1));
+  return mp_memalign (getpagesize (), size, mp_request_hint (size, 1));
 }
 
 MP_DEFINE (void *, pvalloc, size_t size)
 {
   size_t page = getpagesize ();
-  return mp_memalign (page,
-                      mp_product (size / page + (size % page != 0), page),
-                      mp_ambient_hint (size, 1));
+  return mp_memalign (
+      page, mp_saturating_product (size / page + (size % page != 0), page),
+      mp_request_hint (size, 1));
 }

@@ -12,23 +12,23 @@
 extern void *mp_allocate (size_t size, size_t alignment, unsigned hint,
                           bool clear);
 
-/* Do as realloc with BLOCK and SIZE, for a request with HINT.  */
-extern void *mp_reallocate (void *block, size_t size, unsigned hint);
+/* Do as realloc with PTR and SIZE, for a request with HINT.  */
+extern void *mp_reallocate (void *ptr, size_t size, unsigned hint);
 
 /* Return the hint that an unhinted request of SIZE and ALIGNMENT gets.  */
 
 static inline unsigned
-mp_ambient_hint (size_t size, size_t alignment)
+mp_request_hint (size_t size, size_t alignment)
 {
-  return MP_UNLIKELY (mp_has_ambient_hint ())
-             ? mp_take_ambient_hint (size, alignment)
+  return MP_UNLIKELY (mp_has_thread_hint ())
+             ? mp_take_thread_hint (size, alignment)
              : MP_RAW_NO_HINT;
 }
 
 /* Return COUNT * SIZE, or a size that cannot be had if that overflows.  */
 
 static inline size_t
-mp_product (size_t count, size_t size)
+mp_saturating_product (size_t count, size_t size)
 {
   size_t total;
   return __builtin_mul_overflow (count, size, &total) ? SIZE_MAX : total;
@@ -37,8 +37,8 @@ mp_product (size_t count, size_t size)
 /* Do as glibc's memalign with ALIGNMENT and SIZE, for a request with HINT.  */
 extern void *mp_memalign (size_t alignment, size_t size, unsigned hint);
 
-/* Do as posix_memalign with BLOCK, ALIGNMENT and SIZE, likewise.  */
-extern int mp_posix_memalign (void **block, size_t alignment, size_t size,
+/* Do as posix_memalign with PTR, ALIGNMENT and SIZE, likewise.  */
+extern int mp_posix_memalign (void **ptr, size_t alignment, size_t size,
                               unsigned hint);
 
 #endif

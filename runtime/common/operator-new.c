@@ -12,13 +12,13 @@ static void *
 allocate_without_library (size_t size, size_t alignment, const void *nothrow,
                           uint8_t hint)
 {
-  void *block = NULL;
-  if (memprof_posix_memalign (
-          &block, alignment < sizeof block ? sizeof block : alignment,
-          size ? size : 1, hint)
+  void *ptr = NULL;
+  if (memprof_posix_memalign (&ptr,
+                              alignment < sizeof ptr ? sizeof ptr : alignment,
+                              size ? size : 1, hint)
       && !nothrow)
     abort ();
-  return block;
+  return ptr;
 }
 
 /* A static link takes this file only into a C++ program.  */

@@ -49,25 +49,25 @@ extern const char mp_library_name[];
 extern void mp_message (const char *first, ...) __attribute__ ((sentinel));
 
 /* A run-time option.  It is text if TEXT is not NULL; else a number up to
-   MAXIMUM, or, if there are WORDS, the position of one of those.  */
-struct mp_setting
+   MAXIMUM, or, if there are CHOICES, the position of one of those.  */
+struct mp_option
 {
   const char *key;
   uint64_t *number;
   uint64_t maximum;
   /* Separated by bars.  */
-  const char *words;
+  const char *choices;
   struct mp_text *text;
 };
 
-/* Set the COUNT SETTINGS from the key=value:key=value in the environment's
+/* Set the COUNT OPTIONS from the key=value:key=value in the environment's
    VARIABLE, unless the program is set-uid.  Complain of each mistake.  */
-extern void mp_read_settings (const char *variable,
-                              const struct mp_setting *settings, size_t count);
+extern void mp_parse_options (const char *variable,
+                              const struct mp_option *options, size_t count);
 
 /* Return SIZE bytes of zeros, or NULL; and give them back.  */
-extern void *mp_map_pages (size_t size);
-extern void mp_unmap_pages (void *pages, size_t size);
+extern void *mp_alloc_pages (size_t size);
+extern void mp_free_pages (void *pages, size_t size);
 
 struct mp_timer
 {

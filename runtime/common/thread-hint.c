@@ -2,7 +2,7 @@
 /* thread-hint.c -- the hints that reach malloc without being its argument.  */
 #include "runtime/common/thread-hint.h"
 
-MP_THREAD_LOCAL struct mp_ambient mp_ambient;
+MP_THREAD_LOCAL struct mp_thread_hint mp_thread_hint;
 
 /* A scope's owner may call malloc with a few words more or less on its stack
    than it had for __memprof_enter.  */
@@ -15,7 +15,7 @@ enum
    other, so that an endless chain of tail calls still fits the stack.  */
 enum
 {
-  MOST_SCOPES = 64,
+  MAX_REGION_DEPTH = 64,
   DEPTH_SHIFT = 56
 };
 
@@ -24,16 +24,16 @@ __memprof_enter (int hint)
 {
   if (hint == MP_RAW_NO_HINT)
     return 0;
-  uint64_t outer = mp_ambient.scope;
+  uint64_t outer = mp_thread_hint.region;
   uint64_t depth = outer >> DEPTH_SHIFT;
-  if (depth == MOST_SCOPES)
+  if (depth == MAX_REGION_DEPTH)
     {
-      mp_ambient.scope = outer >> 8 << 8 | (uint8_t) hint;
+      mp_thread_hint.region = outer >> 8 << 8 | (uint8_t) hint;
       return 0;
     }
-  mp_ambient.scope = (depth + 1) << DEPTH_SHIFT
-                     | (uintptr_t) __builtin_frame_address (0) << 16 >> 8
-                     | (uint8_t) hint;
+  mp_thread_hint.region = (depth + 1) << DEPTH_SHIFT
+                          | (uintptr_t) __builtin_frame_address (0) << 16 >> 8
+                          | (uint8_t) hint;
   return outer + 1;
 }
 
@@ -41,23 +41,24 @@ void
 __memprof_leave (uint64_t entered)
 {
   if (entered)
-    mp_ambient.scope = entered - 1;
+    mp_thread_hint.region = entered - 1;
 }
 
 unsigned
-mp_take_ambient_hint (size_t size, size_t alignment)
+mp_take_thread_hint (size_t size, size_t alignment)
 {
-  uint64_t offer = mp_ambient.offer;
+  uint64_t one_shot = mp_thread_hint.one_shot;
   /* The C++ library rounds a size up to the alignment, and 0 up to 1.  */
-  if (offer && size - ((offer >> 8) - 1) <= alignment)
+  if (one_shot && size - ((one_shot >> 8) - 1) <= alignment)
     {
-      mp_ambient.offer = 0;
-      return (uint8_t) offer;
+      mp_thread_hint.one_shot = 0;
+      return (uint8_t) one_shot;
     }
   /* Above its owner's frame, a scope was left without a word, as when an
      exception passes through C code.  */
   if ((uintptr_t) __builtin_frame_address (0)
-      > (mp_ambient.scope << 8 >> 16) + STACK_SLACK)
-    mp_ambient.scope = 0;
-  return mp_ambient.scope ? (uint8_t) mp_ambient.scope : MP_RAW_NO_HINT;
+      > (mp_thread_hint.region << 8 >> 16) + STACK_SLACK)
+    mp_thread_hint.region = 0;
+  return mp_thread_hint.region ? (uint8_t) mp_thread_hint.region
+                               : MP_RAW_NO_HINT;
 }

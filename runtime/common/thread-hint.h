@@ -11,37 +11,37 @@
 #include "runtime/common/support.h"
 #include <stdatomic.h>
 
-struct mp_ambient
+struct mp_thread_hint
 {
   /* From the top down: 8 bits for how many scopes are open, 48 for the stack
      address of the innermost one's owner, and 8 for its hint.  */
-  uint64_t scope;
+  uint64_t region;
   /* The size of the offer plus one, shifted up over its hint.  */
-  uint64_t offer;
+  uint64_t one_shot;
   /* Whether the offer comes from memprof_realloc, which promises that the
      result is in the heap of its hint.  */
   bool must_move;
 };
 
-extern MP_THREAD_LOCAL struct mp_ambient mp_ambient;
+extern MP_THREAD_LOCAL struct mp_thread_hint mp_thread_hint;
 
 /* Return whether the next unhinted request may have a hint after all.  */
 
 static inline bool
-mp_has_ambient_hint (void)
+mp_has_thread_hint (void)
 {
-  return mp_ambient.scope | mp_ambient.offer;
+  return mp_thread_hint.region | mp_thread_hint.one_shot;
 }
 
 /* Return that hint for a request of SIZE and ALIGNMENT, or MP_RAW_NO_HINT.  */
-extern unsigned mp_take_ambient_hint (size_t size, size_t alignment);
+extern unsigned mp_take_thread_hint (size_t size, size_t alignment);
 
 /* Offer HINT to a request of SIZE bytes.  */
 
 static inline void
-mp_offer_hint (size_t size, uint8_t hint)
+mp_set_one_shot_hint (size_t size, uint8_t hint)
 {
-  mp_ambient.offer = (size + 1) << 8 | hint;
+  mp_thread_hint.one_shot = (size + 1) << 8 | hint;
   /* The compiler takes malloc for a leaf that cannot see this.  */
   atomic_signal_fence (memory_order_seq_cst);
 }
@@ -55,10 +55,11 @@ enum mp_allocation_family
 /* Each library defines these two.  A hint from this one up has the same effect
    as none.  */
 extern __attribute__ ((visibility ("hidden")))
-const unsigned mp_least_default_hint;
+const unsigned mp_min_default_hint;
 
 /* Note that a plain function of FAMILY did not take up the offer of HINT.  */
-extern void mp_offer_declined (uint8_t hint, enum mp_allocation_family family);
+extern void mp_one_shot_hint_unused (uint8_t hint,
+                                     enum mp_allocation_family family);
 
 /* The plugin calls these around a call into foreign code.  If the first
    returns 0 there is nothing to undo, and a tail call is made as a jump.  */

@@ -10,7 +10,7 @@
 
 const char mp_library_name[] = "memprof";
 
-struct mp_settings mp_settings = { .max_depth = 512, .sample_period = 4096 };
+struct mp_options mp_options = { .max_depth = 512, .sample_period = 4096 };
 bool mp_forked;
 
 /* The process that has a profile to write.  A child of vfork is another.  */
@@ -38,12 +38,12 @@ memprof_reset (void)
 /* Write the profile, with nobody to tell of the outcome.  */
 
 static void
-dump_regardless (void)
+dump_ignoring_errors (void)
 {
   mp_dump ();
 }
 
-static struct mp_timer timer = { .action = dump_regardless };
+static struct mp_timer timer = { .action = dump_ignoring_errors };
 
 /* Return the signal that NAME gives by number or by name, or 0.  */
 
@@ -64,22 +64,22 @@ parse_signal (const char *name)
 /* Read MEMPROF_OPTIONS.  */
 
 static void
-read_settings (void)
+mp_read_profiler_options (void)
 {
   char signal_name[32] = "";
   struct mp_text signal = { .data = signal_name, .size = sizeof signal_name };
-  const struct mp_setting settings[] = {
+  const struct mp_option options[] = {
     { "path", .text = &mp_path_pattern },
     { "dump_signal", .text = &signal },
     { "dump_interval_ms", &timer.interval_ms, .maximum = UINT32_MAX },
-    { "max_depth", &mp_settings.max_depth, .maximum = MP_DEEPEST },
-    { "sample_period", &mp_settings.sample_period, .maximum = 1 << 20 },
+    { "max_depth", &mp_options.max_depth, .maximum = MP_MAX_DEPTH },
+    { "sample_period", &mp_options.sample_period, .maximum = 1 << 20 },
   };
-  mp_read_settings ("MEMPROF_OPTIONS", settings, MP_COUNT_OF (settings));
-  mp_settings.max_depth += !mp_settings.max_depth;
-  mp_settings.sample_period += !mp_settings.sample_period;
-  mp_settings.dump_signal = *signal_name ? parse_signal (signal_name) : 0;
-  if (*signal_name && !mp_settings.dump_signal)
+  mp_parse_options ("MEMPROF_OPTIONS", options, MP_COUNT_OF (options));
+  mp_options.max_depth += !mp_options.max_depth;
+  mp_options.sample_period += !mp_options.sample_period;
+  mp_options.dump_signal = *signal_name ? parse_signal (signal_name) : 0;
+  if (*signal_name && !mp_options.dump_signal)
     mp_message ("MEMPROF_OPTIONS: ignoring dump_signal=", signal_name,
                 "; it takes a signal such as USR1", NULL);
 }
@@ -92,9 +92,9 @@ owns_malloc (void)
   /* Through pointers, so that the calls are neither elided nor bound here.  */
   void *(*volatile allocate) (size_t) = malloc;
   void (*volatile release) (void *) = free;
-  void *block = allocate (1);
-  struct mp_header *header = mp_find_block ((uintptr_t) block);
-  release (block);
+  void *ptr = allocate (1);
+  struct mp_header *header = mp_find_allocation ((uintptr_t) ptr);
+  release (ptr);
   return header;
 }
 
@@ -103,8 +103,8 @@ owns_malloc (void)
 static void
 start_child (void)
 {
-  bool interrupted = mp_forget_threads ();
-  mp_clear_tallies ();
+  bool interrupted = mp_drop_parent_threads ();
+  mp_clear_counters ();
   mp_inherit_contexts (interrupted);
   mp_rename_for_child ();
   mp_forked = true;
@@ -123,15 +123,15 @@ start (void)
 {
   int saved_errno = errno;
   mp_ignore_allocations (true);
-  read_settings ();
+  mp_read_profiler_options ();
   if (owns_malloc ())
     {
       owner = getpid ();
       new_replaced = mp_new_is_replaced ();
-      mp_note_start_folder ();
-      mp_watch_signals ();
+      mp_save_start_directory ();
+      mp_intercept_signals ();
       pthread_atfork (NULL, NULL, start_child);
-      at_quick_exit (dump_regardless);
+      at_quick_exit (dump_ignoring_errors);
       mp_start_timer (&timer);
     }
   else

@@ -18,7 +18,7 @@
 
 #pragma GCC visibility push(hidden)
 
-__extension__ typedef unsigned __int128 mp_wide;
+__extension__ typedef unsigned __int128 mp_uint128;
 
 /* The words that instrumented code keeps.  */
 extern MP_EXPORT MP_THREAD_LOCAL uint64_t __memprof_thread_v1[MP_TLS_SLOTS];
@@ -28,18 +28,18 @@ extern MP_EXPORT MP_THREAD_LOCAL uint64_t __memprof_tail_calls_v1;
 
 /* In startup.c.  */
 
-struct mp_settings
+struct mp_options
 {
   uint64_t max_depth, sample_period, dump_signal;
 };
 
-extern struct mp_settings mp_settings;
+extern struct mp_options mp_options;
 
 /* Whether this process was forked from the one that started the profiler.  */
 extern bool mp_forked;
 
 /* The most calls that max_depth can ask for.  */
-#define MP_DEEPEST 4096
+#define MP_MAX_DEPTH 4096
 
 /* Write the profile, if this process has one.  Return whether all went
    well.  */
@@ -48,30 +48,30 @@ extern bool mp_dump (void);
 /* In clock.c.  */
 
 /* A time, in milliseconds and in accesses and allocations done.  */
-struct mp_moment
+struct mp_time
 {
-  uint64_t ms, work;
+  uint64_t ms, logical;
 };
 
-extern _Atomic uint64_t mp_work;
+extern _Atomic uint64_t mp_logical_time;
 
 /* The work clock may step by this many bits less than it shows.  */
-#define MP_WORK_PRECISION_BITS 17
+#define MP_LOGICAL_PRECISION_BITS 17
 
 /* When the profile began.  */
-extern struct mp_moment mp_epoch;
+extern struct mp_time mp_epoch;
 
 /* Return the milliseconds of a monotonic clock.  */
 extern uint64_t mp_clock_ms (void);
 
 /* Return the time now.  */
 
-static inline struct mp_moment
+static inline struct mp_time
 mp_now (void)
 {
-  return (struct mp_moment){
-    mp_clock_ms (), atomic_load_explicit (&mp_work, memory_order_relaxed)
-  };
+  return (struct mp_time){ mp_clock_ms (),
+                           atomic_load_explicit (&mp_logical_time,
+                                                 memory_order_relaxed) };
 }
 
 /* In tables.c.  */
@@ -88,7 +88,7 @@ extern bool mp_array_append (struct mp_array *array, const void *item,
                              size_t size);
 
 /* A map from nonzero keys to values.  All zeros is an empty one.  */
-struct mp_table
+struct mp_map
 {
   struct mp_slot
   {
@@ -98,14 +98,13 @@ struct mp_table
 };
 
 /* Return where TABLE holds the value of KEY, or NULL.  */
-extern uint64_t *mp_table_find (const struct mp_table *table, uint64_t key);
+extern uint64_t *mp_map_find (const struct mp_map *table, uint64_t key);
 
 /* Set KEY to VALUE in TABLE.  Return false if memory is out.  */
-extern bool mp_table_put (struct mp_table *table, uint64_t key,
-                          uint64_t value);
+extern bool mp_map_put (struct mp_map *table, uint64_t key, uint64_t value);
 
 /* Empty TABLE.  */
-extern void mp_table_clear (struct mp_table *table);
+extern void mp_map_clear (struct mp_map *table);
 
 /* In threads.c.  */
 
@@ -114,13 +113,13 @@ extern void mp_table_clear (struct mp_table *table);
 #define MP_CONTEXT_BITS 24
 #define MP_CHUNK_LENGTH 4096
 #define MP_CHUNKS ((1 << MP_CONTEXT_BITS) / MP_CHUNK_LENGTH)
-#define MP_PATH_CACHE_BITS 11
+#define MP_CONTEXT_CACHE_BITS 11
 
 /* Sums over blocks.  The last two are of size times lifetime.  */
-struct mp_tally
+struct mp_counters
 {
   uint64_t count, bytes, accesses, lifetime_ms, density;
-  mp_wide byte_work, byte_ms;
+  mp_uint128 byte_ticks, byte_ms;
 };
 
 /* It outlives its thread, and then serves the next one.  */
@@ -130,21 +129,21 @@ struct mp_thread
   _Atomic uint32_t busy;
   /* A signal that arrived in there.  */
   _Atomic int deferred_signal;
-  /* Allocations that mp_work does not count yet.  */
-  uint32_t unreported_work;
+  /* Allocations that mp_logical_time does not count yet.  */
+  uint32_t pending_ticks;
   /* Whether its allocations are the profiler's own.  */
   bool ignoring;
   /* Whether it is held for one operation, by a thread that is ending.  */
-  bool borrowed;
-  _Atomic bool taken;
+  bool temporary;
+  _Atomic bool in_use;
   struct mp_thread *next;
-  struct mp_cached_path
+  struct mp_cached_context
   {
     uint64_t key, context;
-  } paths[1 << MP_PATH_CACHE_BITS];
-  struct mp_tally *tallies[MP_CHUNKS];
+  } context_cache[1 << MP_CONTEXT_CACHE_BITS];
+  struct mp_counters *counters[MP_CHUNKS];
   /* Room for unwinding.  */
-  void *addresses[2 * MP_DEEPEST];
+  void *addresses[2 * MP_MAX_DEPTH];
 };
 
 extern MP_THREAD_LOCAL struct mp_thread *mp_self;
@@ -152,10 +151,10 @@ extern _Atomic (struct mp_thread *) mp_threads;
 extern _Atomic bool mp_world_stopped;
 
 /* Return this thread's state, which it had none of; NULL if memory is out.  */
-extern struct mp_thread *mp_adopt_thread (void);
+extern struct mp_thread *mp_acquire_thread_state (void);
 
 /* The slow paths of mp_enter and mp_leave for SELF.  */
-extern void mp_await_world (struct mp_thread *self);
+extern void mp_wait_for_resume (struct mp_thread *self);
 extern void mp_after_leaving (struct mp_thread *self);
 
 /* Begin to change what a dump reads, and return this thread's state, or NULL.
@@ -165,7 +164,7 @@ static inline struct mp_thread *
 mp_enter (void)
 {
   struct mp_thread *self = mp_self;
-  if (MP_UNLIKELY (!self) && !(self = mp_adopt_thread ()))
+  if (MP_UNLIKELY (!self) && !(self = mp_acquire_thread_state ()))
     return NULL;
   atomic_store_explicit (
       &self->busy,
@@ -175,7 +174,7 @@ mp_enter (void)
   atomic_signal_fence (memory_order_seq_cst);
   if (MP_UNLIKELY (
           atomic_load_explicit (&mp_world_stopped, memory_order_acquire)))
-    mp_await_world (self);
+    mp_wait_for_resume (self);
   return self;
 }
 
@@ -189,7 +188,7 @@ mp_leave (struct mp_thread *self)
       atomic_load_explicit (&self->busy, memory_order_relaxed) - 1,
       memory_order_release);
   atomic_signal_fence (memory_order_seq_cst);
-  if (MP_UNLIKELY (self->borrowed
+  if (MP_UNLIKELY (self->temporary
                    | atomic_load_explicit (&self->deferred_signal,
                                            memory_order_relaxed)))
     mp_after_leaving (self);
@@ -211,15 +210,15 @@ extern void mp_lock_tables (void);
 extern void mp_unlock_tables (void);
 
 /* Make room for the tally of CONTEXT in SELF, and return it, or NULL.  */
-extern struct mp_tally *mp_make_tally (struct mp_thread *self,
-                                       uint32_t context);
+extern struct mp_counters *mp_make_counters (struct mp_thread *self,
+                                             uint32_t context);
 
 /* Set all tallies to zero.  */
-extern void mp_clear_tallies (void);
+extern void mp_clear_counters (void);
 
 /* Forget the parent's threads in a forked child.  Return whether one of them
    was changing the tables.  */
-extern bool mp_forget_threads (void);
+extern bool mp_drop_parent_threads (void);
 
 /* In sites.c.  */
 
@@ -229,7 +228,7 @@ struct mp_loaded_unit
 {
   struct mp_loaded_unit *next;
   /* The table of its module, or NULL once that is unloaded.  */
-  const struct mp_table_callsite *sites, *sites_end;
+  const struct mp_table_callsite *callsites, *callsites_end;
   uint64_t fingerprint[MP_FINGERPRINT_LENGTH];
   /* The path, and after it the pattern.  */
   char strings[];
@@ -255,13 +254,13 @@ __memprof_register_v1 (const struct mp_table_callsite *first,
                        const void *fingerprint, const char *pattern);
 
 /* Return the call site that returns to ADDRESS, or NULL.  */
-extern const struct mp_table_callsite *mp_find_site (const void *address);
+extern const struct mp_table_callsite *mp_find_callsite (const void *address);
 
-/* Return the number of frames of SITE.  */
-extern uint32_t mp_site_depth (const struct mp_table_callsite *site);
+/* Return the number of frames of CALLSITE.  */
+extern uint32_t mp_callsite_depth (const struct mp_table_callsite *callsite);
 
 /* Abandon the map of the sites, which may be half-changed.  */
-extern void mp_abandon_site_map (void);
+extern void mp_discard_callsite_map (void);
 
 /* In records.c.  */
 
@@ -278,8 +277,8 @@ enum mp_raw_table
 
 extern struct mp_array mp_raw_tables[MP_RAW_TABLES];
 
-/* Return the index in the raw tables of SITE's innermost frame.  */
-extern uint32_t mp_intern_frames (const struct mp_table_callsite *site);
+/* Return the index in the raw tables of CALLSITE's innermost frame.  */
+extern uint32_t mp_intern_frames (const struct mp_table_callsite *callsite);
 
 /* Add the registered units to the raw tables.  Return the offset of the string
    PROGRAM there.  */
@@ -289,16 +288,16 @@ extern uint32_t mp_intern_units (const char *program);
 extern bool mp_saw_operator_new (void);
 
 /* Forget where the records were copied from, since a module is gone.  */
-extern void mp_forget_originals (void);
+extern void mp_clear_intern_map (void);
 
 /* Likewise if that map may be half-changed.  */
-extern void mp_abandon_record_map (void);
+extern void mp_discard_intern_map (void);
 
 /* In unwind.c.  */
 
-/* Fill ADDRESSES with up to MOST return addresses of this thread, innermost
+/* Fill ADDRESSES with up to LIMIT return addresses of this thread, innermost
    first, and return how many.  */
-extern size_t mp_backtrace (void **addresses, size_t most);
+extern size_t mp_backtrace (void **addresses, size_t limit);
 
 /* In replaced-new.c.  */
 
@@ -333,8 +332,8 @@ mp_context (uint32_t context)
 /* Return the context for this thread's path and HINT, which ENTRY of SELF's
    cache lacks under KEY.  This leaves and enters again.  */
 extern uint32_t mp_resolve_context (struct mp_thread *self,
-                                    struct mp_cached_path *entry, uint64_t key,
-                                    unsigned hint);
+                                    struct mp_cached_context *entry,
+                                    uint64_t key, unsigned hint);
 
 /* Make the contexts so far the parent's, in a forked child.  If the fork
    INTERRUPTED a change of the tables, the arrays are whole but the maps start
@@ -343,22 +342,22 @@ extern void mp_inherit_contexts (bool interrupted);
 
 /* In blocks.c.  */
 
-/* Do as free, and as malloc_usable_size, with BLOCK.  */
-extern void mp_release (void *block);
-extern size_t mp_usable_size (void *block);
+/* Do as free, and as malloc_usable_size, with PTR.  */
+extern void mp_release (void *ptr);
+extern size_t mp_usable_size (void *ptr);
 
-/* Add each live block to its element of TALLIES, as if freed at NOW.  */
-extern void mp_tally_live_blocks (struct mp_tally *tallies,
-                                  struct mp_moment now);
+/* Add each live block to its element of COUNTERS, as if freed at NOW.  */
+extern void mp_count_live_allocations (struct mp_counters *counters,
+                                       struct mp_time now);
 
 /* Make each live block a new one, allocated at NOW.  */
-extern void mp_renew_live_blocks (struct mp_moment now);
+extern void mp_restart_live_allocations (struct mp_time now);
 
 /* In sample.c.  */
 
-/* Charge the accesses for which COUNTDOWN is negative to the block at ADDRESS,
+/* Charge the accesses for which COUNTER is negative to the block at ADDRESS,
    and return the new countdown.  This keeps all vector registers.  */
-extern int64_t mp_sample (uintptr_t address, int64_t countdown);
+extern int64_t mp_sample (uintptr_t address, int64_t counter);
 
 /* In output.c.  */
 
@@ -366,7 +365,7 @@ extern int64_t mp_sample (uintptr_t address, int64_t countdown);
 extern struct mp_text mp_path_pattern;
 
 /* Note the folder that the program started in.  */
-extern void mp_note_start_folder (void);
+extern void mp_save_start_directory (void);
 
 /* Give a forked child a file of its own.  */
 extern void mp_rename_for_child (void);
@@ -391,7 +390,7 @@ extern bool mp_reset_profile (void);
 /* In signals.c.  */
 
 /* Dump on the signals that end a program, and on dump_signal.  */
-extern void mp_watch_signals (void);
+extern void mp_intercept_signals (void);
 
 /* Act on SIGNAL, which was deferred.  */
 extern void mp_handle_signal (int signal);

@@ -1,5 +1,5 @@
-/* Threads replace one another's blocks at random.  At the end the pages of the
-   hot blocks and of the cold ones must not meet.  */
+/* Threads replace one another's allocations at random.  At the end the pages of the
+   hot allocations and of the cold ones must not meet.  */
 #include <assert.h>
 #include <memprof.h>
 #include <pthread.h>
@@ -9,7 +9,7 @@
 
 enum { SLOTS = 20000, THREADS = 4 };
 
-/* The odd slots hold cold blocks.  */
+/* The odd slots hold cold allocations.  */
 static void *_Atomic slots[SLOTS];
 
 static void *
@@ -20,11 +20,11 @@ churn (void *seed_bits)
     {
       int slot = rand_r (&seed) % SLOTS;
       size_t size = 1 + rand_r (&seed) % (i % 50 ? 200 : 40000);
-      void *block = slot % 2 ? memprof_malloc (size, MEMPROF_COLD) : malloc (size);
+      void *ptr = slot % 2 ? memprof_malloc (size, MEMPROF_COLD) : malloc (size);
       if (i % 7 == 0)
-        block = realloc (block, 2 * size);
-      assert (memprof_is_cold (block) == slot % 2);
-      free (atomic_exchange (&slots[slot], block));
+        ptr = realloc (ptr, 2 * size);
+      assert (memprof_is_cold (ptr) == slot % 2);
+      free (atomic_exchange (&slots[slot], ptr));
     }
   return NULL;
 }

@@ -1,5 +1,5 @@
 /* Each hinted operator fails as the plain one does.  With an argument, fill the
-   address space with cold blocks until a handler has to make room.  */
+   address space with cold allocations until a handler has to make room.  */
 #include <cassert>
 #include <cstdio>
 #include <cstdlib>
@@ -35,9 +35,9 @@ main (int argc, char **)
       size_t cold = 0, after_handler = 0;
       reserve = malloc (50 << 20);
       std::set_new_handler (give_up);
-      while (void *block = operator new (1 << 20, std::nothrow, __hot_cold_t (1)))
+      while (void *ptr = operator new (1 << 20, std::nothrow, __hot_cold_t (1)))
         {
-          cold += memprof_is_cold (block);
+          cold += memprof_is_cold (ptr);
           after_handler += handled;
         }
       assert (cold > 10 && handled == 1);

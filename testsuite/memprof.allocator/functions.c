@@ -7,12 +7,12 @@
 #include <string.h>
 
 static void
-check (void *block, size_t size, size_t alignment, int cold)
+check (void *ptr, size_t size, size_t alignment, int cold)
 {
-  assert (block && (uintptr_t) block % alignment == 0 && memprof_is_cold (block) == cold);
-  assert (malloc_usable_size (block) >= size);
-  memset (block, 0xff, size);
-  free (block);
+  assert (ptr && (uintptr_t) ptr % alignment == 0 && memprof_is_cold (ptr) == cold);
+  assert (malloc_usable_size (ptr) >= size);
+  memset (ptr, 0xff, size);
+  free (ptr);
 }
 
 static void
@@ -21,28 +21,28 @@ check_hint (uint8_t hint, size_t size)
   volatile size_t absurd = SIZE_MAX - 8;
   int cold = hint < 128;
   size_t natural = size > 8 ? 16 : 8;
-  void *block;
+  void *ptr;
   check (memprof_malloc (size, hint), size, natural, cold);
   char *zeros = memprof_calloc (size, 1, hint);
   assert (!size || (!zeros[0] && !memcmp (zeros, zeros + 1, size - 1)));
   check (zeros, size, natural, cold);
   check (memprof_aligned_alloc (8192, size, hint), size, 8192, cold);
-  assert (!memprof_posix_memalign (&block, 64, size, hint));
-  check (block, size, 64, cold);
+  assert (!memprof_posix_memalign (&ptr, 64, size, hint));
+  check (ptr, size, 64, cold);
 
-  /* realloc keeps a block's heap, unless it has a hint to take.  */
-  block = strcpy (memprof_realloc (NULL, 5, hint), "kept");
-  block = realloc (block, size + 5);
-  assert (memprof_is_cold (block) == cold);
-  block = memprof_realloc (block, size + 5, 255 - hint);
-  assert (memprof_is_cold (block) == !cold);
+  /* realloc keeps an allocation's heap, unless it has a hint to take.  */
+  ptr = strcpy (memprof_realloc (NULL, 5, hint), "kept");
+  ptr = realloc (ptr, size + 5);
+  assert (memprof_is_cold (ptr) == cold);
+  ptr = memprof_realloc (ptr, size + 5, 255 - hint);
+  assert (memprof_is_cold (ptr) == !cold);
   errno = 0;
-  assert (!memprof_realloc (block, absurd, hint) && errno == ENOMEM && !strcmp (block, "kept"));
-  assert (!memprof_realloc (block, 0, hint));
+  assert (!memprof_realloc (ptr, absurd, hint) && errno == ENOMEM && !strcmp (ptr, "kept"));
+  assert (!memprof_realloc (ptr, 0, hint));
 
   assert (!memprof_malloc (absurd, hint) && !memprof_calloc (absurd, 2, hint));
-  assert (memprof_posix_memalign (&block, 24, 1, hint) == EINVAL);
-  assert (memprof_posix_memalign (&block, 64, absurd, hint) == ENOMEM);
+  assert (memprof_posix_memalign (&ptr, 24, 1, hint) == EINVAL);
+  assert (memprof_posix_memalign (&ptr, 64, absurd, hint) == ENOMEM);
 }
 
 int

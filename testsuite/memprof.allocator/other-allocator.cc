@@ -1,5 +1,5 @@
-/* Hinted blocks must reach the allocator whose free gets them.  Both of the
-   program's own put a header before each block, and abort without it.  */
+/* Hinted allocations must reach the allocator whose free gets them.  Both of the
+   program's own put a header before each allocation, and abort without it.  */
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -16,9 +16,9 @@ with_header (void *chunk, size_t size)
 }
 
 static inline size_t *
-header_of (void *block)
+header_of (void *ptr)
 {
-  size_t *header = static_cast<size_t *> (block) - 2;
+  size_t *header = static_cast<size_t *> (ptr) - 2;
   if (header[0] != MAGIC)
     abort ();
   return header;
@@ -26,7 +26,7 @@ header_of (void *block)
 
 #ifdef OWN_NEW
 void *operator new (size_t size) { return with_header (malloc (size + 16), size); }
-void operator delete (void *block) noexcept { free (header_of (block)); }
+void operator delete (void *ptr) noexcept { free (header_of (ptr)); }
 #endif
 
 #ifdef OWN_MALLOC
@@ -39,10 +39,10 @@ malloc (size_t size)
   return with_header (pool + used - (size + 31) / 16 * 16, size);
 }
 
-extern "C" void free (void *block) { if (block) header_of (block); }
+extern "C" void free (void *ptr) { if (ptr) header_of (ptr); }
 extern "C" void *calloc (size_t count, size_t size) { return malloc (count * size); }
-extern "C" void *realloc (void *block, size_t size)
-{ return block ? memcpy (malloc (size), block, header_of (block)[1]) : malloc (size); }
+extern "C" void *realloc (void *ptr, size_t size)
+{ return ptr ? memcpy (malloc (size), ptr, header_of (ptr)[1]) : malloc (size); }
 #endif
 
 #ifndef ONLY_ALLOCATOR
@@ -59,9 +59,9 @@ main ()
   addresses[0] = (void *) malloc;
   addresses[1] = (void *) free;
 #endif
-  void *block = operator new (100, __hot_cold_t (1));
-  printf ("new is %scold\n", memprof_is_cold (block) ? "" : "not ");
-  operator delete (block);
+  void *ptr = operator new (100, __hot_cold_t (1));
+  printf ("new is %scold\n", memprof_is_cold (ptr) ? "" : "not ");
+  operator delete (ptr);
   operator delete[] (operator new[] (100, __hot_cold_t (1)));
   free (memprof_realloc (memprof_malloc (100, 1), 200, 1));
 }

@@ -16,10 +16,10 @@ static pthread_barrier_t all_started;
 static void
 allocate (void *ending)
 {
-  void *cold = memprof_malloc (100, MEMPROF_COLD), *warm = malloc (100);
-  assert ((ending || memprof_is_cold (cold)) && !memprof_is_cold (warm));
+  void *cold = memprof_malloc (100, MEMPROF_COLD), *notcold = malloc (100);
+  assert ((ending || memprof_is_cold (cold)) && !memprof_is_cold (notcold));
   free (cold);
-  free (warm);
+  free (notcold);
 }
 
 static void *

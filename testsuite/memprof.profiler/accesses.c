@@ -1,4 +1,4 @@
-/* Each block has its own size, and the program prints how many accesses the
+/* Each allocation has its own size, and the program prints how many accesses the
    profile must show for it.  */
 #include "check.h"
 #include <fcntl.h>
@@ -15,10 +15,10 @@ expect (size_t size, size_t accesses)
 }
 
 static void
-poke (char *block, size_t offset, size_t times)
+poke (char *ptr, size_t offset, size_t times)
 {
   for (size_t i = 0; i < times; i++)
-    ((volatile char *) block)[offset] = 1;
+    ((volatile char *) ptr)[offset] = 1;
 }
 
 static void *volatile kept;
@@ -31,7 +31,7 @@ main (void)
   for (int i = 0; i < 10; i++)
     numbers[i] = numbers[i] + 1;
 
-  /* Neighbours, and the next block at the same address.  */
+  /* Neighbours, and the next allocation at the same address.  */
   KEEP (expect (17, 0));
   char *busy = expect (18, 2000);
   KEEP (expect (19, 0));
@@ -46,7 +46,7 @@ main (void)
     sums[i] += terms[i];
   KEEP (sums);
 
-  /* More than any narrow counter holds, far into large blocks.  */
+  /* More than any narrow counter holds, far into large allocations.  */
   poke (expect (21, 70000), 3, 70000);
   poke (expect (60000, 5), 59999, 5);
   poke (expect (3000000, 7), 2000000, 7);

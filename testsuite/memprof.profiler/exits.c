@@ -1,4 +1,4 @@
-/* Allocate one block, and end in the way that the argument names.  */
+/* Allocate one allocation, and end in the way that the argument names.  */
 #include <assert.h>
 #include <pthread.h>
 #include <signal.h>

@@ -1,5 +1,5 @@
-/* Fork a thousand times while other threads allocate, on ever new paths and under
-   the C library's locks.  Each child touches a block of its parent's, and
+/* Fork a thousand times while other threads allocate, in ever new contexts and under
+   the C library's locks.  Each child touches an allocation of its parent's, and
    allocates one of its own.  */
 #include "check.h"
 #include <pthread.h>

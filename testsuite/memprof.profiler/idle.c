@@ -1,4 +1,4 @@
-/* Two blocks are never touched, and two are.  */
+/* Two allocations are never touched, and two are.  */
 #include <stdlib.h>
 
 static volatile char *volatile kept;

@@ -7,7 +7,7 @@
 #include <string>
 #include <ucontext.h>
 
-#define KEEP(block) opaque ((size_t) (block))
+#define KEEP(ptr) opaque ((size_t) (ptr))
 
 static jmp_buf escape;
 static char text[101];

@@ -7,19 +7,19 @@
 #include "runtime/common/support.h"
 
 #ifdef MP_STATIC_LINK
-#define MP_ENTRY(name) __wrap_##name
-#define MP_HIDDEN_NAME(name) __real_##name
-#define MP_HIDDEN(name) __real_##name
+#define MP_WRAPPER_NAME(name) __wrap_##name
+#define MP_REAL_NAME(name) __real_##name
+#define MP_REAL(name) __real_##name
 #else
-#define MP_ENTRY(name) name
-#define MP_HIDDEN_NAME(name) name
-#define MP_HIDDEN(name) MP_NEXT (name)
+#define MP_WRAPPER_NAME(name) name
+#define MP_REAL_NAME(name) name
+#define MP_REAL(name) MP_NEXT (name)
 #endif
 
 /* Start our definition of the function NAME, of TYPE and with the parameters
    that follow.  */
 #define MP_DEFINE(type, name, ...)                                            \
-  extern MP_EXPORT type MP_ENTRY (name) (__VA_ARGS__);                        \
-  type MP_ENTRY (name) (__VA_ARGS__)
+  extern MP_EXPORT type MP_WRAPPER_NAME (name) (__VA_ARGS__);                 \
+  type MP_WRAPPER_NAME (name) (__VA_ARGS__)
 
 #endif

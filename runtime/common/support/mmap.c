@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 
 void *
-mp_map_pages (size_t size)
+mp_alloc_pages (size_t size)
 {
   int saved_errno = errno;
   void *pages = mmap (NULL, size, PROT_READ | PROT_WRITE,
@@ -18,7 +18,7 @@ mp_map_pages (size_t size)
 }
 
 void
-mp_unmap_pages (void *pages, size_t size)
+mp_free_pages (void *pages, size_t size)
 {
   int saved_errno = errno;
   if (pages)

@@ -5,21 +5,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Set *NUMBER to the position of VALUE among the bar-separated WORDS.  Return
+/* Set *NUMBER to the position of VALUE among the bar-separated CHOICES. Return
    whether it is there.  */
 
 static bool
-find_word (const char *words, const char *value, uint64_t *number)
+find_choice (const char *choices, const char *value, uint64_t *number)
 {
-  for (uint64_t position = 0; *words; position++)
+  for (uint64_t position = 0; *choices; position++)
     {
-      size_t length = strcspn (words, "|");
-      if (length == strlen (value) && !strncmp (words, value, length))
+      size_t length = strcspn (choices, "|");
+      if (length == strlen (value) && !strncmp (choices, value, length))
         {
           *number = position;
           return true;
         }
-      words += length + (words[length] == '|');
+      choices += length + (choices[length] == '|');
     }
   return false;
 }
@@ -39,47 +39,47 @@ parse_number (const char *value, uint64_t maximum, uint64_t *number)
   return true;
 }
 
-/* Give VALUE to SETTING of VARIABLE, or complain.  */
+/* Give VALUE to OPTION of VARIABLE, or complain.  */
 
 static void
-apply (const char *variable, const struct mp_setting *setting,
-       const char *value)
+apply (const char *variable, const struct mp_option *option, const char *value)
 {
   char range[64];
   struct mp_text numbers = { .data = range, .size = sizeof range };
   mp_append (&numbers, "a whole number up to ");
-  mp_append_number (&numbers, setting->maximum);
-  if (setting->text)
+  mp_append_number (&numbers, option->maximum);
+  if (option->text)
     {
-      setting->text->length = 0;
-      mp_append (setting->text, value);
+      option->text->length = 0;
+      mp_append (option->text, value);
     }
-  else if (setting->words
-               ? !find_word (setting->words, value, setting->number)
-               : !parse_number (value, setting->maximum, setting->number))
-    mp_message (variable, ": ignoring ", setting->key, "=", value,
-                "; it takes ", setting->words ? setting->words : range, NULL);
+  else if (option->choices
+               ? !find_choice (option->choices, value, option->number)
+               : !parse_number (value, option->maximum, option->number))
+    mp_message (variable, ": ignoring ", option->key, "=", value,
+                "; it takes ", option->choices ? option->choices : range,
+                NULL);
 }
 
-/* Complain that VARIABLE has KEY, which is none of the COUNT SETTINGS.  */
+/* Complain that VARIABLE has KEY, which is none of the COUNT OPTIONS.  */
 
 static void
 reject_key (const char *variable, const char *key,
-            const struct mp_setting *settings, size_t count)
+            const struct mp_option *options, size_t count)
 {
   char known[256];
   struct mp_text keys = { .data = known, .size = sizeof known };
   for (size_t i = 0; i < count; i++)
     {
       mp_append (&keys, i ? ", " : "");
-      mp_append (&keys, settings[i].key);
+      mp_append (&keys, options[i].key);
     }
   mp_message (variable, ": ignoring the unknown option '", key,
               "'; the options are ", known, NULL);
 }
 
 void
-mp_read_settings (const char *variable, const struct mp_setting *settings,
+mp_parse_options (const char *variable, const struct mp_option *options,
                   size_t count)
 {
   const char *rest = secure_getenv (variable);
@@ -97,11 +97,11 @@ mp_read_settings (const char *variable, const struct mp_setting *settings,
       if (equals)
         *equals = '\0';
       size_t index = 0;
-      while (index < count && strcmp (settings[index].key, key) != 0)
+      while (index < count && strcmp (options[index].key, key) != 0)
         index++;
       if (index < count)
-        apply (variable, &settings[index], equals ? equals + 1 : "");
+        apply (variable, &options[index], equals ? equals + 1 : "");
       else
-        reject_key (variable, key, settings, count);
+        reject_key (variable, key, options, count);
     }
 }

@@ -11,7 +11,7 @@
 
 enum
 {
-  LONGEST_NAP_MS = 200
+  MAX_SLEEP_MS = 200
 };
 
 /* Return whether all the program's threads have ended, so that only ours keeps
@@ -42,9 +42,10 @@ run_timer (void *data)
   const struct mp_timer *timer = data;
   for (uint64_t left = timer->interval_ms; !is_last_thread ();)
     {
-      uint64_t nap = left < LONGEST_NAP_MS ? left : LONGEST_NAP_MS;
-      nanosleep (&(struct timespec){ .tv_nsec = (long) nap * 1000000 }, NULL);
-      left -= nap;
+      uint64_t delay = left < MAX_SLEEP_MS ? left : MAX_SLEEP_MS;
+      nanosleep (&(struct timespec){ .tv_nsec = (long) delay * 1000000 },
+                 NULL);
+      left -= delay;
       if (!left)
         {
           timer->action ();

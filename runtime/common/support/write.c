@@ -27,18 +27,18 @@ mp_write_all (int fd, const void *data, size_t size)
   pthread_sigmask (SIG_BLOCK, &raised, &before);
   sigpending (&pending);
 
-  int cause = 0;
-  for (size_t done = 0; done < size && !cause;)
+  int error = 0;
+  for (size_t done = 0; done < size && !error;)
     {
       long written
           = syscall (SYS_write, fd, (const char *) data + done, size - done);
       if (written >= 0)
         done += written;
       else if (errno != EINTR)
-        cause = errno;
+        error = errno;
     }
 
-  int signal = cause == EPIPE ? SIGPIPE : cause == EFBIG ? SIGXFSZ : 0;
+  int signal = error == EPIPE ? SIGPIPE : error == EFBIG ? SIGXFSZ : 0;
   if (signal && !sigismember (&pending, signal))
     {
       sigemptyset (&raised);
@@ -47,7 +47,7 @@ mp_write_all (int fd, const void *data, size_t size)
                NSIG / 8);
     }
   pthread_sigmask (SIG_SETMASK, &before, NULL);
-  return cause;
+  return error;
 }
 
 /* Note which file standard error is.  */

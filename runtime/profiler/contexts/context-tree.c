@@ -16,43 +16,43 @@
 enum
 {
   /* Past this many calls, a new context keeps only its innermost.  */
-  MOST_CALLS = 1 << 23,
+  MAX_CALLS = 1 << 23,
   /* Readers take no more frames than 16384.  */
-  MOST_FRAMES = 16000,
+  MAX_FRAMES = 16000,
   /* Enough for our own frames, a library's and a few new calls.  */
   FIRST_UNWIND = 12,
   /* Each fiber may start from a new path, so aliases are dropped at this
      many.  */
-  MOST_ALIASES = 1 << 20
+  MAX_ALIASES = 1 << 20
 };
 
 /* What the raw table of calls leaves out.  */
 struct call
 {
-  uint64_t path;
+  uint64_t hash;
   uint32_t first_context;
   uint16_t depth, frames;
 };
 
 /* How the calls on a stack join the tree.  */
-struct junction
+struct new_calls
 {
   /* How many are new.  Their sites have replaced the addresses.  */
   size_t count;
-  uint32_t caller;
+  uint32_t ancestor;
   /* The hash that the thread had at the outermost of them.  */
-  uint64_t path;
-  bool cut;
+  uint64_t hash;
+  bool truncated;
 };
 
 struct mp_context *mp_context_chunks[MP_CHUNKS];
 uint32_t mp_first_own_context = 1, mp_context_count = 1;
 
 static struct mp_array calls;
-static struct mp_table calls_by_path, aliases;
+static struct mp_map calls_by_hash, aliases;
 
 /* The first context of the allocations outside instrumented code.  */
-static uint32_t first_foreign_context;
+static uint32_t first_uninstrumented_context;
 
 /* Return the record of the call INDEX.  */
 
@@ -62,34 +62,34 @@ call_at (uint32_t index)
   return (struct call *) calls.data + index;
 }
 
-/* Return where the index of the call with PATH is, or NULL.  */
+/* Return where the index of the call with HASH is, or NULL.  */
 
 static const uint64_t *
-find_call (uint64_t path)
+find_call (uint64_t hash)
 {
-  const uint64_t *known = mp_table_find (&calls_by_path, path);
-  return known ? known : mp_table_find (&aliases, path);
+  const uint64_t *known = mp_map_find (&calls_by_hash, hash);
+  return known ? known : mp_map_find (&aliases, hash);
 }
 
-/* Return the path that PATH leads to through SITE.  */
+/* Return the path that HASH leads to through CALLSITE.  */
 
 static uint64_t
-take_step (uint64_t path, const struct mp_table_callsite *site)
+hash_push (uint64_t hash, const struct mp_table_callsite *callsite)
 {
-  return path * MP_CONTEXT_HASH_MULTIPLIER
-         + (uint64_t) (int32_t) site->increment;
+  return hash * MP_CONTEXT_HASH_MULTIPLIER
+         + (uint64_t) (int32_t) callsite->increment;
 }
 
-/* Return the path that led to PATH through SITE.  */
+/* Return the path that led to HASH through CALLSITE.  */
 
 static uint64_t
-undo_step (uint64_t path, const struct mp_table_callsite *site)
+hash_pop (uint64_t hash, const struct mp_table_callsite *callsite)
 {
   /* Newton's iteration doubles the right bits of the inverse.  */
   uint64_t inverse = MP_CONTEXT_HASH_MULTIPLIER;
   for (int bits = 3; bits < 64; bits *= 2)
     inverse *= 2 - inverse * MP_CONTEXT_HASH_MULTIPLIER;
-  return (path - (uint64_t) (int32_t) site->increment) * inverse;
+  return (hash - (uint64_t) (int32_t) callsite->increment) * inverse;
 }
 
 /* Add a call, as RAW and CALL.  Return its index, or MP_RAW_NONE if memory is
@@ -102,43 +102,44 @@ add_call (struct mp_raw_call raw, struct call call)
   uint32_t index = calls.length / sizeof call;
   if (mp_array_append (&calls, &call, sizeof call)
       && mp_array_append (table, &raw, sizeof raw)
-      && mp_table_put (&calls_by_path, call.path, index))
+      && mp_map_put (&calls_by_hash, call.hash, index))
     return index;
   calls.length = index * sizeof call;
   table->length = index * sizeof raw;
   return MP_RAW_NONE;
 }
 
-/* Return the call of SITE, with more FLAGS, from the call CALLER.  */
+/* Return the call of CALLSITE, with more FLAGS, from the call CALLER.  */
 
 static uint32_t
-extend (uint32_t caller, const struct mp_table_callsite *site, uint32_t flags)
+extend (uint32_t caller, const struct mp_table_callsite *callsite,
+        uint32_t flags)
 {
   struct call call
       = caller == MP_RAW_NONE ? (struct call){ 0 } : *call_at (caller);
-  call.path = take_step (call.path, site);
-  const uint64_t *known = mp_table_find (&calls_by_path, call.path);
+  call.hash = hash_push (call.hash, callsite);
+  const uint64_t *known = mp_map_find (&calls_by_hash, call.hash);
   if (known)
     return *known;
   call.first_context = 0;
   call.depth++;
-  call.frames += mp_site_depth (site) + 1;
-  return add_call ((struct mp_raw_call){ mp_intern_frames (site), caller,
-                                         site->flags | flags },
+  call.frames += mp_callsite_depth (callsite) + 1;
+  return add_call ((struct mp_raw_call){ mp_intern_frames (callsite), caller,
+                                         callsite->flags | flags },
                    call);
 }
 
 /* Return the call that stands for callers that were cut off.  */
 
 static uint32_t
-cut_call (void)
+truncated_call (void)
 {
   const uint64_t *known
-      = mp_table_find (&calls_by_path, MP_TRUNCATED_CONTEXT_HASH);
+      = mp_map_find (&calls_by_hash, MP_TRUNCATED_CONTEXT_HASH);
   return known ? *known
                : add_call ((struct mp_raw_call){ MP_RAW_NONE, MP_RAW_NONE,
                                                  MP_CALL_TRUNCATED },
-                           (struct call){ .path = MP_TRUNCATED_CONTEXT_HASH });
+                           (struct call){ .hash = MP_TRUNCATED_CONTEXT_HASH });
 }
 
 /* Return whether the tree has no room for more calls, and say so once.  */
@@ -146,104 +147,106 @@ cut_call (void)
 static bool
 tree_is_full (void)
 {
-  static bool said;
-  if (calls.length / sizeof (struct call) < MOST_CALLS)
+  static bool warned;
+  if (calls.length / sizeof (struct call) < MAX_CALLS)
     return false;
-  if (!said)
+  if (!warned)
     mp_message ("there are over 8 million call paths, and further ones keep "
                 "only their "
                 "innermost call; lower max_depth in MEMPROF_OPTIONS",
                 NULL);
-  said = true;
+  warned = true;
   return true;
 }
 
-/* Find in *JUNCTION how the COUNT ADDRESSES of a stack with PATH join the
+/* Find in *FRESH how the COUNT ADDRESSES of a stack with HASH join the
    tree.  Replace them by their sites, with the low bit set where foreign code
    is the caller.  Return false if the stack must be seen further.  */
 
 static bool
-find_junction (void **addresses, size_t count, uint64_t path,
-               struct junction *junction)
+find_known_ancestor (void **addresses, size_t count, uint64_t hash,
+                     struct new_calls *fresh)
 {
-  size_t most = tree_is_full () ? 1 : mp_settings.max_depth;
+  size_t limit = tree_is_full () ? 1 : mp_options.max_depth;
   size_t frames = 0;
-  *junction = (struct junction){ .caller = MP_RAW_NONE, .path = path };
+  *fresh = (struct new_calls){ .ancestor = MP_RAW_NONE, .hash = hash };
   for (size_t i = 0; i < count; i++)
     {
-      const struct mp_table_callsite *site = mp_find_site (addresses[i]);
-      if (!site)
+      const struct mp_table_callsite *callsite
+          = mp_find_callsite (addresses[i]);
+      if (!callsite)
         {
-          if (junction->count)
-            addresses[junction->count - 1]
-                = (void *) ((uintptr_t) addresses[junction->count - 1] | 1);
+          if (fresh->count)
+            addresses[fresh->count - 1]
+                = (void *) ((uintptr_t) addresses[fresh->count - 1] | 1);
           continue;
         }
 
-      const uint64_t *known = junction->count ? find_call (path) : NULL;
-      if (known && call_at (*known)->depth + junction->count <= most
-          && call_at (*known)->frames + frames <= MOST_FRAMES)
+      const uint64_t *known = fresh->count ? find_call (hash) : NULL;
+      if (known && call_at (*known)->depth + fresh->count <= limit
+          && call_at (*known)->frames + frames <= MAX_FRAMES)
         {
-          junction->caller = *known;
+          fresh->ancestor = *known;
           return true;
         }
-      frames += mp_site_depth (site) + 1;
-      if (junction->count == most || frames > MOST_FRAMES)
-        return junction->cut = true;
-      addresses[junction->count++] = (void *) site;
-      junction->path = path = undo_step (path, site);
-      junction->cut = path == MP_TRUNCATED_CONTEXT_HASH;
-      if (!path || junction->cut)
+      frames += mp_callsite_depth (callsite) + 1;
+      if (fresh->count == limit || frames > MAX_FRAMES)
+        return fresh->truncated = true;
+      addresses[fresh->count++] = (void *) callsite;
+      fresh->hash = hash = hash_pop (hash, callsite);
+      fresh->truncated = hash == MP_TRUNCATED_CONTEXT_HASH;
+      if (!hash || fresh->truncated)
         return true;
     }
   return false;
 }
 
-/* Return the call for the stack of SELF, whose hash is PATH.  The tables are
+/* Return the call for the stack of SELF, whose hash is HASH.  The tables are
    locked before and after.  */
 
 static uint32_t
-unwind_to_call (struct mp_thread *self, uint64_t path)
+unwind_to_call (struct mp_thread *self, uint64_t hash)
 {
-  struct junction junction;
-  for (size_t most = FIRST_UNWIND;; most *= 3)
+  struct new_calls fresh;
+  for (size_t limit = FIRST_UNWIND;; limit *= 3)
     {
-      if (most > MP_COUNT_OF (self->addresses))
-        most = MP_COUNT_OF (self->addresses);
+      if (limit > MP_COUNT_OF (self->addresses))
+        limit = MP_COUNT_OF (self->addresses);
       /* The unwinder may wait for the loader, which may be allocating.  */
       self->ignoring = true;
       mp_unlock_tables ();
       mp_leave (self);
-      size_t count = mp_backtrace (self->addresses, most);
+      size_t count = mp_backtrace (self->addresses, limit);
       mp_enter ();
       mp_lock_tables ();
       self->ignoring = false;
-      if (find_junction (self->addresses, count, path, &junction)
-          || count < most)
+      if (find_known_ancestor (self->addresses, count, hash, &fresh)
+          || count < limit)
         break;
-      if (most == MP_COUNT_OF (self->addresses))
+      if (limit == MP_COUNT_OF (self->addresses))
         {
-          junction.cut = true;
+          fresh.truncated = true;
           break;
         }
     }
 
-  if (aliases.count >= MOST_ALIASES)
-    mp_table_clear (&aliases);
-  uint32_t call = junction.cut ? cut_call () : junction.caller;
-  while (junction.count--)
+  if (aliases.count >= MAX_ALIASES)
+    mp_map_clear (&aliases);
+  uint32_t call = fresh.truncated ? truncated_call () : fresh.ancestor;
+  while (fresh.count--)
     {
-      uintptr_t tagged = (uintptr_t) self->addresses[junction.count];
-      const struct mp_table_callsite *site
+      uintptr_t tagged = (uintptr_t) self->addresses[fresh.count];
+      const struct mp_table_callsite *callsite
           = (const struct mp_table_callsite *) (tagged & ~(uintptr_t) 1);
-      call = extend (call, site, tagged & 1 ? MP_CALL_FROM_UNINSTRUMENTED : 0);
+      call = extend (call, callsite,
+                     tagged & 1 ? MP_CALL_FROM_UNINSTRUMENTED : 0);
       if (call == MP_RAW_NONE)
         break;
-      junction.path = take_step (junction.path, site);
+      fresh.hash = hash_push (fresh.hash, callsite);
       /* Under a cut at max_depth, only the innermost call is the right one. */
-      if (junction.path != call_at (call)->path
-          && (!junction.cut || !junction.count))
-        mp_table_put (&aliases, junction.path, call);
+      if (fresh.hash != call_at (call)->hash
+          && (!fresh.truncated || !fresh.count))
+        mp_map_put (&aliases, fresh.hash, call);
     }
   return call;
 }
@@ -254,7 +257,7 @@ unwind_to_call (struct mp_thread *self, uint64_t path)
 static uint32_t
 intern_context (uint32_t call, unsigned hint)
 {
-  uint32_t *first = call == MP_RAW_NONE ? &first_foreign_context
+  uint32_t *first = call == MP_RAW_NONE ? &first_uninstrumented_context
                                         : &call_at (call)->first_context;
   for (uint32_t id = *first; id >= mp_first_own_context;
        id = mp_context (id)->sibling)
@@ -265,7 +268,7 @@ intern_context (uint32_t call, unsigned hint)
   if (id >> MP_CONTEXT_BITS)
     return 0;
   struct mp_context **chunk = &mp_context_chunks[id / MP_CHUNK_LENGTH];
-  if (!*chunk && !(*chunk = mp_map_pages (MP_CHUNK_LENGTH * sizeof **chunk)))
+  if (!*chunk && !(*chunk = mp_alloc_pages (MP_CHUNK_LENGTH * sizeof **chunk)))
     return 0;
   *mp_context (id)
       = (struct mp_context){ .call = call, .hint = hint, .sibling = *first };
@@ -276,7 +279,7 @@ intern_context (uint32_t call, unsigned hint)
 }
 
 uint32_t
-mp_resolve_context (struct mp_thread *self, struct mp_cached_path *entry,
+mp_resolve_context (struct mp_thread *self, struct mp_cached_context *entry,
                     uint64_t key, unsigned hint)
 {
   /* This is the profiler's allocation, or a signal handler's inside ours.  */
@@ -284,17 +287,17 @@ mp_resolve_context (struct mp_thread *self, struct mp_cached_path *entry,
     return 0;
 
   int saved_errno = errno;
-  uint64_t path = __memprof_thread_v1[MP_TLS_CONTEXT_HASH];
+  uint64_t hash = __memprof_thread_v1[MP_TLS_CONTEXT_HASH];
   mp_lock_tables ();
-  const uint64_t *known = path ? find_call (path) : NULL;
-  uint32_t call = !path   ? MP_RAW_NONE
+  const uint64_t *known = hash ? find_call (hash) : NULL;
+  uint32_t call = !hash   ? MP_RAW_NONE
                   : known ? *known
-                  : path == MP_TRUNCATED_CONTEXT_HASH
-                      ? cut_call ()
-                      : unwind_to_call (self, path);
+                  : hash == MP_TRUNCATED_CONTEXT_HASH
+                      ? truncated_call ()
+                      : unwind_to_call (self, hash);
   uint32_t context = intern_context (call, hint);
   mp_unlock_tables ();
-  *entry = (struct mp_cached_path){ key, context };
+  *entry = (struct mp_cached_context){ key, context };
   errno = saved_errno;
   return context;
 }
@@ -310,8 +313,8 @@ mp_inherit_contexts (bool interrupted)
     {
       calls.length = mp_raw_tables[MP_RAW_CALLS].length
                      / sizeof (struct mp_raw_call) * sizeof (struct call);
-      calls_by_path = aliases = (struct mp_table){ 0 };
-      mp_abandon_site_map ();
-      mp_abandon_record_map ();
+      calls_by_hash = aliases = (struct mp_map){ 0 };
+      mp_discard_callsite_map ();
+      mp_discard_intern_map ();
     }
 }

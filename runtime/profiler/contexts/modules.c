@@ -10,9 +10,9 @@ const char *mp_compiled_pattern = "";
 _Atomic (struct mp_loaded_unit *) mp_units;
 
 /* Each site by its return address, and each table by its own.  */
-static struct mp_table sites;
+static struct mp_map callsites;
 
-/* The newest unit that SITES covers.  */
+/* The newest unit that CALLSITES covers.  */
 static const struct mp_loaded_unit *indexed_units;
 
 static bool any_unloaded;
@@ -20,7 +20,7 @@ static bool any_unloaded;
 /* Return SIZE bytes that are never given back, or NULL.  */
 
 static void *
-allocate_for_good (size_t size)
+allocate_permanent (size_t size)
 {
   enum
   {
@@ -32,7 +32,7 @@ allocate_for_good (size_t size)
   if (size > left)
     {
       left = 0;
-      next = mp_map_pages (size + BATCH);
+      next = mp_alloc_pages (size + BATCH);
       if (!next)
         return NULL;
       left = size + BATCH;
@@ -49,7 +49,7 @@ find_unloaded (const char *path, const void *fingerprint)
   struct mp_loaded_unit *unit = mp_units;
   while (
       unit
-      && (unit->sites || strcmp (unit->strings, path) != 0
+      && (unit->callsites || strcmp (unit->strings, path) != 0
           || memcmp (unit->fingerprint, fingerprint, sizeof unit->fingerprint)
                  != 0))
     unit = unit->next;
@@ -61,8 +61,8 @@ find_unloaded (const char *path, const void *fingerprint)
 static void
 forget_addresses (void)
 {
-  mp_table_clear (&sites);
-  mp_forget_originals ();
+  mp_map_clear (&callsites);
+  mp_clear_intern_map ();
   indexed_units = NULL;
 }
 
@@ -79,16 +79,16 @@ __memprof_register_v1 (const struct mp_table_callsite *first,
       = any_unloaded ? find_unloaded (path, fingerprint) : NULL;
   if (unit)
     {
-      unit->sites_end = end;
-      unit->sites = first;
+      unit->callsites_end = end;
+      unit->callsites = first;
       indexed_units = NULL;
     }
-  else if ((unit = allocate_for_good (sizeof *unit + strlen (path)
-                                      + strlen (pattern) + 2)))
+  else if ((unit = allocate_permanent (sizeof *unit + strlen (path)
+                                       + strlen (pattern) + 2)))
     {
       *unit = (struct mp_loaded_unit){ .next = mp_units,
-                                       .sites = first,
-                                       .sites_end = end };
+                                       .callsites = first,
+                                       .callsites_end = end };
       memcpy (unit->fingerprint, fingerprint, sizeof unit->fingerprint);
       char *kept_pattern
           = (char *) mempcpy (unit->strings, path, strlen (path) + 1);
@@ -113,14 +113,14 @@ dlclose (void *handle)
     {
       Dl_info info;
       struct mp_thread *self;
-      if (!unit->sites || unit->sites == loaded)
+      if (!unit->callsites || unit->callsites == loaded)
         continue;
-      if (dladdr (unit->sites, &info))
-        loaded = unit->sites;
+      if (dladdr (unit->callsites, &info))
+        loaded = unit->callsites;
       else if ((self = mp_enter ()))
         {
           mp_lock_tables ();
-          unit->sites = NULL;
+          unit->callsites = NULL;
           any_unloaded = true;
           forget_addresses ();
           mp_unlock_tables ();
@@ -132,39 +132,40 @@ dlclose (void *handle)
 }
 
 const struct mp_table_callsite *
-mp_find_site (const void *address)
+mp_find_callsite (const void *address)
 {
   const struct mp_loaded_unit *newest = mp_units;
   for (const struct mp_loaded_unit *unit = newest; unit != indexed_units;
        unit = unit->next)
-    if (unit->sites && !mp_table_find (&sites, (uintptr_t) unit->sites))
+    if (unit->callsites
+        && !mp_map_find (&callsites, (uintptr_t) unit->callsites))
       {
-        mp_table_put (&sites, (uintptr_t) unit->sites, 0);
-        for (const struct mp_table_callsite *site = unit->sites;
-             site < unit->sites_end; site++)
-          if (site->return_address)
-            mp_table_put (&sites,
-                          (uintptr_t) mp_follow (&site->return_address),
-                          (uintptr_t) site);
+        mp_map_put (&callsites, (uintptr_t) unit->callsites, 0);
+        for (const struct mp_table_callsite *callsite = unit->callsites;
+             callsite < unit->callsites_end; callsite++)
+          if (callsite->return_address)
+            mp_map_put (&callsites,
+                        (uintptr_t) mp_follow (&callsite->return_address),
+                        (uintptr_t) callsite);
       }
   indexed_units = newest;
-  const uint64_t *site = mp_table_find (&sites, (uintptr_t) address);
-  return site ? (const struct mp_table_callsite *) *site : NULL;
+  const uint64_t *callsite = mp_map_find (&callsites, (uintptr_t) address);
+  return callsite ? (const struct mp_table_callsite *) *callsite : NULL;
 }
 
 uint32_t
-mp_site_depth (const struct mp_table_callsite *site)
+mp_callsite_depth (const struct mp_table_callsite *callsite)
 {
   uint32_t depth = 0;
-  for (const struct mp_table_frame *frame = mp_follow (&site->frame); frame;
-       frame = mp_follow (&frame->outer))
+  for (const struct mp_table_frame *frame = mp_follow (&callsite->frame);
+       frame; frame = mp_follow (&frame->outer))
     depth++;
   return depth;
 }
 
 void
-mp_abandon_site_map (void)
+mp_discard_callsite_map (void)
 {
-  sites = (struct mp_table){ 0 };
+  callsites = (struct mp_map){ 0 };
   indexed_units = NULL;
 }

@@ -9,7 +9,7 @@
 struct mp_array mp_raw_tables[MP_RAW_TABLES];
 
 /* The index in the raw tables of what a module has at an address.  */
-static struct mp_table interned;
+static struct mp_map interned;
 
 /* The newest unit that the raw tables cover.  */
 static const struct mp_loaded_unit *interned_units;
@@ -24,7 +24,7 @@ add_record (enum mp_raw_table table, const void *original, const void *record,
   uint32_t index = mp_raw_tables[table].length / stride;
   if (!mp_array_append (&mp_raw_tables[table], record, size))
     return MP_RAW_NONE;
-  mp_table_put (&interned, (uintptr_t) original, index);
+  mp_map_put (&interned, (uintptr_t) original, index);
   return index;
 }
 
@@ -33,7 +33,7 @@ add_record (enum mp_raw_table table, const void *original, const void *record,
 static uint32_t
 intern_string (const char *string)
 {
-  const uint64_t *known = mp_table_find (&interned, (uintptr_t) string);
+  const uint64_t *known = mp_map_find (&interned, (uintptr_t) string);
   if (known)
     return *known;
   uint32_t offset
@@ -44,7 +44,7 @@ intern_string (const char *string)
 static uint32_t
 intern_function (const struct mp_table_function *function)
 {
-  const uint64_t *known = mp_table_find (&interned, (uintptr_t) function);
+  const uint64_t *known = mp_map_find (&interned, (uintptr_t) function);
   if (known)
     return *known;
   struct mp_raw_function raw = { .flags = function->flags };
@@ -59,7 +59,7 @@ intern_frame (const struct mp_table_frame *frame)
 {
   if (!frame)
     return MP_RAW_NONE;
-  const uint64_t *known = mp_table_find (&interned, (uintptr_t) frame);
+  const uint64_t *known = mp_map_find (&interned, (uintptr_t) frame);
   if (known)
     return *known;
   struct mp_raw_frame raw = { .line = frame->line,
@@ -74,9 +74,9 @@ intern_frame (const struct mp_table_frame *frame)
 }
 
 uint32_t
-mp_intern_frames (const struct mp_table_callsite *site)
+mp_intern_frames (const struct mp_table_callsite *callsite)
 {
-  return intern_frame (mp_follow (&site->frame));
+  return intern_frame (mp_follow (&callsite->frame));
 }
 
 uint32_t
@@ -109,14 +109,14 @@ mp_saw_operator_new (void)
 }
 
 void
-mp_forget_originals (void)
+mp_clear_intern_map (void)
 {
-  mp_table_clear (&interned);
+  mp_map_clear (&interned);
 }
 
 void
-mp_abandon_record_map (void)
+mp_discard_intern_map (void)
 {
-  interned = (struct mp_table){ 0 };
+  interned = (struct mp_map){ 0 };
   interned_units = NULL;
 }

@@ -11,7 +11,7 @@
 struct trace
 {
   void **addresses;
-  size_t count, most;
+  size_t count, limit;
 };
 
 /* Add the address of FRAME to the trace DATA.  */
@@ -21,13 +21,13 @@ add_frame (struct _Unwind_Context *frame, void *data)
 {
   struct trace *trace = data;
   trace->addresses[trace->count++] = (void *) _Unwind_GetIP (frame);
-  return trace->count < trace->most ? _URC_NO_REASON : _URC_END_OF_STACK;
+  return trace->count < trace->limit ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
 size_t
-mp_backtrace (void **addresses, size_t most)
+mp_backtrace (void **addresses, size_t limit)
 {
-  struct trace trace = { addresses, 0, most };
+  struct trace trace = { addresses, 0, limit };
   _Unwind_Backtrace (add_frame, &trace);
   return trace.count;
 }

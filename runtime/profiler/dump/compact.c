@@ -138,7 +138,7 @@ mp_compact_tables (struct mp_array *tables, struct mp_array *contexts,
   for (int table = 0; table < MP_RAW_TABLES; table++)
     size += count_of (table) * sizeof (uint32_t);
   struct compaction state = { .tables = tables };
-  uint32_t *indices = count_of (MP_RAW_STRINGS) ? mp_map_pages (size) : NULL;
+  uint32_t *indices = count_of (MP_RAW_STRINGS) ? mp_alloc_pages (size) : NULL;
   if (!indices)
     return false;
   state.indices[0] = indices;
@@ -155,6 +155,6 @@ mp_compact_tables (struct mp_array *tables, struct mp_array *contexts,
     }
   keep_calls (&state, (struct mp_raw_context *) contexts->data,
               contexts->length / sizeof (struct mp_raw_context));
-  mp_unmap_pages (indices, size);
+  mp_free_pages (indices, size);
   return !state.failed;
 }

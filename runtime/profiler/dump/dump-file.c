@@ -22,20 +22,20 @@ static char given_pattern[PATH_MAX];
 struct mp_text mp_path_pattern
     = { .data = given_pattern, .size = sizeof given_pattern };
 
-static char start_folder[PATH_MAX];
+static char start_directory[PATH_MAX];
 
 /* The profile's name, from the first dump of this process on.  */
 static char name_buffer[PATH_MAX];
 static struct mp_text name
     = { .data = name_buffer, .size = sizeof name_buffer };
 
-static bool complained;
+static bool warned;
 
 void
-mp_note_start_folder (void)
+mp_save_start_directory (void)
 {
-  if (!getcwd (start_folder, sizeof start_folder))
-    start_folder[0] = '\0';
+  if (!getcwd (start_directory, sizeof start_directory))
+    start_directory[0] = '\0';
 }
 
 void
@@ -113,8 +113,8 @@ choose_name (void)
   if (name_buffer[0] != '/' || !name.length)
     {
       name.length = 0;
-      mp_append (&name, start_folder);
-      mp_append (&name, *start_folder ? "/" : "./");
+      mp_append (&name, start_directory);
+      mp_append (&name, *start_directory ? "/" : "./");
       expand (pattern);
     }
   if (name_buffer[name.length - 1] == '/')
@@ -164,10 +164,10 @@ create (char *path)
 static int
 write_pieces (int fd, const struct mp_array *pieces, size_t count)
 {
-  int cause = 0;
-  for (size_t i = 0; i < count && !cause; i++)
-    cause = mp_write_all (fd, pieces[i].data, pieces[i].length);
-  return syscall (SYS_close, fd) && !cause ? errno : cause;
+  int error = 0;
+  for (size_t i = 0; i < count && !error; i++)
+    error = mp_write_all (fd, pieces[i].data, pieces[i].length);
+  return syscall (SYS_close, fd) && !error ? errno : error;
 }
 
 /* Replace the profile by the COUNT PIECES.  Return 0, or why that failed.  */
@@ -192,19 +192,19 @@ replace_profile (const struct mp_array *pieces, size_t count)
                    : create (buffer);
   if (fd < 0)
     return errno;
-  int cause = write_pieces (fd, pieces, count);
-  if (!special && !cause && rename (buffer, name_buffer))
-    cause = errno;
-  if (!special && cause)
+  int error = write_pieces (fd, pieces, count);
+  if (!special && !error && rename (buffer, name_buffer))
+    error = errno;
+  if (!special && error)
     unlink (buffer);
-  return cause;
+  return error;
 }
 
 struct job
 {
   const struct mp_array *pieces;
   size_t count;
-  int cause;
+  int error;
 };
 
 /* Replace the profile as the job DATA says.  */
@@ -213,7 +213,7 @@ static int
 run_job (void *data)
 {
   struct job *job = data;
-  job->cause = replace_profile (job->pieces, job->count);
+  job->error = replace_profile (job->pieces, job->count);
   return 0;
 }
 
@@ -234,7 +234,7 @@ replace_profile_privately (const struct mp_array *pieces, size_t count)
                 &job)
              < 0)
     run_job (&job);
-  return job.cause;
+  return job.error;
 }
 
 bool
@@ -242,11 +242,11 @@ mp_write_profile (const struct mp_array *pieces, size_t count)
 {
   if (!name.length)
     choose_name ();
-  int cause = replace_profile_privately (pieces, count);
-  if (cause && !complained)
-    mp_message ("cannot write ", name_buffer, ": ", strerrordesc_np (cause),
+  int error = replace_profile_privately (pieces, count);
+  if (error && !warned)
+    mp_message ("cannot write ", name_buffer, ": ", strerrordesc_np (error),
                 "; choose another place with MEMPROF_OPTIONS=path=PATTERN",
                 NULL);
-  complained |= cause != 0;
-  return !cause;
+  warned |= error != 0;
+  return !error;
 }

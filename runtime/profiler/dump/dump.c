@@ -17,21 +17,21 @@ add (uint64_t a, uint64_t b)
 /* Add to SUMS the tallies of THREAD.  */
 
 static void
-add_thread (struct mp_tally *sums, const struct mp_thread *thread)
+add_thread (struct mp_counters *sums, const struct mp_thread *thread)
 {
   for (uint32_t id = mp_first_own_context; id < mp_context_count; id++)
     {
-      const struct mp_tally *chunk = thread->tallies[id / MP_CHUNK_LENGTH];
+      const struct mp_counters *chunk = thread->counters[id / MP_CHUNK_LENGTH];
       if (!chunk)
         continue;
-      const struct mp_tally *tally = &chunk[id % MP_CHUNK_LENGTH];
-      sums[id].count += tally->count;
-      sums[id].bytes = add (sums[id].bytes, tally->bytes);
-      sums[id].accesses = add (sums[id].accesses, tally->accesses);
-      sums[id].lifetime_ms = add (sums[id].lifetime_ms, tally->lifetime_ms);
-      sums[id].density = add (sums[id].density, tally->density);
-      sums[id].byte_work += tally->byte_work;
-      sums[id].byte_ms += tally->byte_ms;
+      const struct mp_counters *counters = &chunk[id % MP_CHUNK_LENGTH];
+      sums[id].count += counters->count;
+      sums[id].bytes = add (sums[id].bytes, counters->bytes);
+      sums[id].accesses = add (sums[id].accesses, counters->accesses);
+      sums[id].lifetime_ms = add (sums[id].lifetime_ms, counters->lifetime_ms);
+      sums[id].density = add (sums[id].density, counters->density);
+      sums[id].byte_ticks += counters->byte_ticks;
+      sums[id].byte_ms += counters->byte_ms;
     }
 }
 
@@ -39,11 +39,11 @@ add_thread (struct mp_tally *sums, const struct mp_thread *thread)
    in a run of LENGTH.  */
 
 static uint64_t
-residency (mp_wide byte_time, uint64_t length)
+weighted_bytes (mp_uint128 byte_time, uint64_t length)
 {
   /* A block that was caught half-born leaves its birth without a death.  */
   bool negative = byte_time >> 127;
-  mp_wide scaled
+  mp_uint128 scaled
       = length && !negative ? byte_time * MP_WEIGHTED_BYTES_SCALE / length : 0;
   return scaled >> 64 ? UINT64_MAX : (uint64_t) scaled;
 }
@@ -52,13 +52,13 @@ residency (mp_wide byte_time, uint64_t length)
    of LENGTH.  Return false if memory is out.  */
 
 static bool
-write_contexts (struct mp_array *table, const struct mp_tally *sums,
-                struct mp_moment length)
+write_contexts (struct mp_array *table, const struct mp_counters *sums,
+                struct mp_time length)
 {
   for (uint32_t id = 1; id < mp_context_count; id++)
     {
       const struct mp_context *context = mp_context (id);
-      const struct mp_tally *sum = &sums[id];
+      const struct mp_counters *sum = &sums[id];
       struct mp_raw_context record
           = { context->call,
               context->hint,
@@ -67,8 +67,8 @@ write_contexts (struct mp_array *table, const struct mp_tally *sums,
               add (sum->accesses, context->inherited_accesses),
               sum->lifetime_ms,
               sum->density,
-              residency (sum->byte_work, length.work),
-              residency (sum->byte_ms, length.ms) };
+              weighted_bytes (sum->byte_ticks, length.logical),
+              weighted_bytes (sum->byte_ms, length.ms) };
       if ((record.count || record.accesses)
           && !mp_array_append (table, &record, sizeof record))
         return false;
@@ -109,22 +109,23 @@ write_tables (const struct mp_array *tables, const struct mp_array *contexts,
 bool
 mp_write_dump (void)
 {
-  struct mp_moment now = mp_now ();
-  struct mp_moment length = { now.ms - mp_epoch.ms, now.work - mp_epoch.work };
+  struct mp_time now = mp_now ();
+  struct mp_time length
+      = { now.ms - mp_epoch.ms, now.logical - mp_epoch.logical };
   struct mp_array contexts = { 0 };
-  size_t size = mp_context_count * sizeof (struct mp_tally);
-  struct mp_tally *sums = mp_map_pages (size);
+  size_t size = mp_context_count * sizeof (struct mp_counters);
+  struct mp_counters *sums = mp_alloc_pages (size);
   if (sums)
     {
       /* A child that has not allocated need not read its parent's heap.  */
       if (mp_first_own_context < mp_context_count)
-        mp_tally_live_blocks (sums, now);
+        mp_count_live_allocations (sums, now);
       for (const struct mp_thread *thread = mp_threads; thread;
            thread = thread->next)
         add_thread (sums, thread);
     }
   bool written = sums && write_contexts (&contexts, sums, length);
-  mp_unmap_pages (sums, size);
+  mp_free_pages (sums, size);
 
   /* A child that only forked to exec has nothing to tell.  */
   if (written && !contexts.length && mp_forked)
@@ -137,8 +138,8 @@ mp_write_dump (void)
   else
     mp_message ("cannot write the profile: out of memory", NULL);
   for (int table = 0; table < MP_RAW_TABLES; table++)
-    mp_unmap_pages (tables[table].data, tables[table].capacity);
-  mp_unmap_pages (contexts.data, contexts.capacity);
+    mp_free_pages (tables[table].data, tables[table].capacity);
+  mp_free_pages (contexts.data, contexts.capacity);
   return written;
 }
 
@@ -146,9 +147,9 @@ bool
 mp_reset_profile (void)
 {
   mp_epoch = mp_now ();
-  mp_clear_tallies ();
+  mp_clear_counters ();
   for (uint32_t id = 1; id < mp_first_own_context; id++)
     mp_context (id)->inherited_accesses = 0;
-  mp_renew_live_blocks (mp_epoch);
+  mp_restart_live_allocations (mp_epoch);
   return true;
 }

@@ -13,20 +13,20 @@ enum
   HEADER_BYTES = sizeof (struct mp_header),
   EXTENDED_BYTES = HEADER_BYTES + sizeof (struct mp_extension),
   /* Allocations reach the shared clock in batches of at most this many.  */
-  MOST_UNREPORTED = 1024,
+  MAX_PENDING_TICKS = 1024,
   /* A large buffer that grows gets this part of its size to spare.  */
-  SPARE_DIVISOR = 8
+  SLACK_DIVISOR = 8
 };
 
 /* Return the tally of CONTEXT in SELF, or NULL if it is not profiled.  */
 
-static inline struct mp_tally *
-tally_of (struct mp_thread *self, uint32_t context)
+static inline struct mp_counters *
+counters_of (struct mp_thread *self, uint32_t context)
 {
   if (MP_UNLIKELY (context < mp_first_own_context))
     return NULL;
-  struct mp_tally *chunk = self->tallies[context / MP_CHUNK_LENGTH];
-  return MP_UNLIKELY (!chunk) ? mp_make_tally (self, context)
+  struct mp_counters *chunk = self->counters[context / MP_CHUNK_LENGTH];
+  return MP_UNLIKELY (!chunk) ? mp_make_counters (self, context)
                               : chunk + context % MP_CHUNK_LENGTH;
 }
 
@@ -37,8 +37,9 @@ current_context (struct mp_thread *self, unsigned hint)
 {
   uint64_t key
       = __memprof_thread_v1[MP_TLS_CONTEXT_HASH] ^ (uint64_t) (hint + 1) << 40;
-  struct mp_cached_path *entry
-      = &self->paths[key * 0x9e3779b97f4a7c15U >> (64 - MP_PATH_CACHE_BITS)];
+  struct mp_cached_context *entry
+      = &self->context_cache[key * 0x9e3779b97f4a7c15U
+                             >> (64 - MP_CONTEXT_CACHE_BITS)];
   return MP_UNLIKELY (entry->key != key || self->ignoring)
              ? mp_resolve_context (self, entry, key, hint)
              : entry->context;
@@ -53,48 +54,49 @@ spans_pages (const struct mp_header *header, size_t size)
          >> MP_PAGE_BITS;
 }
 
-/* Note in TALLY, and in HEADER, that a block of SIZE bytes and CONTEXT is born
-   at NOW.  The header has no room for the work clock, but a sum of lifetimes
-   is the sum of the deaths less that of the births.  */
+/* Note in COUNTERS, and in HEADER, that a block of SIZE bytes and CONTEXT is
+   born at NOW.  The header has no room for the work clock, but a sum of
+   lifetimes is the sum of the deaths less that of the births.  */
 
 static inline void
-note_birth (struct mp_tally *tally, struct mp_header *header, uint32_t context,
-            size_t size, struct mp_moment now)
+start_lifetime (struct mp_counters *counters, struct mp_header *header,
+                uint32_t context, size_t size, struct mp_time now)
 {
-  if (tally)
-    tally->byte_work -= (mp_wide) size * now.work;
-  header->origin = now.ms << MP_CONTEXT_BITS | (tally ? context : 0);
+  if (counters)
+    counters->byte_ticks -= (mp_uint128) size * now.logical;
+  header->time_and_context
+      = now.ms << MP_CONTEXT_BITS | (counters ? context : 0);
 }
 
-/* Add to TALLY the block with HEADER and SIZE, which dies at NOW.  */
+/* Add to COUNTERS the block with HEADER and SIZE, which dies at NOW.  */
 
 static inline void
-note_death (struct mp_tally *tally, const struct mp_header *header,
-            size_t size, struct mp_moment now)
+end_lifetime (struct mp_counters *counters, const struct mp_header *header,
+              size_t size, struct mp_time now)
 {
   uint64_t lifetime
       = ((now.ms << MP_CONTEXT_BITS | ((1 << MP_CONTEXT_BITS) - 1))
-         - header->origin)
+         - header->time_and_context)
         >> MP_CONTEXT_BITS;
   uint64_t accesses
-      = atomic_load_explicit (&header->usage, memory_order_relaxed)
+      = atomic_load_explicit (&header->accesses_and_size, memory_order_relaxed)
         >> MP_SIZE_BITS;
-  tally->count++;
-  tally->bytes += size;
-  tally->byte_work += (mp_wide) size * now.work;
+  counters->count++;
+  counters->bytes += size;
+  counters->byte_ticks += (mp_uint128) size * now.logical;
   if (lifetime)
     {
-      tally->lifetime_ms += lifetime;
-      tally->byte_ms += (mp_wide) size * lifetime;
+      counters->lifetime_ms += lifetime;
+      counters->byte_ms += (mp_uint128) size * lifetime;
     }
   if (accesses)
     {
       /* LLVM's formula, with its rounding.  */
-      mp_wide density = (mp_wide) (accesses * 100 / size) * 1000
-                            / (lifetime ? lifetime : 1)
-                        + tally->density;
-      tally->density = density >> 64 ? UINT64_MAX : (uint64_t) density;
-      tally->accesses += accesses;
+      mp_uint128 density = (mp_uint128) (accesses * 100 / size) * 1000
+                               / (lifetime ? lifetime : 1)
+                           + counters->density;
+      counters->density = density >> 64 ? UINT64_MAX : (uint64_t) density;
+      counters->accesses += accesses;
     }
 }
 
@@ -103,16 +105,17 @@ note_death (struct mp_tally *tally, const struct mp_header *header,
    there is no memory to keep track of it.  */
 
 static inline __attribute__ ((always_inline)) void *
-adopt (char *chunk, size_t offset, size_t size, size_t mapped, unsigned hint)
+record_allocation (char *chunk, size_t offset, size_t size, size_t mapped,
+                   unsigned hint)
 {
   struct mp_header *header = (struct mp_header *) (chunk + offset) - 1;
   if (offset != HEADER_BYTES)
     ((struct mp_extension *) header)[-1]
         = (struct mp_extension){ size, offset };
-  atomic_store_explicit (&header->usage,
+  atomic_store_explicit (&header->accesses_and_size,
                          offset != HEADER_BYTES ? MP_EXTENDED : size,
                          memory_order_relaxed);
-  header->origin = 0;
+  header->time_and_context = 0;
 
   struct mp_region *region = mp_region_of ((uintptr_t) header);
   if (MP_UNLIKELY (!region) && !(region = mp_make_region ((uintptr_t) header)))
@@ -128,15 +131,15 @@ adopt (char *chunk, size_t offset, size_t size, size_t mapped, unsigned hint)
   if (self)
     {
       uint32_t context = current_context (self, hint);
-      struct mp_moment now = mp_now ();
-      note_birth (tally_of (self, context), header, context, size, now);
-      if (MP_UNLIKELY (++self->unreported_work
-                           > (now.work >> MP_WORK_PRECISION_BITS)
-                       || self->unreported_work == MOST_UNREPORTED))
+      struct mp_time now = mp_now ();
+      start_lifetime (counters_of (self, context), header, context, size, now);
+      if (MP_UNLIKELY (++self->pending_ticks
+                           > (now.logical >> MP_LOGICAL_PRECISION_BITS)
+                       || self->pending_ticks == MAX_PENDING_TICKS))
         {
-          atomic_fetch_add_explicit (&mp_work, self->unreported_work,
+          atomic_fetch_add_explicit (&mp_logical_time, self->pending_ticks,
                                      memory_order_relaxed);
-          self->unreported_work = 0;
+          self->pending_ticks = 0;
         }
     }
   atomic_store_explicit (mp_mark_at (region, (uintptr_t) header),
@@ -147,12 +150,12 @@ adopt (char *chunk, size_t offset, size_t size, size_t mapped, unsigned hint)
   return header + 1;
 }
 
-/* Return the mark of BLOCK, or NULL if it did not come from here.  */
+/* Return the mark of PTR, or NULL if it did not come from here.  */
 
 static inline _Atomic uint8_t *
-find_mark (void *block)
+find_mark (void *ptr)
 {
-  uintptr_t header = (uintptr_t) block - HEADER_BYTES;
+  uintptr_t header = (uintptr_t) ptr - HEADER_BYTES;
   struct mp_region *region = mp_region_of (header);
   _Atomic uint8_t *mark = region ? mp_mark_at (region, header) : NULL;
   return mark
@@ -162,34 +165,36 @@ find_mark (void *block)
              : NULL;
 }
 
-/* Return how far BLOCK lies into glibc's chunk.  */
+/* Return how far PTR lies into glibc's chunk.  */
 
 static inline size_t
-offset_of (void *block)
+offset_of (void *ptr)
 {
-  const struct mp_header *header = (struct mp_header *) block - 1;
-  bool extended = (atomic_load_explicit (&header->usage, memory_order_relaxed)
+  const struct mp_header *header = (struct mp_header *) ptr - 1;
+  bool extended = (atomic_load_explicit (&header->accesses_and_size,
+                                         memory_order_relaxed)
                    & MP_EXTENDED)
                   == MP_EXTENDED;
   return extended ? ((const struct mp_extension *) header)[-1].offset
                   : HEADER_BYTES;
 }
 
-/* End the life of BLOCK, which has MARK.  The pages of its first KEPT bytes go
+/* End the life of PTR, which has MARK.  The pages of its first KEPT bytes go
    on naming it.  */
 
 static inline __attribute__ ((always_inline)) void
-retire (void *block, _Atomic uint8_t *mark, size_t kept)
+record_free (void *ptr, _Atomic uint8_t *mark, size_t kept)
 {
-  struct mp_header *header = (struct mp_header *) block - 1;
+  struct mp_header *header = (struct mp_header *) ptr - 1;
   size_t size = mp_size_of (header);
   struct mp_thread *self = mp_enter ();
   atomic_store_explicit (mark, 0, memory_order_relaxed);
   if (self)
     {
-      struct mp_tally *tally = tally_of (self, mp_context_of (header));
-      if (tally)
-        note_death (tally, header, size, mp_now ());
+      struct mp_counters *counters
+          = counters_of (self, mp_context_of (header));
+      if (counters)
+        end_lifetime (counters, header, size, mp_now ());
       mp_leave (self);
     }
   if (MP_UNLIKELY (spans_pages (header, size)))
@@ -225,25 +230,25 @@ mp_allocate (size_t size, size_t alignment, unsigned hint, bool clear)
                     ? __libc_memalign (alignment, total)
                 : clear ? __libc_calloc (1, total)
                         : __libc_malloc (total);
-  void *block = chunk ? adopt (chunk, offset, size, 0, hint) : NULL;
-  if (MP_UNLIKELY (chunk && !block))
+  void *ptr = chunk ? record_allocation (chunk, offset, size, 0, hint) : NULL;
+  if (MP_UNLIKELY (chunk && !ptr))
     {
       __libc_free (chunk);
       errno = ENOMEM;
     }
-  return block;
+  return ptr;
 }
 
 void
-mp_release (void *block)
+mp_release (void *ptr)
 {
-  _Atomic uint8_t *mark = find_mark (block);
+  _Atomic uint8_t *mark = find_mark (ptr);
   if (mark)
     {
-      retire (block, mark, 0);
-      block = (char *) block - offset_of (block);
+      record_free (ptr, mark, 0);
+      ptr = (char *) ptr - offset_of (ptr);
     }
-  __libc_free (block);
+  __libc_free (ptr);
 }
 
 /* Make a plain block of glibc's out of the SIZE bytes at OFFSET of CHUNK,
@@ -260,54 +265,55 @@ leave_untracked (char *chunk, size_t offset, size_t size)
    large one that grows gets room to spare.  */
 
 static size_t
-with_spare_room (size_t size, size_t old_size)
+with_slack (size_t size, size_t old_size)
 {
-  size_t roomy = old_size + old_size / SPARE_DIVISOR;
-  return size >= MP_EXTENDED && size > old_size && size < roomy ? roomy : size;
+  size_t padded = old_size + old_size / SLACK_DIVISOR;
+  return size >= MP_EXTENDED && size > old_size && size < padded ? padded
+                                                                 : size;
 }
 
 void *
-mp_reallocate (void *block, size_t size, unsigned hint)
+mp_reallocate (void *ptr, size_t size, unsigned hint)
 {
-  _Atomic uint8_t *mark = find_mark (block);
-  if (!block)
+  _Atomic uint8_t *mark = find_mark (ptr);
+  if (!ptr)
     return mp_allocate (size, 1, hint, false);
   if (!mark)
-    return __libc_realloc (block, size);
+    return __libc_realloc (ptr, size);
   if (!size)
     {
-      mp_release (block);
+      mp_release (ptr);
       return NULL;
     }
 
-  size_t offset = offset_of (block);
-  size_t old_size = mp_size_of ((struct mp_header *) block - 1);
+  size_t offset = offset_of (ptr);
+  size_t old_size = mp_size_of ((struct mp_header *) ptr - 1);
 
   if (offset != offset_for (size, 1))
     {
       void *moved = mp_allocate (size, 1, hint, false);
       if (moved)
         {
-          MP_NEXT (memcpy) (moved, block, size < old_size ? size : old_size);
-          mp_release (block);
+          MP_NEXT (memcpy) (moved, ptr, size < old_size ? size : old_size);
+          mp_release (ptr);
         }
       return moved;
     }
 
-  char *old_chunk = (char *) block - offset;
-  size_t room = size >= MP_EXTENDED
-                    ? MP_NEXT (malloc_usable_size) (old_chunk) - offset
-                    : 0;
-  bool fits = size <= room && room - size <= 2 * (room / SPARE_DIVISOR);
+  char *old_chunk = (char *) ptr - offset;
+  size_t capacity = size >= MP_EXTENDED
+                        ? MP_NEXT (malloc_usable_size) (old_chunk) - offset
+                        : 0;
+  bool fits
+      = size <= capacity && capacity - size <= 2 * (capacity / SLACK_DIVISOR);
   size_t kept = !fits ? 0 : size < old_size ? size : old_size;
-  retire (block, mark, kept);
+  record_free (ptr, mark, kept);
 
   int saved_errno = errno;
-  char *chunk = fits
-                    ? old_chunk
-                    : __libc_realloc (
-                        old_chunk,
-                        chunk_size (offset, with_spare_room (size, old_size)));
+  char *chunk
+      = fits ? old_chunk
+             : __libc_realloc (
+                 old_chunk, chunk_size (offset, with_slack (size, old_size)));
   if (!chunk)
     {
       errno = saved_errno;
@@ -316,58 +322,59 @@ mp_reallocate (void *block, size_t size, unsigned hint)
   if (!chunk)
     {
       /* Its pages are known already, so this cannot fail.  */
-      adopt (old_chunk, offset, old_size, 0, hint);
+      record_allocation (old_chunk, offset, old_size, 0, hint);
       return NULL;
     }
-  block = adopt (chunk, offset, size, kept, hint);
-  return block ? block : leave_untracked (chunk, offset, size);
+  ptr = record_allocation (chunk, offset, size, kept, hint);
+  return ptr ? ptr : leave_untracked (chunk, offset, size);
 }
 
 size_t
-mp_usable_size (void *block)
+mp_usable_size (void *ptr)
 {
-  return find_mark (block) ? mp_size_of ((struct mp_header *) block - 1)
-                           : MP_NEXT (malloc_usable_size) (block);
+  return find_mark (ptr) ? mp_size_of ((struct mp_header *) ptr - 1)
+                         : MP_NEXT (malloc_usable_size) (ptr);
 }
 
-struct census
+struct live_scan
 {
-  struct mp_tally *tallies;
-  struct mp_moment now;
+  struct mp_counters *counters;
+  struct mp_time now;
 };
 
 /* Add the block with HEADER to the census DATA.  */
 
 static void
-tally_live_block (struct mp_header *header, void *data)
+count_live_allocation (struct mp_header *header, void *data)
 {
-  const struct census *census = data;
+  const struct live_scan *scan = data;
   if (mp_context_of (header) >= mp_first_own_context)
-    note_death (&census->tallies[mp_context_of (header)], header,
-                mp_size_of (header), census->now);
+    end_lifetime (&scan->counters[mp_context_of (header)], header,
+                  mp_size_of (header), scan->now);
 }
 
 void
-mp_tally_live_blocks (struct mp_tally *tallies, struct mp_moment now)
+mp_count_live_allocations (struct mp_counters *counters, struct mp_time now)
 {
-  mp_visit_blocks (tally_live_block, &(struct census){ tallies, now });
+  mp_visit_allocations (count_live_allocation,
+                        &(struct live_scan){ counters, now });
 }
 
 /* Have the block with HEADER born again at the moment DATA.  */
 
 static void
-renew_block (struct mp_header *header, void *data)
+restart_allocation (struct mp_header *header, void *data)
 {
   uint32_t context = mp_context_of (header);
   if (context < mp_first_own_context)
     return;
-  note_birth (tally_of (mp_threads, context), header, context,
-              mp_size_of (header), *(const struct mp_moment *) data);
-  header->usage &= MP_EXTENDED;
+  start_lifetime (counters_of (mp_threads, context), header, context,
+                  mp_size_of (header), *(const struct mp_time *) data);
+  header->accesses_and_size &= MP_EXTENDED;
 }
 
 void
-mp_renew_live_blocks (struct mp_moment now)
+mp_restart_live_allocations (struct mp_time now)
 {
-  mp_visit_blocks (renew_block, &now);
+  mp_visit_allocations (restart_allocation, &now);
 }

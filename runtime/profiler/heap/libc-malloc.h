@@ -7,8 +7,8 @@
 
 extern void *__libc_malloc (size_t size);
 extern void *__libc_calloc (size_t count, size_t size);
-extern void *__libc_realloc (void *block, size_t size);
+extern void *__libc_realloc (void *ptr, size_t size);
 extern void *__libc_memalign (size_t alignment, size_t size);
-extern void __libc_free (void *block);
+extern void __libc_free (void *ptr);
 
 #endif

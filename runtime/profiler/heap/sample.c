@@ -15,7 +15,7 @@
 
 enum
 {
-  EXACT_WORK = 1 << 20
+  EXACT_UNTIL = 1 << 20
 };
 
 MP_THREAD_LOCAL uint64_t __memprof_thread_v1[MP_TLS_SLOTS];
@@ -28,7 +28,7 @@ static MP_THREAD_LOCAL uint64_t drawn_period;
 static MP_THREAD_LOCAL uint64_t random_state;
 
 struct mp_header *
-mp_find_block (uintptr_t address)
+mp_find_allocation (uintptr_t address)
 {
   enum
   {
@@ -72,17 +72,18 @@ mp_find_block (uintptr_t address)
 static uint64_t
 current_period (void)
 {
-  uint64_t work = atomic_load_explicit (&mp_work, memory_order_relaxed);
-  uint64_t period = work < EXACT_WORK ? 1 : work >> MP_WORK_PRECISION_BITS;
-  return period < mp_settings.sample_period ? period
-                                            : mp_settings.sample_period;
+  uint64_t logical
+      = atomic_load_explicit (&mp_logical_time, memory_order_relaxed);
+  uint64_t period
+      = logical < EXACT_UNTIL ? 1 : logical >> MP_LOGICAL_PRECISION_BITS;
+  return period < mp_options.sample_period ? period : mp_options.sample_period;
 }
 
 /* Return a gap whose mean is PERIOD.  It varies so that the samples do not
    fall in step with a loop.  */
 
 static uint64_t
-draw_gap (uint64_t period)
+draw_interval (uint64_t period)
 {
   random_state = random_state * 6364136223846793005U + 1442695040888963407U;
   return period - period / 2
@@ -92,41 +93,43 @@ draw_gap (uint64_t period)
 /* Add WEIGHT accesses to the block with HEADER.  */
 
 static void
-charge (struct mp_header *header, uint64_t weight)
+add_accesses (struct mp_header *header, uint64_t weight)
 {
   /* The count stops at the top bit of its field, and so never wraps.  */
-  static const uint64_t most = (uint64_t) 1 << (62 - MP_SIZE_BITS);
+  static const uint64_t limit = (uint64_t) 1 << (62 - MP_SIZE_BITS);
   uint32_t context = mp_context_of (header);
   if (context && context < mp_first_own_context)
     atomic_fetch_add_explicit (&mp_context (context)->inherited_accesses,
                                weight, memory_order_relaxed);
-  else if (!(atomic_load_explicit (&header->usage, memory_order_relaxed)
+  else if (!(atomic_load_explicit (&header->accesses_and_size,
+                                   memory_order_relaxed)
              >> 63))
-    atomic_fetch_add_explicit (&header->usage,
-                               (weight < most ? weight : most) << MP_SIZE_BITS,
+    atomic_fetch_add_explicit (&header->accesses_and_size,
+                               (weight < limit ? weight : limit)
+                                   << MP_SIZE_BITS,
                                memory_order_relaxed);
 }
 
 int64_t
-mp_sample (uintptr_t address, int64_t countdown)
+mp_sample (uintptr_t address, int64_t counter)
 {
   uint64_t period = current_period ();
   uint64_t weight = drawn_period + 1;
   drawn_period = period - 1;
-  countdown += (int64_t) draw_gap (period);
-  if (countdown < 0)
+  counter += (int64_t) draw_interval (period);
+  if (counter < 0)
     {
       /* A long copy spans many gaps.  */
-      uint64_t spanned = (uint64_t) -countdown / period * period;
+      uint64_t spanned = (uint64_t) -counter / period * period;
       weight += spanned;
-      for (countdown += (int64_t) spanned; countdown < 0;
-           countdown += (int64_t) draw_gap (period))
+      for (counter += (int64_t) spanned; counter < 0;
+           counter += (int64_t) draw_interval (period))
         weight += period;
     }
 
-  atomic_fetch_add_explicit (&mp_work, weight, memory_order_relaxed);
-  struct mp_header *header = mp_find_block (address);
+  atomic_fetch_add_explicit (&mp_logical_time, weight, memory_order_relaxed);
+  struct mp_header *header = mp_find_allocation (address);
   if (header)
-    charge (header, weight);
-  return countdown;
+    add_accesses (header, weight);
+  return counter;
 }

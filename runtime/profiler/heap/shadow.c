@@ -12,16 +12,16 @@ mp_make_region (uintptr_t address)
 {
   struct mp_region *region = mp_region_of (address);
   if (region || address >> MP_ADDRESS_BITS
-      || !(region = mp_map_pages (sizeof *region)))
+      || !(region = mp_alloc_pages (sizeof *region)))
     return region;
 
-  struct mp_region *rival = NULL;
+  struct mp_region *existing = NULL;
   region->start = address >> MP_REGION_BITS << MP_REGION_BITS;
   if (!atomic_compare_exchange_strong (&mp_regions[address >> MP_REGION_BITS],
-                                       &rival, region))
+                                       &existing, region))
     {
-      mp_unmap_pages (region, sizeof *region);
-      return rival;
+      mp_free_pages (region, sizeof *region);
+      return existing;
     }
   region->next = all_regions;
   while (!atomic_compare_exchange_weak (&all_regions, &region->next, region))
@@ -50,7 +50,7 @@ mp_span_pages (const struct mp_header *header, size_t skipped, size_t size,
 }
 
 void
-mp_visit_blocks (void (*visit) (struct mp_header *, void *), void *data)
+mp_visit_allocations (void (*visit) (struct mp_header *, void *), void *data)
 {
   for (struct mp_region *region = all_regions; region; region = region->next)
     for (size_t word = 0; word < MP_COUNT_OF (region->marks) / 8; word++)

@@ -27,9 +27,9 @@ enum
 struct mp_header
 {
   /* The millisecond of its birth, shifted up over its context.  */
-  uint64_t origin;
+  uint64_t time_and_context;
   /* Its accesses, shifted up over its size.  */
-  _Atomic uint64_t usage;
+  _Atomic uint64_t accesses_and_size;
 };
 
 struct mp_extension
@@ -92,14 +92,15 @@ mp_mark_for (uintptr_t address)
 static inline uint32_t
 mp_context_of (const struct mp_header *header)
 {
-  return header->origin % (1 << MP_CONTEXT_BITS);
+  return header->time_and_context % (1 << MP_CONTEXT_BITS);
 }
 
 static inline uint64_t
 mp_size_of (const struct mp_header *header)
 {
-  uint64_t size = atomic_load_explicit (&header->usage, memory_order_relaxed)
-                  & MP_EXTENDED;
+  uint64_t size
+      = atomic_load_explicit (&header->accesses_and_size, memory_order_relaxed)
+        & MP_EXTENDED;
   return size == MP_EXTENDED ? ((const struct mp_extension *) header)[-1].size
                              : size;
 }
@@ -113,12 +114,12 @@ extern bool mp_span_pages (const struct mp_header *header, size_t skipped,
                            size_t size, struct mp_header *spanning);
 
 /* Call VISIT with the header of each live block, and DATA.  */
-extern void mp_visit_blocks (void (*visit) (struct mp_header *, void *),
-                             void *data);
+extern void mp_visit_allocations (void (*visit) (struct mp_header *, void *),
+                                  void *data);
 
 /* Return the header of the live block that holds ADDRESS, or NULL.  This is in
    sample.c.  */
-extern struct mp_header *mp_find_block (uintptr_t address);
+extern struct mp_header *mp_find_allocation (uintptr_t address);
 
 #pragma GCC visibility pop
 

@@ -54,8 +54,8 @@ DUMP_BEFORE (execveat,
              (int fd, const char *file, strings argv, strings envp, int flags),
              (fd, file, argv, envp, flags))
 #endif
-DUMP_BEFORE (daemon, (int keep_folder, int keep_files),
-             (keep_folder, keep_files))
+DUMP_BEFORE (daemon, (int keep_directory, int keep_files),
+             (keep_directory, keep_files))
 /* clang-format on */
 
 /* Have RUN execute FILE with the arguments FIRST and REST, up to a NULL.  The

@@ -6,25 +6,25 @@
 
 MP_DEFINE (void *, malloc, size_t size)
 {
-  return mp_allocate (size, 1, mp_ambient_hint (size, 1), false);
+  return mp_allocate (size, 1, mp_request_hint (size, 1), false);
 }
 
-MP_DEFINE (void, free, void *block)
+MP_DEFINE (void, free, void *ptr)
 {
-  if (block)
-    mp_release (block);
+  if (ptr)
+    mp_release (ptr);
 }
 
-MP_DEFINE (size_t, malloc_usable_size, void *block)
+MP_DEFINE (size_t, malloc_usable_size, void *ptr)
 {
-  return block ? mp_usable_size (block) : 0;
+  return ptr ? mp_usable_size (ptr) : 0;
 }
 
 /* An audit records every hint.  */
-const unsigned mp_least_default_hint = MP_RAW_NO_HINT;
+const unsigned mp_min_default_hint = MP_RAW_NO_HINT;
 
 void
-mp_offer_declined (uint8_t hint, enum mp_allocation_family family)
+mp_one_shot_hint_unused (uint8_t hint, enum mp_allocation_family family)
 {
   (void) hint, (void) family;
 }
@@ -32,7 +32,7 @@ mp_offer_declined (uint8_t hint, enum mp_allocation_family family)
 int
 memprof_is_cold (const void *pointer)
 {
-  const struct mp_header *header = mp_find_block ((uintptr_t) pointer);
+  const struct mp_header *header = mp_find_allocation ((uintptr_t) pointer);
   return header && mp_context_of (header)
          && mp_context (mp_context_of (header))->hint < MP_MIN_NOTCOLD_HINT;
 }

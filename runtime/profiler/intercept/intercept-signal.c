@@ -6,18 +6,18 @@
 #include <signal.h>
 #include <unistd.h>
 
-static bool watched[NSIG];
+static bool intercepted[NSIG];
 
 /* The action that the program believes in, where the kernel has one of ours:
    the default, or a handler that is to run only once.  The kernel would put
    the real default back after that.  */
-static struct sigaction believed[NSIG];
+static struct sigaction program_actions[NSIG];
 
 void
 mp_handle_signal (int signal)
 {
   mp_dump ();
-  if ((uint64_t) signal == mp_settings.dump_signal)
+  if ((uint64_t) signal == mp_options.dump_signal)
     return;
   MP_NEXT (sigaction)
   (signal, &(struct sigaction){ .sa_handler = SIG_DFL }, NULL);
@@ -32,31 +32,31 @@ mp_handle_signal (int signal)
 /* Stand in for the default action of SIGNAL.  */
 
 static void
-on_signal (int signal)
+default_handler (int signal)
 {
   /* abort does not wait for a handler's second thoughts.  */
   if (mp_is_busy () && signal != SIGABRT)
     {
       /* A signal that ends the program outranks one that only dumps.  */
       if (!mp_self->deferred_signal
-          || (uint64_t) signal != mp_settings.dump_signal)
+          || (uint64_t) signal != mp_options.dump_signal)
         mp_self->deferred_signal = signal;
     }
   else
     mp_handle_signal (signal);
 }
 
-static const struct sigaction stand_in
-    = { .sa_handler = on_signal, .sa_flags = SA_RESTART };
+static const struct sigaction default_action
+    = { .sa_handler = default_handler, .sa_flags = SA_RESTART };
 
 /* Run the program's one-shot handler of SIGNAL with INFO and CONTEXT.  */
 
 static void
-on_one_shot (int signal, siginfo_t *info, void *context)
+resethand_handler (int signal, siginfo_t *info, void *context)
 {
-  struct sigaction action = believed[signal];
-  believed[signal].sa_handler = SIG_DFL;
-  MP_NEXT (sigaction) (signal, &stand_in, NULL);
+  struct sigaction action = program_actions[signal];
+  program_actions[signal].sa_handler = SIG_DFL;
+  MP_NEXT (sigaction) (signal, &default_action, NULL);
   if (action.sa_flags & SA_SIGINFO)
     action.sa_sigaction (signal, info, context);
   else
@@ -68,36 +68,36 @@ on_one_shot (int signal, siginfo_t *info, void *context)
 static bool
 is_ours (sighandler_t handler)
 {
-  return handler == on_signal
-         || (uintptr_t) handler == (uintptr_t) on_one_shot;
+  return handler == default_handler
+         || (uintptr_t) handler == (uintptr_t) resethand_handler;
 }
 
 MP_EXPORT int
 sigaction (int signal, const struct sigaction *action,
            struct sigaction *previous)
 {
-  if (signal <= 0 || signal >= NSIG || !watched[signal])
+  if (signal <= 0 || signal >= NSIG || !intercepted[signal])
     return MP_NEXT (sigaction) (signal, action, previous);
 
-  struct sigaction was_believed = believed[signal];
+  struct sigaction old_program_action = program_actions[signal];
   struct sigaction wrapped;
   if (action && action->sa_handler == SIG_DFL)
     {
-      believed[signal] = *action;
-      action = &stand_in;
+      program_actions[signal] = *action;
+      action = &default_action;
     }
   else if (action && action->sa_handler != SIG_IGN
            && action->sa_flags & SA_RESETHAND)
     {
-      wrapped = believed[signal] = *action;
-      wrapped.sa_sigaction = on_one_shot;
+      wrapped = program_actions[signal] = *action;
+      wrapped.sa_sigaction = resethand_handler;
       wrapped.sa_flags |= SA_SIGINFO;
       action = &wrapped;
     }
 
   int status = MP_NEXT (sigaction) (signal, action, previous);
   if (!status && previous && is_ours (previous->sa_handler))
-    *previous = was_believed;
+    *previous = old_program_action;
   return status;
 }
 
@@ -110,10 +110,10 @@ install_handler (sighandler_t (*install) (int, sighandler_t), int number,
                  sighandler_t handler)
 {
   sighandler_t previous = install (number, handler);
-  if (previous == SIG_ERR || !watched[number])
+  if (previous == SIG_ERR || !intercepted[number])
     return previous;
   if (is_ours (previous))
-    previous = believed[number].sa_handler;
+    previous = program_actions[number].sa_handler;
   struct sigaction action;
   if (!MP_NEXT (sigaction) (number, NULL, &action)
       && !is_ours (action.sa_handler)
@@ -141,17 +141,17 @@ INSTALLER (ssignal)
 INSTALLER (sigset)
 
 void
-mp_watch_signals (void)
+mp_intercept_signals (void)
 {
   const int signals[]
-      = { SIGTERM, SIGINT, SIGHUP, SIGABRT, (int) mp_settings.dump_signal };
+      = { SIGTERM, SIGINT, SIGHUP, SIGABRT, (int) mp_options.dump_signal };
   /* The kernel ignores the default action of the first process in a container,
      so only dump_signal is watched there.  */
   size_t first = getpid () == 1 ? MP_COUNT_OF (signals) - 1 : 0;
   for (size_t i = first; i < MP_COUNT_OF (signals) && signals[i]; i++)
     {
       struct sigaction current;
-      watched[signals[i]] = true;
+      intercepted[signals[i]] = true;
       if (sigaction (signals[i], NULL, &current)
           || (current.sa_handler == SIG_DFL
               && sigaction (signals[i], &current, NULL)))

@@ -16,11 +16,11 @@
 static inline void
 touch (const void *address, size_t size)
 {
-  int64_t countdown = (int64_t) (__memprof_thread_v1[MP_TLS_SAMPLING_COUNTER]
-                                 - (size + 7) / 8);
-  if (MP_UNLIKELY (countdown < 0))
-    countdown = mp_sample ((uintptr_t) address, countdown);
-  __memprof_thread_v1[MP_TLS_SAMPLING_COUNTER] = countdown;
+  int64_t counter = (int64_t) (__memprof_thread_v1[MP_TLS_SAMPLING_COUNTER]
+                               - (size + 7) / 8);
+  if (MP_UNLIKELY (counter < 0))
+    counter = mp_sample ((uintptr_t) address, counter);
+  __memprof_thread_v1[MP_TLS_SAMPLING_COUNTER] = counter;
 }
 
 /* Count SIZE bytes at both FIRST and SECOND.  */
@@ -51,29 +51,29 @@ touch_vector (const struct iovec *vector, ssize_t done)
            vector->iov_len < (size_t) done ? vector->iov_len : (size_t) done);
 }
 
-/* Return the bytes of STRING with its NUL, but at most MOST.  */
+/* Return the bytes of STRING with its NUL, but at most LIMIT.  */
 
 static inline size_t
-string_bytes (const char *string, size_t most)
+string_bytes (const char *string, size_t limit)
 {
-  size_t length = MP_NEXT (strnlen) (string, most);
-  return length + (length < most);
+  size_t length = MP_NEXT (strnlen) (string, limit);
+  return length + (length < limit);
 }
 
-/* Return how many bytes a comparison of A and B reads, at most MOST.  FOLD
+/* Return how many bytes a comparison of A and B reads, at most LIMIT.  FOLD
    ignores case.  */
 
 static inline size_t
-compared_bytes (const char *a, const char *b, size_t most, bool fold)
+compared_bytes (const char *a, const char *b, size_t limit, bool fold)
 {
   size_t i = 0;
-  while (i < most && a[i]
+  while (i < limit && a[i]
          && (a[i] == b[i]
              || (fold
                  && tolower ((unsigned char) a[i])
                         == tolower ((unsigned char) b[i]))))
     i++;
-  return i + (i < most);
+  return i + (i < limit);
 }
 
 /* Return how many bytes a search from START read that ended at FOUND, or else
@@ -108,47 +108,46 @@ searched_bytes (const void *start, const void *found, size_t size)
 /* Like COUNT_BEFORE, for the busiest functions, which pass over "n" bytes at
    "a" and, if COUNTING is 2, at "b".  Between samples they need no stack
    frame.  */
-#define COUNT_BLOCKS(type, name, parameters, arguments, counting)             \
+#define COUNT_MEMORY(type, name, parameters, arguments, counting)             \
   extern MP_EXPORT type (name) parameters;                                    \
   MP_DEFINE_NEXT (next_##name, name);                                         \
   static __attribute__ ((noinline)) type sample_##name parameters             \
   {                                                                           \
-    TOUCH_BLOCKS_##counting;                                                  \
+    TOUCH_BUFFERS_##counting;                                                 \
     return ((__typeof__ (name) *) mp_next_address (&next_##name)) arguments;  \
   }                                                                           \
   type (name) parameters                                                      \
   {                                                                           \
     void *next = __atomic_load_n (&next_##name.address, __ATOMIC_RELAXED);    \
-    int64_t countdown                                                         \
-        = (int64_t) (__memprof_thread_v1[MP_TLS_SAMPLING_COUNTER]             \
-                     - (n + 7) / 8 * (counting));                             \
-    if (MP_UNLIKELY (countdown < 0 || !next))                                 \
+    int64_t counter = (int64_t) (__memprof_thread_v1[MP_TLS_SAMPLING_COUNTER] \
+                                 - (n + 7) / 8 * (counting));                 \
+    if (MP_UNLIKELY (counter < 0 || !next))                                   \
       return sample_##name arguments;                                         \
-    __memprof_thread_v1[MP_TLS_SAMPLING_COUNTER] = countdown;                 \
+    __memprof_thread_v1[MP_TLS_SAMPLING_COUNTER] = counter;                   \
     return ((__typeof__ (name) *) next) arguments;                            \
   }
-#define TOUCH_BLOCKS_1 touch (a, n)
-#define TOUCH_BLOCKS_2 touch_both (a, b, n)
+#define TOUCH_BUFFERS_1 touch (a, n)
+#define TOUCH_BUFFERS_2 touch_both (a, b, n)
 
 /* Define NAME with COUNT, and also the form that _FORTIFY_SOURCE calls.  */
 #define UNWRAP(...) __VA_ARGS__
 #define FORTIFIED(count, type, name, parameters, arguments, counting)         \
   count (type, name, parameters, arguments, counting)                         \
-      count (type, __##name##_chk, (UNWRAP parameters, size_t room),          \
-             (UNWRAP arguments, room), counting)
+      count (type, __##name##_chk, (UNWRAP parameters, size_t capacity),      \
+             (UNWRAP arguments, capacity), counting)
 
 /* clang-format off */
 #define COPY(name) \
-  FORTIFIED (COUNT_BLOCKS, void *, name, (void *a, const void *b, size_t n), \
+  FORTIFIED (COUNT_MEMORY, void *, name, (void *a, const void *b, size_t n), \
              (a, b, n), 2)
 COPY (memcpy)
 COPY (memmove)
 COPY (mempcpy)
-FORTIFIED (COUNT_BLOCKS, void *, memset, (void *a, int c, size_t n),
+FORTIFIED (COUNT_MEMORY, void *, memset, (void *a, int c, size_t n),
            (a, c, n), 1)
 
 #define COMPARE(name) \
-  COUNT_BLOCKS (int, name, (const void *a, const void *b, size_t n), \
+  COUNT_MEMORY (int, name, (const void *a, const void *b, size_t n), \
                 (a, b, n), 2)
 COMPARE (memcmp)
 COMPARE (bcmp)

@@ -5,8 +5,8 @@
 
 /* Every thread reads it at each allocation, so it has a cache line to
    itself.  */
-_Alignas(64) _Atomic uint64_t mp_work;
-_Alignas(64) struct mp_moment mp_epoch;
+_Alignas(64) _Atomic uint64_t mp_logical_time;
+_Alignas(64) struct mp_time mp_epoch;
 
 uint64_t
 mp_clock_ms (void)

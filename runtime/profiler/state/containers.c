@@ -28,66 +28,66 @@ mp_array_append (struct mp_array *array, const void *item, size_t size)
   if (size > old.capacity - old.length)
     {
       size_t capacity = 2 * (old.capacity + size) + FIRST_CAPACITY;
-      char *data = mp_map_pages (capacity);
+      char *data = mp_alloc_pages (capacity);
       if (!data)
         return false;
       copy (data, old.data, old.length);
       shared->data = data;
       shared->capacity = capacity;
-      mp_unmap_pages (old.data, old.capacity);
+      mp_free_pages (old.data, old.capacity);
     }
   copy (shared->data + old.length, item, size);
   shared->length = old.length + size;
   return true;
 }
 
-/* Return the slot of TABLE that holds KEY, or the empty one that would.  */
+/* Return the slot of MAP that holds KEY, or the empty one that would.  */
 
 static struct mp_slot *
-probe (const struct mp_table *table, uint64_t key)
+probe (const struct mp_map *map, uint64_t key)
 {
   size_t slot
-      = (key * 0x9e3779b97f4a7c15U) >> (__builtin_clzll (table->capacity) + 1);
-  while (table->slots[slot].key && table->slots[slot].key != key)
-    slot = (slot + 1) & (table->capacity - 1);
-  return &table->slots[slot];
+      = (key * 0x9e3779b97f4a7c15U) >> (__builtin_clzll (map->capacity) + 1);
+  while (map->slots[slot].key && map->slots[slot].key != key)
+    slot = (slot + 1) & (map->capacity - 1);
+  return &map->slots[slot];
 }
 
 uint64_t *
-mp_table_find (const struct mp_table *table, uint64_t key)
+mp_map_find (const struct mp_map *map, uint64_t key)
 {
-  struct mp_slot *slot = table->count ? probe (table, key) : NULL;
+  struct mp_slot *slot = map->count ? probe (map, key) : NULL;
   return slot && slot->key ? &slot->value : NULL;
 }
 
 bool
-mp_table_put (struct mp_table *table, uint64_t key, uint64_t value)
+mp_map_put (struct mp_map *map, uint64_t key, uint64_t value)
 {
-  if (4 * (table->count + 1) > 3 * table->capacity)
+  if (4 * (map->count + 1) > 3 * map->capacity)
     {
-      struct mp_table grown
-          = { .capacity = table->capacity
-                              ? 2 * table->capacity
+      struct mp_map grown
+          = { .capacity = map->capacity
+                              ? 2 * map->capacity
                               : FIRST_CAPACITY / sizeof (struct mp_slot),
-              .count = table->count };
-      grown.slots = mp_map_pages (grown.capacity * sizeof *grown.slots);
+              .count = map->count };
+      grown.slots = mp_alloc_pages (grown.capacity * sizeof *grown.slots);
       if (!grown.slots)
         return false;
-      for (size_t i = 0; i < table->capacity; i++)
-        if (table->slots[i].key)
-          *probe (&grown, table->slots[i].key) = table->slots[i];
-      mp_table_clear (table);
-      *table = grown;
+      for (size_t i = 0; i < map->capacity; i++)
+        if (map->slots[i].key)
+          *probe (&grown, map->slots[i].key) = map->slots[i];
+      mp_map_clear (map);
+      *map = grown;
     }
-  struct mp_slot *slot = probe (table, key);
-  table->count += !slot->key;
+  struct mp_slot *slot = probe (map, key);
+  map->count += !slot->key;
   *slot = (struct mp_slot){ key, value };
   return true;
 }
 
 void
-mp_table_clear (struct mp_table *table)
+mp_map_clear (struct mp_map *map)
 {
-  mp_unmap_pages (table->slots, table->capacity * sizeof *table->slots);
-  *table = (struct mp_table){ 0 };
+  mp_free_pages (map->slots, map->capacity * sizeof *map->slots);
+  *map = (struct mp_map){ 0 };
 }

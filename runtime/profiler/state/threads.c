@@ -16,11 +16,11 @@ _Atomic (struct mp_thread *) mp_threads;
 _Atomic bool mp_world_stopped;
 
 static _Atomic bool tables_locked;
-static MP_THREAD_LOCAL bool thread_ending;
+static MP_THREAD_LOCAL bool thread_exiting;
 static MP_THREAD_LOCAL bool stopping_world;
 static MP_THREAD_LOCAL volatile bool locking_tables;
-static pthread_key_t ending_key;
-static pthread_once_t ending_key_once = PTHREAD_ONCE_INIT;
+static pthread_key_t exit_key;
+static pthread_once_t exit_key_once = PTHREAD_ONCE_INIT;
 
 /* Let other threads run, for longer as *ATTEMPTS grows.  */
 
@@ -32,10 +32,10 @@ back_off (unsigned *attempts)
     SPINS = 200,
     YIELDS = 220
   };
-  static const struct timespec nap = { .tv_nsec = 50000 };
+  static const struct timespec delay = { .tv_nsec = 50000 };
   int saved_errno = errno;
   if (++*attempts > YIELDS)
-    syscall (SYS_nanosleep, &nap, NULL);
+    syscall (SYS_nanosleep, &delay, NULL);
   else if (*attempts > SPINS)
     sched_yield ();
   errno = saved_errno;
@@ -68,55 +68,55 @@ mp_unlock_tables (void)
 /* Hand STATE, this thread's, on to a future thread.  */
 
 static void
-give_up_state (void *state)
+release_thread_state (void *state)
 {
   struct mp_thread *self = state;
-  thread_ending = true;
+  thread_exiting = true;
   mp_self = NULL;
-  atomic_store (&self->taken, false);
+  atomic_store (&self->in_use, false);
 }
 
 /* Create the key whose destructor tells of a thread's end.  */
 
 static void
-create_ending_key (void)
+create_exit_key (void)
 {
-  pthread_key_create (&ending_key, give_up_state);
+  pthread_key_create (&exit_key, release_thread_state);
   if (!mp_epoch.ms)
     mp_epoch = mp_now ();
 }
 
 struct mp_thread *
-mp_adopt_thread (void)
+mp_acquire_thread_state (void)
 {
   struct mp_thread *self = atomic_load (&mp_threads);
-  while (
-      self
-      && (atomic_load (&self->taken) || atomic_exchange (&self->taken, true)))
+  while (self
+         && (atomic_load (&self->in_use)
+             || atomic_exchange (&self->in_use, true)))
     self = self->next;
   if (!self)
     {
-      self = mp_map_pages (sizeof *self);
+      self = mp_alloc_pages (sizeof *self);
       if (!self)
         return NULL;
-      self->taken = true;
+      self->in_use = true;
       self->next = atomic_load (&mp_threads);
       while (!atomic_compare_exchange_weak (&mp_threads, &self->next, self))
         ;
     }
 
-  self->borrowed = thread_ending;
+  self->temporary = thread_exiting;
   mp_self = self;
-  if (!thread_ending)
+  if (!thread_exiting)
     {
-      pthread_once (&ending_key_once, create_ending_key);
-      pthread_setspecific (ending_key, self);
+      pthread_once (&exit_key_once, create_exit_key);
+      pthread_setspecific (exit_key, self);
     }
   return self;
 }
 
 void
-mp_await_world (struct mp_thread *self)
+mp_wait_for_resume (struct mp_thread *self)
 {
   /* The one who stops the world is waiting for the outer operation.  */
   if (stopping_world || atomic_load (&self->busy) > 1)
@@ -137,8 +137,8 @@ mp_after_leaving (struct mp_thread *self)
   if (atomic_load (&self->busy))
     return;
   int signal = atomic_exchange (&self->deferred_signal, 0);
-  if (self->borrowed && !self->ignoring)
-    give_up_state (self);
+  if (self->temporary && !self->ignoring)
+    release_thread_state (self);
   if (signal)
     mp_handle_signal (signal);
 }
@@ -197,7 +197,7 @@ mp_with_world_stopped (bool (*action) (void))
   struct mp_thread *threads = atomic_load (&mp_threads);
   bool alone = true;
   for (struct mp_thread *thread = threads; thread; thread = thread->next)
-    alone &= thread == mp_self || !atomic_load (&thread->taken);
+    alone &= thread == mp_self || !atomic_load (&thread->in_use);
   if (!alone)
     fence_all_threads ();
   for (struct mp_thread *thread = threads; thread; thread = thread->next)
@@ -214,30 +214,30 @@ mp_with_world_stopped (bool (*action) (void))
   return result;
 }
 
-struct mp_tally *
-mp_make_tally (struct mp_thread *self, uint32_t context)
+struct mp_counters *
+mp_make_counters (struct mp_thread *self, uint32_t context)
 {
-  struct mp_tally **chunk = &self->tallies[context / MP_CHUNK_LENGTH];
+  struct mp_counters **chunk = &self->counters[context / MP_CHUNK_LENGTH];
   if (!*chunk)
-    *chunk = mp_map_pages (MP_CHUNK_LENGTH * sizeof **chunk);
+    *chunk = mp_alloc_pages (MP_CHUNK_LENGTH * sizeof **chunk);
   return *chunk ? *chunk + context % MP_CHUNK_LENGTH : NULL;
 }
 
 void
-mp_clear_tallies (void)
+mp_clear_counters (void)
 {
   for (struct mp_thread *thread = atomic_load (&mp_threads); thread;
        thread = thread->next)
     for (uint32_t i = 0; i * MP_CHUNK_LENGTH < mp_context_count; i++)
       {
-        mp_unmap_pages (thread->tallies[i],
-                        MP_CHUNK_LENGTH * sizeof (struct mp_tally));
-        thread->tallies[i] = NULL;
+        mp_free_pages (thread->counters[i],
+                       MP_CHUNK_LENGTH * sizeof (struct mp_counters));
+        thread->counters[i] = NULL;
       }
 }
 
 bool
-mp_forget_threads (void)
+mp_drop_parent_threads (void)
 {
   bool interrupted = atomic_exchange (&tables_locked, false);
   interrupted |= atomic_exchange (&mp_world_stopped, false);
@@ -246,9 +246,9 @@ mp_forget_threads (void)
   if (mp_self)
     {
       mp_self->next = NULL;
-      for (size_t i = 0; i < MP_COUNT_OF (mp_self->paths); i++)
-        if (mp_self->paths[i].key)
-          mp_self->paths[i].key = 0;
+      for (size_t i = 0; i < MP_COUNT_OF (mp_self->context_cache); i++)
+        if (mp_self->context_cache[i].key)
+          mp_self->context_cache[i].key = 0;
     }
   return interrupted;
 }

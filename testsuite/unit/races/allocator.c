@@ -20,28 +20,28 @@ __tsan_default_suppressions (void)
 }
 
 void *
-obtain (void *old, size_t size, uint32_t random)
+test_allocate (void *old, size_t size, uint32_t random)
 {
   bool cold = random % 3;
   unsigned hint = cold ? MEMPROF_COLD : MEMPROF_NOTCOLD;
-  void *block = old               ? memprof_realloc (old, size, hint)
-                : random % 7 == 0 ? memprof_aligned_alloc (64, size, hint)
-                : random % 5 == 0 ? memprof_calloc (1, size, hint)
-                : cold            ? memprof_malloc (size, hint)
-                                  : malloc (size);
-  require (mp_is_cold (block) == cold,
+  void *ptr = old               ? memprof_realloc (old, size, hint)
+              : random % 7 == 0 ? memprof_aligned_alloc (64, size, hint)
+              : random % 5 == 0 ? memprof_calloc (1, size, hint)
+              : cold            ? memprof_malloc (size, hint)
+                                : malloc (size);
+  require (mp_is_cold (ptr) == cold,
            "a block is in the heap that it asks for");
-  return block;
+  return ptr;
 }
 
 void
-give_back (void *block)
+test_free (void *ptr)
 {
-  free (block);
+  free (ptr);
 }
 
 void
-interfere (void)
+test_background_work (void)
 {
   mp_advise_cold_heap ();
 }
@@ -49,7 +49,7 @@ interfere (void)
 int
 main (void)
 {
-  require (mp_routing.owns_malloc, "malloc and free are the allocator's");
-  mp_settings.advice = MP_ADVISE_COLD;
+  require (mp_dispatch.owns_malloc, "malloc and free are the allocator's");
+  mp_options.advice = MP_ADVISE_COLD;
   printf ("%" PRIu64 " blocks\n", run_traffic ());
 }

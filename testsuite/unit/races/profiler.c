@@ -10,20 +10,20 @@
 
 enum
 {
-  SITES = 500
+  CALLSITES = 500
 };
 
 /* A module whose calls have no frames.  */
 static struct
 {
-  struct mp_table_callsite sites[SITES];
-  uint32_t code[SITES];
+  struct mp_table_callsite callsites[CALLSITES];
+  uint32_t code[CALLSITES];
 } module;
 
 static _Thread_local void *return_address;
 
 /* What the last dump had.  */
-static uint64_t dumped_blocks, dumped_accesses;
+static uint64_t dumped_allocations, dumped_accesses;
 static size_t dumped_contexts;
 
 /* In place of glibc's heap, one whose reuse of memory the checker sees.  */
@@ -41,9 +41,9 @@ __libc_calloc (size_t count, size_t size)
 }
 
 void *
-__libc_realloc (void *block, size_t size)
+__libc_realloc (void *ptr, size_t size)
 {
-  return realloc (block, size);
+  return realloc (ptr, size);
 }
 
 void *
@@ -53,15 +53,15 @@ __libc_memalign (size_t alignment, size_t size)
 }
 
 void
-__libc_free (void *block)
+__libc_free (void *ptr)
 {
-  free (block);
+  free (ptr);
 }
 
 /* In place of the files that start the profiler and talk to the system.  */
 
 const char mp_library_name[] = "profiler";
-struct mp_settings mp_settings = { .max_depth = 8, .sample_period = 1 };
+struct mp_options mp_options = { .max_depth = 8, .sample_period = 1 };
 bool mp_forked;
 
 void
@@ -71,48 +71,48 @@ mp_handle_signal (int signal)
 }
 
 size_t
-mp_backtrace (void **addresses, size_t most)
+mp_backtrace (void **addresses, size_t limit)
 {
   addresses[0] = return_address;
-  return most > 0;
+  return limit > 0;
 }
 
 bool
 mp_write_profile (const struct mp_array *pieces, size_t count)
 {
   const struct mp_raw_context *contexts = (void *) pieces[count - 1].data;
-  uint64_t before = dumped_blocks;
+  uint64_t before = dumped_allocations;
   dumped_contexts = pieces[count - 1].length / sizeof *contexts;
-  dumped_blocks = dumped_accesses = 0;
+  dumped_allocations = dumped_accesses = 0;
   for (size_t i = 0; i < dumped_contexts; i++)
     {
-      dumped_blocks += contexts[i].count;
+      dumped_allocations += contexts[i].count;
       dumped_accesses += contexts[i].accesses;
     }
-  return dumped_blocks >= before;
+  return dumped_allocations >= before;
 }
 
 void *
-obtain (void *old, size_t size, uint32_t random)
+test_allocate (void *old, size_t size, uint32_t random)
 {
-  return_address = &module.code[random % SITES];
+  return_address = &module.code[random % CALLSITES];
   __memprof_thread_v1[MP_TLS_CONTEXT_HASH]
-      = module.sites[random % SITES].increment;
-  char *block = old ? mp_reallocate (old, size, MP_RAW_NO_HINT)
-                    : mp_allocate (size, random % 7 ? 1 : 64, MP_RAW_NO_HINT,
-                                   random % 2);
-  mp_sample ((uintptr_t) block + size - 1, -1);
-  return block;
+      = module.callsites[random % CALLSITES].increment;
+  char *ptr = old ? mp_reallocate (old, size, MP_RAW_NO_HINT)
+                  : mp_allocate (size, random % 7 ? 1 : 64, MP_RAW_NO_HINT,
+                                 random % 2);
+  mp_sample ((uintptr_t) ptr + size - 1, -1);
+  return ptr;
 }
 
 void
-give_back (void *block)
+test_free (void *ptr)
 {
-  mp_release (block);
+  mp_release (ptr);
 }
 
 void
-interfere (void)
+test_background_work (void)
 {
   require (mp_with_world_stopped (mp_write_dump), "no dump loses a block");
 }
@@ -121,19 +121,19 @@ int
 main (void)
 {
   static const uint64_t fingerprint[MP_FINGERPRINT_LENGTH];
-  for (int i = 0; i < SITES; i++)
-    module.sites[i] = (struct mp_table_callsite){
+  for (int i = 0; i < CALLSITES; i++)
+    module.callsites[i] = (struct mp_table_callsite){
       .return_address
-      = (int32_t) ((char *) &module.code[i] - (char *) &module.sites[i]),
+      = (int32_t) ((char *) &module.code[i] - (char *) &module.callsites[i]),
       .increment = 2 * i + 1
     };
-  __memprof_register_v1 (module.sites, module.sites + SITES, "unit.c",
-                         fingerprint, "");
+  __memprof_register_v1 (module.callsites, module.callsites + CALLSITES,
+                         "unit.c", fingerprint, "");
 
-  uint64_t blocks = run_traffic ();
-  interfere ();
-  require (dumped_blocks == blocks, "each block counts once");
-  require (dumped_accesses == blocks, "each access counts once");
-  require (dumped_contexts == SITES, "each site has one context");
-  printf ("%" PRIu64 " blocks\n", blocks);
+  uint64_t allocations = run_traffic ();
+  test_background_work ();
+  require (dumped_allocations == allocations, "each block counts once");
+  require (dumped_accesses == allocations, "each access counts once");
+  require (dumped_contexts == CALLSITES, "each site has one context");
+  printf ("%" PRIu64 " blocks\n", allocations);
 }

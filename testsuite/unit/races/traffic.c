@@ -42,15 +42,14 @@ churn (void *seed)
       require (!old || *old == slot, "a block has one owner");
       if (old && i % 4)
         {
-          give_back (old);
+          test_free (old);
           old = NULL;
         }
-      uint64_t *block = obtain (old, size, state >> 24);
-      require (block && (!old || *block == slot),
-               "a block keeps its contents");
-      *block = slot;
-      if ((old = atomic_exchange (&slots[slot], block)))
-        give_back (old);
+      uint64_t *ptr = test_allocate (old, size, state >> 24);
+      require (ptr && (!old || *ptr == slot), "a block keeps its contents");
+      *ptr = slot;
+      if ((old = atomic_exchange (&slots[slot], ptr)))
+        test_free (old);
     }
   return NULL;
 }
@@ -66,12 +65,12 @@ run_traffic (void)
                         (void *) (generation * THREADS + i));
       for (int i = 0; i < THREADS; i++)
         {
-          interfere ();
+          test_background_work ();
           pthread_join (threads[i], NULL);
         }
     }
   for (size_t slot = 0; slot < SLOTS; slot++)
     if (slots[slot])
-      give_back (slots[slot]);
+      test_free (slots[slot]);
   return (uint64_t) GENERATIONS * THREADS * ALLOCATIONS;
 }

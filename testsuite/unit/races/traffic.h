@@ -11,13 +11,13 @@
 
 /* Each test defines these.  Return a block of SIZE bytes, in place of OLD if
    that is not NULL, as the RANDOM number chooses.  */
-extern void *obtain (void *old, size_t size, uint32_t random);
+extern void *test_allocate (void *old, size_t size, uint32_t random);
 
-/* Free BLOCK.  */
-extern void give_back (void *block);
+/* Free PTR.  */
+extern void test_free (void *ptr);
 
 /* Do what the library does beside the program's threads.  */
-extern void interfere (void);
+extern void test_background_work (void);
 
 /* Run several generations of threads, and free all that they leave.  Return
    how many blocks they obtained.  */
