@@ -1,10 +1,23 @@
 /* SPDX-License-Identifier: MIT */
 /* allocate.c -- serve a request from the heap that its hint names.  */
-#include "runtime/allocator/allocator.h"
+#include "runtime/allocator/allocate.h"
+#include "profile/format/raw.h"
+#include "runtime/allocator/cold-arena.h"
+#include "runtime/allocator/cold-tcache.h"
+#include "runtime/allocator/options.h"
+#include "runtime/allocator/stats.h"
+#include "runtime/allocator/thp.h"
+#include "runtime/common/malloc-api.h"
+#include "runtime/common/public-api.h"
+#include "runtime/common/support/macros.h"
+#include "runtime/common/thread-hint.h"
 #include <errno.h>
+#include <jemalloc/jemalloc.h>
 #include <string.h>
 
 static void *slow_malloc (size_t size);
+
+struct mp_dispatch mp_dispatch = { .free = mp_notcold_release };
 
 MP_THREAD_LOCAL void *(*mp_thread_malloc) (size_t) = slow_malloc;
 

@@ -1,7 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 /* cold-arena.c -- the arena of cold blocks, and its range of addresses.  */
-#include "runtime/allocator/allocator.h"
+#include "runtime/allocator/cold-arena.h"
+#include "runtime/allocator/options.h"
+#include "runtime/allocator/thp.h"
+#include "runtime/common/support/mmap.h"
+#include "runtime/common/support/write.h"
 #include <errno.h>
+#include <jemalloc/jemalloc.h>
 #include <limits.h>
 #include <linux/mempolicy.h>
 #include <pthread.h>

@@ -3,7 +3,10 @@
    jemalloc has fast paths only for its default cache, so a few freed blocks of
    each small size wait here.  Behind them is one of jemalloc's explicit
    caches, of which there are 4093; further threads do without.  */
-#include "runtime/allocator/allocator.h"
+#include "runtime/allocator/cold-tcache.h"
+#include "runtime/allocator/cold-arena.h"
+#include "runtime/common/support/macros.h"
+#include <jemalloc/jemalloc.h>
 #include <pthread.h>
 
 enum
@@ -18,11 +21,16 @@ struct cache
 {
   /* The flags of mallocx for the cold arena and this cache; 0 at first.  */
   int flags;
+  /* The index of the explicit tcache of jemalloc behind this cache.  */
   unsigned index;
   /* How many more blocks each bin takes, and a list of those that it has.  */
   uint8_t free_slots[BINS];
+  /* The free allocations of each bin, linked through their first words.  */
   void *free_lists[BINS];
 };
+
+_Static_assert(BINS <= UINT8_MAX && BIN_CAPACITY <= UINT8_MAX,
+               "a bin's number and its free slots each fit a byte");
 
 static MP_THREAD_LOCAL struct cache cache;
 static pthread_key_t exit_key;

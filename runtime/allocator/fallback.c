@@ -4,8 +4,10 @@
    none of it.  So a shared object depends only on this, whose functions ignore
    their hints.  Those of libmemprof-alloc take their place where the program
    has that.  */
+#include "profile/format/raw.h"
 #include "runtime/allocator/options.h"
 #include "runtime/allocator/stats.h"
+#include "runtime/common/public-api.h"
 #include "runtime/common/thread-hint.h"
 
 static _Atomic bool used;

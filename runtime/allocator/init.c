@@ -1,10 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 /* init.c -- find out who owns malloc, and start the allocator.  */
-#include "runtime/allocator/allocator.h"
+#include "profile/format/raw.h"
+#include "runtime/allocator/allocate.h"
+#include "runtime/allocator/cold-arena.h"
+#include "runtime/allocator/find-jemalloc.h"
+#include "runtime/allocator/options.h"
+#include "runtime/allocator/stats.h"
+#include "runtime/common/malloc-api.h"
+#include "runtime/common/support/timer.h"
+#include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
-
-struct mp_dispatch mp_dispatch = { .free = mp_notcold_release };
 
 static struct mp_timer advice_timer = { .action = mp_advise_cold_heap };
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* jemalloc-shared.c -- find the functions of the shared jemalloc.  */
-#include "runtime/allocator/allocator.h"
+#include "runtime/allocator/allocate.h"
+#include "runtime/allocator/find-jemalloc.h"
 #include <dlfcn.h>
 
 void

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* jemalloc-static.c -- find jemalloc's functions in a static link.  */
-#include "runtime/allocator/allocator.h"
+#include "runtime/allocator/allocate.h"
+#include "runtime/allocator/find-jemalloc.h"
 
 extern void *__real_malloc (size_t size);
 extern void __real_free (void *ptr);

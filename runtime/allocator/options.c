@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* options.c -- MEMPROF_ALLOC_OPTIONS.  */
 #include "runtime/allocator/options.h"
+#include "runtime/common/support/macros.h"
+#include "runtime/common/support/options.h"
 
 struct mp_options mp_options
     = { .advice_interval_ms = 10000, .node = MP_ANY_NODE };

@@ -3,8 +3,11 @@
 #ifndef MEMPROF_RUNTIME_ALLOCATOR_OPTIONS_H
 #define MEMPROF_RUNTIME_ALLOCATOR_OPTIONS_H
 
-#include "runtime/common/support.h"
+#include <stdint.h>
 
+#pragma GCC visibility push(hidden)
+
+/* These two list their values in the order of the choices in options.c.  */
 enum mp_huge_pages
 {
   MP_HUGE_AUTO,
@@ -23,12 +26,23 @@ enum mp_advice
 
 struct mp_options
 {
-  uint64_t stats, huge_pages, advice, advice_interval_ms, node;
+  /* Whether to count allocations, and print the counts at exit.  */
+  uint64_t stats;
+  /* An enum mp_huge_pages, for the notcold heap.  */
+  uint64_t huge_pages;
+  /* An enum mp_advice, which is given to the kernel about the cold heap.  */
+  uint64_t advice;
+  /* How often it is given.  */
+  uint64_t advice_interval_ms;
+  /* The NUMA node of the cold heap, or MP_ANY_NODE.  */
+  uint64_t node;
 };
 
-extern __attribute__ ((visibility ("hidden"))) struct mp_options mp_options;
+extern struct mp_options mp_options;
 
 /* Set mp_options from the environment.  */
 extern void mp_read_allocator_options (void);
+
+#pragma GCC visibility pop
 
 #endif

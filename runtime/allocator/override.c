@@ -1,7 +1,18 @@
 /* SPDX-License-Identifier: MIT */
 /* override.c -- malloc and free, with their fast paths.  */
-#include "runtime/allocator/allocator.h"
+#include "profile/format/raw.h"
+#include "runtime/allocator/allocate.h"
+#include "runtime/allocator/cold-arena.h"
+#include "runtime/allocator/cold-tcache.h"
+#include "runtime/allocator/options.h"
+#include "runtime/allocator/stats.h"
+#include "runtime/common/malloc-api.h"
+#include "runtime/common/public-api.h"
 #include "runtime/common/support/interpose.h"
+#include "runtime/common/support/macros.h"
+#include "runtime/common/thread-hint.h"
+#include <errno.h>
+#include <jemalloc/jemalloc.h>
 
 const unsigned mp_min_default_hint = MP_MIN_NOTCOLD_HINT;
 

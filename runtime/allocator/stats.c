@@ -2,6 +2,8 @@
 /* stats.c -- what stats=1 prints.  */
 #include "runtime/allocator/stats.h"
 #include "profile/format/raw.h"
+#include "runtime/common/support/format.h"
+#include "runtime/common/support/write.h"
 #include <stdatomic.h>
 
 const char mp_library_name[] = "memprof-alloc";

@@ -1,17 +1,25 @@
 /* SPDX-License-Identifier: MIT */
 /* stats.h -- what stats=1 prints.  */
-#ifndef MEMPROF_STATS_H
-#define MEMPROF_STATS_H
+#ifndef MEMPROF_RUNTIME_ALLOCATOR_STATS_H
+#define MEMPROF_RUNTIME_ALLOCATOR_STATS_H
 
-#include "runtime/common/support.h"
+#include <stdbool.h>
+#include <stddef.h>
+
+#pragma GCC visibility push(hidden)
 
 /* Why a hint was ignored.  */
 enum mp_ignore_reason
 {
+  /* Another allocator owns malloc and free.  */
   MP_MALLOC_REPLACED,
+  /* The program's operator new did not pass the request on to malloc.  */
   MP_NEW_REPLACED,
+  /* The cold heap could not grow.  */
   MP_NO_COLD_MEMORY,
+  /* jemalloc had already destroyed the thread's state.  */
   MP_THREAD_EXITING,
+  /* The process has only libmemprof-fallback.  */
   MP_NOT_LOADED,
   MP_IGNORE_REASONS
 };
@@ -28,5 +36,7 @@ extern void mp_note_ignore_reason (enum mp_ignore_reason reason);
 /* Print the counts, and set them to zero.  */
 extern void mp_print_stats (void);
 extern void mp_clear_stats (void);
+
+#pragma GCC visibility pop
 
 #endif

@@ -3,8 +3,13 @@
    jemalloc's own thp:always costs a small program megabytes for each thread.
    Here an arena's first extents stay on small pages, so that the waste of a
    huge page is a small part of what the arena holds.  */
-#include "runtime/allocator/allocator.h"
+#include "runtime/allocator/thp.h"
+#include "runtime/allocator/options.h"
+#include "runtime/common/support/format.h"
+#include <errno.h>
+#include <jemalloc/jemalloc.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <sys/mman.h>
 
 /* jemalloc has no more arenas than this.  */

@@ -4,6 +4,8 @@
    misplace one allocation of that size.  A cleanup would need the process's
    unwinder, which C programs do not load.  */
 #include "runtime/common/forward.h"
+#include "runtime/common/support/macros.h"
+#include "runtime/common/thread-hint.h"
 
 /* Withdraw HINT, if the plain function of FAMILY has not taken it.  */
 

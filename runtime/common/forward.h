@@ -10,6 +10,7 @@
 #ifndef MEMPROF_RUNTIME_COMMON_FORWARD_H
 #define MEMPROF_RUNTIME_COMMON_FORWARD_H
 
+#include "runtime/common/support/macros.h"
 #include "runtime/common/thread-hint.h"
 
 /* Apply X to each function: its return type, name, the size that it

@@ -2,6 +2,8 @@
 /* hinted-malloc.c -- the C functions of <memprof.h>, for hints that are
    written by hand.  They go to the malloc that the dynamic linker finds.  */
 #include "runtime/common/forward.h"
+#include "runtime/common/public-api.h"
+#include "runtime/common/thread-hint.h"
 #include <stdlib.h>
 
 void *

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* longjmp.c -- end the scope that a longjmp may leave.  If the jump stays
    inside it after all, that loses a hint and never invents one.  */
-#include "runtime/common/thread-hint.h"
 #include "runtime/common/support/interpose.h"
+#include "runtime/common/support/macros.h"
+#include "runtime/common/thread-hint.h"
 
 /* <setjmp.h> would rename some of these under _FORTIFY_SOURCE.  */
 #define JUMP(name)                                                            \

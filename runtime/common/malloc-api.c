@@ -3,10 +3,21 @@
    terms of mp_allocate and mp_reallocate.  */
 #include "runtime/common/malloc-api.h"
 #include "runtime/common/support/interpose.h"
+#include <errno.h>
 #include <unistd.h>
 
-void *
-mp_memalign (size_t alignment, size_t size, unsigned hint)
+/* Return whether ALIGNMENT is a power of two.  */
+
+static inline bool
+is_power_of_two (size_t alignment)
+{
+  return alignment && !(alignment & (alignment - 1));
+}
+
+/* Do as glibc's memalign with ALIGNMENT and SIZE, for a request with HINT.  */
+
+static void *
+hinted_memalign (size_t alignment, size_t size, unsigned hint)
 {
   if (alignment > SIZE_MAX / 2 + 1)
     {
@@ -19,10 +30,14 @@ mp_memalign (size_t alignment, size_t size, unsigned hint)
   return mp_allocate (size, rounded, hint, false);
 }
 
-int
-mp_posix_memalign (void **ptr, size_t alignment, size_t size, unsigned hint)
+/* Do as posix_memalign with PTR, ALIGNMENT and SIZE, for a request with HINT.
+ */
+
+static int
+hinted_posix_memalign (void **ptr, size_t alignment, size_t size,
+                       unsigned hint)
 {
-  if (!mp_is_power_of_two (alignment) || alignment < sizeof (void *))
+  if (!is_power_of_two (alignment) || alignment < sizeof (void *))
     return EINVAL;
   void *allocated = mp_allocate (size, alignment, hint, false);
   if (!allocated)
@@ -50,29 +65,29 @@ MP_DEFINE (void *, reallocarray, void *ptr, size_t count, size_t size)
 
 MP_DEFINE (void *, memalign, size_t alignment, size_t size)
 {
-  return mp_memalign (alignment, size, mp_request_hint (size, alignment));
+  return hinted_memalign (alignment, size, mp_request_hint (size, alignment));
 }
 
 MP_DEFINE (void *, aligned_alloc, size_t alignment, size_t size)
 {
-  return mp_memalign (alignment, size, mp_request_hint (size, alignment));
+  return hinted_memalign (alignment, size, mp_request_hint (size, alignment));
 }
 
 MP_DEFINE (int, posix_memalign, void **ptr, size_t alignment, size_t size)
 {
-  return mp_posix_memalign (ptr, alignment, size,
-                            mp_request_hint (size, alignment));
+  return hinted_posix_memalign (ptr, alignment, size,
+                                mp_request_hint (size, alignment));
 }
 
 MP_DEFINE (void *, valloc, size_t size)
 {
-  return mp_memalign (getpagesize (), size, mp_request_hint (size, 1));
+  return hinted_memalign (getpagesize (), size, mp_request_hint (size, 1));
 }
 
 MP_DEFINE (void *, pvalloc, size_t size)
 {
   size_t page = getpagesize ();
-  return mp_memalign (
+  return hinted_memalign (
       page, mp_saturating_product (size / page + (size % page != 0), page),
       mp_request_hint (size, 1));
 }

@@ -4,8 +4,15 @@
 #ifndef MEMPROF_RUNTIME_COMMON_MALLOC_API_H
 #define MEMPROF_RUNTIME_COMMON_MALLOC_API_H
 
+#include "profile/format/raw.h"
+#include "runtime/common/support/macros.h"
 #include "runtime/common/thread-hint.h"
 #include <errno.h>
+
+#pragma GCC visibility push(hidden)
+
+/* The alignment that malloc guarantees.  */
+#define MP_MALLOC_ALIGNMENT 16
 
 /* Return SIZE bytes at ALIGNMENT, a power of two, for a request with HINT;
    zeroed if CLEAR.  On failure set errno and return NULL.  */
@@ -34,11 +41,6 @@ mp_saturating_product (size_t count, size_t size)
   return __builtin_mul_overflow (count, size, &total) ? SIZE_MAX : total;
 }
 
-/* Do as glibc's memalign with ALIGNMENT and SIZE, for a request with HINT.  */
-extern void *mp_memalign (size_t alignment, size_t size, unsigned hint);
-
-/* Do as posix_memalign with PTR, ALIGNMENT and SIZE, likewise.  */
-extern int mp_posix_memalign (void **ptr, size_t alignment, size_t size,
-                              unsigned hint);
+#pragma GCC visibility pop
 
 #endif

@@ -3,6 +3,9 @@
    written by hand.  Each goes to the plain operator that the dynamic linker
    finds, so new_handler and bad_alloc work as without hints.  */
 #include "runtime/common/forward.h"
+#include "runtime/common/public-api.h"
+#include "runtime/common/support/interpose.h"
+#include "runtime/common/support/macros.h"
 #include <stdlib.h>
 
 /* Allocate SIZE bytes at ALIGNMENT for a program that has no plain operator

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* profiler-stubs.c -- the profiler's calls, in a build that does not
    profile.  */
-#include "runtime/common/support.h"
+#include "runtime/common/public-api.h"
 
 int
 memprof_dump (void)

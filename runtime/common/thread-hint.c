@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* thread-hint.c -- the hints that reach malloc without being its argument.  */
 #include "runtime/common/thread-hint.h"
+#include "profile/format/raw.h"
+#include "runtime/common/public-api.h"
+#include "runtime/common/support/macros.h"
 
 MP_THREAD_LOCAL struct mp_thread_hint mp_thread_hint;
 
@@ -18,6 +21,12 @@ enum
   MAX_REGION_DEPTH = 64,
   DEPTH_SHIFT = 56
 };
+
+_Static_assert(MAX_REGION_DEPTH < 1 << (64 - DEPTH_SHIFT),
+               "the depth fits its field");
+_Static_assert(MP_RAW_NO_HINT > UINT8_MAX, "MP_RAW_NO_HINT is not a hint");
+_Static_assert(MEMPROF_NOTCOLD == MP_MIN_NOTCOLD_HINT,
+               "<memprof.h> and the profile agree on which hints are cold");
 
 uint64_t
 __memprof_enter (int hint)

@@ -7,19 +7,23 @@
 #ifndef MEMPROF_RUNTIME_COMMON_THREAD_HINT_H
 #define MEMPROF_RUNTIME_COMMON_THREAD_HINT_H
 
-#include "profile/format/raw.h"
-#include "runtime/common/support.h"
+#include "runtime/common/support/macros.h"
 #include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
 struct mp_thread_hint
 {
-  /* From the top down: 8 bits for how many scopes are open, 48 for the stack
-     address of the innermost one's owner, and 8 for its hint.  */
+  /* The innermost hint region, or 0.  From the top down, 8 bits count the open
+   * regions, 48 hold the stack address of the function that opened this one,
+   * and 8 hold its hint.  */
   uint64_t region;
-  /* The size of the offer plus one, shifted up over its hint.  */
+  /* The one-shot hint in the low 8 bits, and above them the requested size
+   * plus one; or 0.  */
   uint64_t one_shot;
-  /* Whether the offer comes from memprof_realloc, which promises that the
-     result is in the heap of its hint.  */
+  /* Whether the one-shot hint comes from memprof_realloc, which promises that
+   * the result is in the heap of its hint.  */
   bool must_move;
 };
 

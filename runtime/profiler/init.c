@@ -1,39 +1,25 @@
 /* SPDX-License-Identifier: MIT */
 /* init.c -- start the profiler in a process, and dump on request.  */
+#include "runtime/common/support/timer.h"
+#include "runtime/common/support/write.h"
+#include "runtime/profiler/contexts/context-tree.h"
+#include "runtime/profiler/contexts/raw-tables.h"
+#include "runtime/profiler/dump/dump-file.h"
+#include "runtime/profiler/dump/dump.h"
+#include "runtime/profiler/heap/sample.h"
 #include "runtime/profiler/heap/shadow.h"
+#include "runtime/profiler/intercept/intercept-signal.h"
+#include "runtime/profiler/intercept/replaced-new.h"
+#include "runtime/profiler/state/clock.h"
+#include "runtime/profiler/state/options.h"
+#include "runtime/profiler/state/process.h"
+#include "runtime/profiler/state/threads.h"
 #include <errno.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 const char mp_library_name[] = "memprof";
-
-struct mp_options mp_options = { .max_depth = 512, .sample_period = 4096 };
-bool mp_forked;
-
-/* The process that has a profile to write.  A child of vfork is another.  */
-static pid_t owner;
-
-bool
-mp_dump (void)
-{
-  return owner == getpid () && mp_with_world_stopped (mp_write_dump);
-}
-
-int
-memprof_dump (void)
-{
-  return mp_dump () ? 0 : -1;
-}
-
-void
-memprof_reset (void)
-{
-  if (owner == getpid () && !mp_is_busy ())
-    mp_with_world_stopped (mp_reset_profile);
-}
 
 /* Write the profile, with nobody to tell of the outcome.  */
 
@@ -44,45 +30,6 @@ dump_ignoring_errors (void)
 }
 
 static struct mp_timer timer = { .action = dump_ignoring_errors };
-
-/* Return the signal that NAME gives by number or by name, or 0.  */
-
-static int
-parse_signal (const char *name)
-{
-  char *end;
-  long number = strtol (name, &end, 10);
-  if (!*end)
-    return number > 0 && number < NSIG ? (int) number : 0;
-  name += strncmp (name, "SIG", 3) ? 0 : 3;
-  for (int signal = 1; signal < NSIG; signal++)
-    if (sigabbrev_np (signal) && !strcmp (sigabbrev_np (signal), name))
-      return signal;
-  return 0;
-}
-
-/* Read MEMPROF_OPTIONS.  */
-
-static void
-mp_read_profiler_options (void)
-{
-  char signal_name[32] = "";
-  struct mp_text signal = { .data = signal_name, .size = sizeof signal_name };
-  const struct mp_option options[] = {
-    { "path", .text = &mp_path_pattern },
-    { "dump_signal", .text = &signal },
-    { "dump_interval_ms", &timer.interval_ms, .maximum = UINT32_MAX },
-    { "max_depth", &mp_options.max_depth, .maximum = MP_MAX_DEPTH },
-    { "sample_period", &mp_options.sample_period, .maximum = 1 << 20 },
-  };
-  mp_parse_options ("MEMPROF_OPTIONS", options, MP_COUNT_OF (options));
-  mp_options.max_depth += !mp_options.max_depth;
-  mp_options.sample_period += !mp_options.sample_period;
-  mp_options.dump_signal = *signal_name ? parse_signal (signal_name) : 0;
-  if (*signal_name && !mp_options.dump_signal)
-    mp_message ("MEMPROF_OPTIONS: ignoring dump_signal=", signal_name,
-                "; it takes a signal such as USR1", NULL);
-}
 
 /* Return whether the program's malloc comes here.  */
 
@@ -104,12 +51,12 @@ static void
 start_child (void)
 {
   bool interrupted = mp_drop_parent_threads ();
-  mp_clear_counters ();
+  mp_clear_counters (mp_context_count);
   mp_inherit_contexts (interrupted);
   mp_rename_for_child ();
   mp_forked = true;
   mp_epoch = mp_now ();
-  owner = getpid ();
+  mp_profiled_pid = getpid ();
   mp_start_timer (&timer);
 }
 
@@ -124,9 +71,10 @@ start (void)
   int saved_errno = errno;
   mp_ignore_allocations (true);
   mp_read_profiler_options ();
+  timer.interval_ms = mp_options.dump_interval_ms;
   if (owns_malloc ())
     {
-      owner = getpid ();
+      mp_profiled_pid = getpid ();
       new_replaced = mp_new_is_replaced ();
       mp_save_start_directory ();
       mp_intercept_signals ();

@@ -1,4 +1,4 @@
-/* Allocate one allocation, and end in the way that the argument names.  */
+/* Allocate once, and end in the way that the argument names.  */
 #include <assert.h>
 #include <pthread.h>
 #include <signal.h>

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* dlsym.c -- ask the dynamic linker who defines what.  */
-#include "runtime/common/support.h"
+#include "runtime/common/support/dlsym.h"
 #include <dlfcn.h>
 #include <errno.h>
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* format.c -- build text without stdio.  */
-#include "runtime/common/support.h"
+#include "runtime/common/support/format.h"
 
 void
 mp_append_bytes (struct mp_text *text, const char *string, size_t length)

@@ -4,7 +4,8 @@
 #ifndef MEMPROF_RUNTIME_COMMON_INTERPOSE_H
 #define MEMPROF_RUNTIME_COMMON_INTERPOSE_H
 
-#include "runtime/common/support.h"
+#include "runtime/common/support/dlsym.h"
+#include "runtime/common/support/macros.h"
 
 #ifdef MP_STATIC_LINK
 #define MP_WRAPPER_NAME(name) __wrap_##name

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* mmap.c -- memory for the libraries' own tables, straight from mmap.  */
-#include "runtime/common/support.h"
+#include "runtime/common/support/mmap.h"
 #include <errno.h>
 #include <sys/mman.h>
 

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* options.c -- read key=value:key=value from the environment.  */
-#include "runtime/common/support.h"
+#include "runtime/common/support/options.h"
+#include "runtime/common/support/format.h"
+#include "runtime/common/support/write.h"
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 /* timer.c -- act at intervals, from a thread of our own.  A timer's signal
    would interrupt the program's system calls.  */
-#include "runtime/common/support.h"
+#include "runtime/common/support/timer.h"
+#include "runtime/common/support/write.h"
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>

@@ -2,11 +2,13 @@
 /* write.c -- write files and messages without disturbing the program.  The
    system calls are made directly, since the C library's are cancellation
    points.  */
-#include "runtime/common/support.h"
+#include "runtime/common/support/write.h"
+#include "runtime/common/support/format.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>

@@ -10,7 +10,19 @@
    exception that foreign code caught.  The stack alone counts then, and the
    hashes become aliases of its calls, so that a fiber costs no more than a
    thread.  */
-#include "runtime/profiler/profiler.h"
+#include "runtime/profiler/contexts/context-tree.h"
+#include "profile/format/raw.h"
+#include "runtime/common/support/macros.h"
+#include "runtime/common/support/mmap.h"
+#include "runtime/common/support/write.h"
+#include "runtime/profiler/contexts/modules.h"
+#include "runtime/profiler/contexts/raw-tables.h"
+#include "runtime/profiler/contexts/unwind.h"
+#include "runtime/profiler/state/containers.h"
+#include "runtime/profiler/state/counters.h"
+#include "runtime/profiler/state/options.h"
+#include "runtime/profiler/state/threads.h"
+#include "runtime/profiler/state/tls.h"
 #include <errno.h>
 
 enum
@@ -26,22 +38,33 @@ enum
   MAX_ALIASES = 1 << 20
 };
 
-/* What the raw table of calls leaves out.  */
+/* A node of the tree.  The raw table of calls has its callsite and its caller,
+ * at the same index.  */
 struct call
 {
+  /* The context hash inside the callee.  */
   uint64_t hash;
+  /* The newest context that allocates in this call, or 0.  */
   uint32_t first_context;
-  uint16_t depth, frames;
+  /* The number of calls from the root to here.  */
+  uint16_t depth;
+  /* An upper bound on their frames, with the inlined ones.  */
+  uint16_t frames;
 };
 
-/* How the calls on a stack join the tree.  */
+_Static_assert(MP_MAX_DEPTH <= UINT16_MAX && MAX_FRAMES <= UINT16_MAX,
+               "the depth and the frames of a call fit their fields");
+
+/* The innermost calls of a stack, which are not in the tree yet.  */
 struct new_calls
 {
-  /* How many are new.  Their sites have replaced the addresses.  */
+  /* Their number.  Their callsites have replaced the return addresses.  */
   size_t count;
+  /* The call in the tree that leads to them, or MP_RAW_NONE.  */
   uint32_t ancestor;
-  /* The hash that the thread had at the outermost of them.  */
+  /* The context hash that the thread had before the outermost of them.  */
   uint64_t hash;
+  /* Whether their callers are left out.  */
   bool truncated;
 };
 

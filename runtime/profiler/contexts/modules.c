@@ -1,12 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 /* modules.c -- the call-site tables of the loaded modules.  Each unit's
    constructor registers its module's table.  */
-#include "runtime/profiler/profiler.h"
-#include <dlfcn.h>
-#include <errno.h>
+#include "runtime/profiler/contexts/modules.h"
+#include "profile/format/raw.h"
+#include "runtime/common/support/mmap.h"
+#include "runtime/profiler/state/containers.h"
+#include "runtime/profiler/state/threads.h"
 #include <string.h>
 
-const char *mp_compiled_pattern = "";
+const char *mp_compiled_template = "";
 _Atomic (struct mp_loaded_unit *) mp_units;
 
 /* Each site by its return address, and each table by its own.  */
@@ -56,20 +58,10 @@ find_unloaded (const char *path, const void *fingerprint)
   return unit;
 }
 
-/* Forget all that is known by address.  */
-
-static void
-forget_addresses (void)
-{
-  mp_map_clear (&callsites);
-  mp_clear_intern_map ();
-  indexed_units = NULL;
-}
-
 void
 __memprof_register_v1 (const struct mp_table_callsite *first,
                        const struct mp_table_callsite *end, const char *path,
-                       const void *fingerprint, const char *pattern)
+                       const void *fingerprint, const char *name_template)
 {
   struct mp_thread *self = mp_enter ();
   if (!self)
@@ -84,51 +76,30 @@ __memprof_register_v1 (const struct mp_table_callsite *first,
       indexed_units = NULL;
     }
   else if ((unit = allocate_permanent (sizeof *unit + strlen (path)
-                                       + strlen (pattern) + 2)))
+                                       + strlen (name_template) + 2)))
     {
       *unit = (struct mp_loaded_unit){ .next = mp_units,
                                        .callsites = first,
                                        .callsites_end = end };
       memcpy (unit->fingerprint, fingerprint, sizeof unit->fingerprint);
-      char *kept_pattern
+      char *kept_template
           = (char *) mempcpy (unit->strings, path, strlen (path) + 1);
-      memcpy (kept_pattern, pattern, strlen (pattern) + 1);
-      if (*pattern)
-        mp_compiled_pattern = kept_pattern;
+      memcpy (kept_template, name_template, strlen (name_template) + 1);
+      if (*name_template)
+        mp_compiled_template = kept_template;
       mp_units = unit;
     }
   mp_unlock_tables ();
   mp_leave (self);
 }
 
-/* Close HANDLE, and forget the modules that this unloads.  */
-
-MP_EXPORT int
-dlclose (void *handle)
+void
+mp_mark_unloaded (struct mp_loaded_unit *unit)
 {
-  int status = MP_NEXT (dlclose) (handle);
-  int saved_errno = errno;
-  const void *loaded = NULL;
-  for (struct mp_loaded_unit *unit = mp_units; unit; unit = unit->next)
-    {
-      Dl_info info;
-      struct mp_thread *self;
-      if (!unit->callsites || unit->callsites == loaded)
-        continue;
-      if (dladdr (unit->callsites, &info))
-        loaded = unit->callsites;
-      else if ((self = mp_enter ()))
-        {
-          mp_lock_tables ();
-          unit->callsites = NULL;
-          any_unloaded = true;
-          forget_addresses ();
-          mp_unlock_tables ();
-          mp_leave (self);
-        }
-    }
-  errno = saved_errno;
-  return status;
+  unit->callsites = NULL;
+  any_unloaded = true;
+  mp_map_clear (&callsites);
+  indexed_units = NULL;
 }
 
 const struct mp_table_callsite *

@@ -3,7 +3,10 @@
 
    What a context needs is copied at once, so that a dump never reads a module,
    which may be unloaded by then.  */
-#include "runtime/profiler/profiler.h"
+#include "runtime/profiler/contexts/raw-tables.h"
+#include "profile/format/raw.h"
+#include "runtime/profiler/contexts/modules.h"
+#include "runtime/profiler/state/containers.h"
 #include <string.h>
 
 struct mp_array mp_raw_tables[MP_RAW_TABLES];

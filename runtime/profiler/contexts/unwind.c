@@ -5,7 +5,7 @@
    The library links a copy of its own.  The process's copy calls malloc while
    it holds the lock on the frames that a JIT has registered, and would wait
    for itself here.  */
-#include "runtime/profiler/profiler.h"
+#include "runtime/profiler/contexts/unwind.h"
 #include <unwind.h>
 
 struct trace

@@ -1,7 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* compact.c -- keep of the raw tables only what a dump's contexts refer to.
    A forked child has all its parent's tables, and may have allocated once.  */
-#include "runtime/profiler/profiler.h"
+#include "runtime/profiler/dump/compact.h"
+#include "profile/format/raw.h"
+#include "runtime/common/support/mmap.h"
+#include "runtime/profiler/contexts/raw-tables.h"
+#include "runtime/profiler/state/containers.h"
 #include <string.h>
 
 /* Stands for the new index of a record that is yet to be copied.  */

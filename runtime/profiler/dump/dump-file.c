@@ -2,14 +2,20 @@
 /* dump-file.c -- name the raw profile, and replace it whole or not at all.
    This runs in signal handlers and must be no cancellation point, so it makes
    its system calls directly.  */
-#include "runtime/profiler/profiler.h"
+#include "runtime/profiler/dump/dump-file.h"
+#include "runtime/common/support/format.h"
+#include "runtime/common/support/write.h"
+#include "runtime/profiler/contexts/modules.h"
+#include "runtime/profiler/state/containers.h"
+#include "runtime/profiler/state/options.h"
+#include "runtime/profiler/state/process.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sched.h>
 #include <sys/single_threaded.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -17,10 +23,6 @@
 
 static const char default_name[] = "%e.%p.memprofraw";
 static const char extension[] = ".memprofraw";
-
-static char given_pattern[PATH_MAX];
-struct mp_text mp_path_pattern
-    = { .data = given_pattern, .size = sizeof given_pattern };
 
 static char start_directory[PATH_MAX];
 
@@ -59,32 +61,34 @@ append_variable (const char *variable, size_t length)
     mp_append (&name, value);
 }
 
-/* Append PATTERN to the name, expanded.  Return whether it has the process
-   id.  */
+/* Append NAME_TEMPLATE to the name, expanded.  Return whether it has the
+   process id.  */
 
 static bool
-expand (const char *pattern)
+expand (const char *name_template)
 {
   bool has_pid = false;
-  for (; *pattern; pattern++)
+  for (; *name_template; name_template++)
     {
-      const char *brace
-          = !strncmp (pattern, "%q{", 3) ? strchr (pattern, '}') : NULL;
+      const char *brace = !strncmp (name_template, "%q{", 3)
+                              ? strchr (name_template, '}')
+                              : NULL;
       if (brace)
         {
-          append_variable (pattern + 3, brace - pattern - 3);
-          pattern = brace;
+          append_variable (name_template + 3, brace - name_template - 3);
+          name_template = brace;
         }
-      else if (*pattern != '%' || !pattern[1] || !strchr ("pe%", pattern[1]))
-        mp_append_bytes (&name, pattern, 1);
-      else if (*++pattern == 'p')
+      else if (*name_template != '%' || !name_template[1]
+               || !strchr ("pe%", name_template[1]))
+        mp_append_bytes (&name, name_template, 1);
+      else if (*++name_template == 'p')
         {
           mp_append_number (&name, getpid ());
           has_pid = true;
         }
       else
-        mp_append (&name,
-                   *pattern == 'e' ? program_invocation_short_name : "%");
+        mp_append (&name, *name_template == 'e' ? program_invocation_short_name
+                                                : "%");
     }
   return has_pid;
 }
@@ -108,14 +112,15 @@ number_name (size_t stem, uint64_t number, bool had_extension)
 static void
 choose_name (void)
 {
-  const char *pattern = *given_pattern ? given_pattern : mp_compiled_pattern;
-  bool unique = expand (pattern);
+  const char *name_template
+      = *mp_path_template ? mp_path_template : mp_compiled_template;
+  bool unique = expand (name_template);
   if (name_buffer[0] != '/' || !name.length)
     {
       name.length = 0;
       mp_append (&name, start_directory);
       mp_append (&name, *start_directory ? "/" : "./");
-      expand (pattern);
+      expand (name_template);
     }
   if (name_buffer[name.length - 1] == '/')
     unique = expand (default_name);

@@ -1,10 +1,33 @@
 /* SPDX-License-Identifier: MIT */
 /* dump.c -- put a raw profile together, while the world is stopped.  */
-#include "runtime/profiler/profiler.h"
+#include "runtime/profiler/dump/dump.h"
+#include "profile/format/raw.h"
+#include "runtime/common/public-api.h"
+#include "runtime/common/support/macros.h"
+#include "runtime/common/support/mmap.h"
+#include "runtime/common/support/write.h"
+#include "runtime/profiler/contexts/context-tree.h"
+#include "runtime/profiler/contexts/raw-tables.h"
+#include "runtime/profiler/dump/compact.h"
+#include "runtime/profiler/dump/dump-file.h"
+#include "runtime/profiler/heap/allocations.h"
+#include "runtime/profiler/state/clock.h"
+#include "runtime/profiler/state/containers.h"
+#include "runtime/profiler/state/counters.h"
+#include "runtime/profiler/state/process.h"
+#include "runtime/profiler/state/threads.h"
 #include <errno.h>
+#include <unistd.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "the raw format is little-endian");
+_Static_assert(sizeof (struct mp_raw_header) == 56
+                   && sizeof (struct mp_raw_unit) == 40
+                   && sizeof (struct mp_raw_function) == 16
+                   && sizeof (struct mp_raw_frame) == 24
+                   && sizeof (struct mp_raw_call) == 12
+                   && sizeof (struct mp_raw_context) == 64,
+               "the records have the sizes that docs/formats.md gives");
 
 /* Return A + B, or UINT64_MAX if that is less.  */
 
@@ -143,13 +166,34 @@ mp_write_dump (void)
   return written;
 }
 
-bool
-mp_reset_profile (void)
+/* Start the profile afresh, and return true.  The world must be stopped.  */
+
+static bool
+reset_profile (void)
 {
   mp_epoch = mp_now ();
-  mp_clear_counters ();
+  mp_clear_counters (mp_context_count);
   for (uint32_t id = 1; id < mp_first_own_context; id++)
     mp_context (id)->inherited_accesses = 0;
   mp_restart_live_allocations (mp_epoch);
   return true;
+}
+
+bool
+mp_dump (void)
+{
+  return mp_profiled_pid == getpid () && mp_with_world_stopped (mp_write_dump);
+}
+
+int
+memprof_dump (void)
+{
+  return mp_dump () ? 0 : -1;
+}
+
+void
+memprof_reset (void)
+{
+  if (mp_profiled_pid == getpid () && !mp_is_busy ())
+    mp_with_world_stopped (reset_profile);
 }

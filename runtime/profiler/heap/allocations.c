@@ -2,8 +2,18 @@
 /* allocations.c -- the life of a block.
    glibc is called only outside mp_enter and mp_leave, since a thread that
    dumps from a signal handler may hold its locks.  */
+#include "runtime/profiler/heap/allocations.h"
+#include "profile/format/raw.h"
+#include "runtime/common/malloc-api.h"
+#include "runtime/common/support/dlsym.h"
+#include "runtime/common/support/macros.h"
+#include "runtime/profiler/contexts/context-tree.h"
 #include "runtime/profiler/heap/libc-malloc.h"
 #include "runtime/profiler/heap/shadow.h"
+#include "runtime/profiler/state/clock.h"
+#include "runtime/profiler/state/counters.h"
+#include "runtime/profiler/state/threads.h"
+#include "runtime/profiler/state/tls.h"
 #include <errno.h>
 #include <malloc.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* libc.h -- glibc's allocator, by the names that we do not replace.  */
-#ifndef MEMPROF_RUNTIME_PROFILER_STATE_LIBC_H
-#define MEMPROF_RUNTIME_PROFILER_STATE_LIBC_H
+/* libc-malloc.h -- glibc's allocator, by the names that we do not replace.  */
+#ifndef MEMPROF_RUNTIME_PROFILER_HEAP_LIBC_MALLOC_H
+#define MEMPROF_RUNTIME_PROFILER_HEAP_LIBC_MALLOC_H
 
 #include <stddef.h>
 

@@ -11,15 +11,17 @@
    file uses none and calls no other.  */
 #pragma GCC target("general-regs-only")
 
+#include "runtime/profiler/heap/sample.h"
+#include "runtime/common/support/macros.h"
+#include "runtime/profiler/contexts/context-tree.h"
 #include "runtime/profiler/heap/shadow.h"
+#include "runtime/profiler/state/clock.h"
+#include "runtime/profiler/state/options.h"
 
 enum
 {
   EXACT_UNTIL = 1 << 20
 };
-
-MP_THREAD_LOCAL uint64_t __memprof_thread_v1[MP_TLS_SLOTS];
-MP_THREAD_LOCAL uint64_t __memprof_tail_calls_v1;
 
 /* The period that the running gap was drawn for, less one.  */
 static MP_THREAD_LOCAL uint64_t drawn_period;

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* shadow.c -- keep the map from addresses to blocks.  */
 #include "runtime/profiler/heap/shadow.h"
+#include "runtime/common/support/macros.h"
+#include "runtime/common/support/mmap.h"
 
 _Atomic (struct mp_region *)
     mp_regions[1 << (MP_ADDRESS_BITS - MP_REGION_BITS)];

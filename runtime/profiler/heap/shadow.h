@@ -8,45 +8,68 @@
 #ifndef MEMPROF_RUNTIME_PROFILER_HEAP_SHADOW_H
 #define MEMPROF_RUNTIME_PROFILER_HEAP_SHADOW_H
 
-#include "runtime/profiler/profiler.h"
+#include "runtime/common/malloc-api.h"
+#include "runtime/profiler/state/counters.h"
+#include <stdatomic.h>
+#include <stdbool.h>
 
 #pragma GCC visibility push(hidden)
 
 enum
 {
-  /* Enough for what mmap gives out on every target.  */
+  /* The width of the addresses that mmap returns, on every target.  */
   MP_ADDRESS_BITS = 48,
+  /* The logarithms of the bytes that a region, a page and a mark cover.  */
   MP_REGION_BITS = 26,
   MP_PAGE_BITS = 12,
   MP_MARK_BITS = 5,
+  /* The width of the size in a header.  */
   MP_SIZE_BITS = 16,
-  /* In a header, says that a struct mp_extension lies before it.  */
+  /* This size in a header means that a struct mp_extension precedes it.  */
   MP_EXTENDED = (1 << MP_SIZE_BITS) - 1
 };
 
+/* What lies just before each allocation.  */
 struct mp_header
 {
-  /* The millisecond of its birth, shifted up over its context.  */
+  /* Its context in the low MP_CONTEXT_BITS, and above them the millisecond in
+   * which it was allocated.  */
   uint64_t time_and_context;
-  /* Its accesses, shifted up over its size.  */
+  /* Its size in the low MP_SIZE_BITS, and above them its accesses so far.  */
   _Atomic uint64_t accesses_and_size;
 };
 
+/* What lies before the header of a large or over-aligned allocation.  */
 struct mp_extension
 {
-  /* OFFSET is how far the block lies into glibc's.  */
-  uint64_t size, offset;
+  /* The size of the allocation.  */
+  uint64_t size;
+  /* Its distance from the start of glibc's chunk.  */
+  uint64_t offset;
 };
 
+_Static_assert(sizeof (struct mp_header) == MP_MALLOC_ALIGNMENT
+                   && sizeof (struct mp_extension) == MP_MALLOC_ALIGNMENT,
+               "headers preserve the alignment of glibc's chunks");
+_Static_assert(2 * sizeof (struct mp_header) == 1 << MP_MARK_BITS,
+               "a mark covers two positions for a header");
+
+/* The shadow memory of one region of the address space.  */
 struct mp_region
 {
-  /* 0, or 1 plus the 16-byte half in which a header starts.  */
+  /* For each 32 bytes: 1 or 2 if a live allocation's header is their first or
+   * second half, and otherwise 0.  */
   _Atomic uint8_t marks[1 << (MP_REGION_BITS - MP_MARK_BITS)];
+  /* For each page: the header of the allocation that extends into it from an
+   * earlier page, or NULL.  */
   _Atomic (struct mp_header *) spanning[1 << (MP_REGION_BITS - MP_PAGE_BITS)];
+  /* The first address of the region.  */
   uintptr_t start;
+  /* The next in the list of all regions.  */
   struct mp_region *next;
 };
 
+/* The shadow memory of each region, which is mapped on demand.  */
 extern _Atomic (struct mp_region *)
     mp_regions[1 << (MP_ADDRESS_BITS - MP_REGION_BITS)];
 
@@ -116,10 +139,6 @@ extern bool mp_span_pages (const struct mp_header *header, size_t skipped,
 /* Call VISIT with the header of each live block, and DATA.  */
 extern void mp_visit_allocations (void (*visit) (struct mp_header *, void *),
                                   void *data);
-
-/* Return the header of the live block that holds ADDRESS, or NULL.  This is in
-   sample.c.  */
-extern struct mp_header *mp_find_allocation (uintptr_t address);
 
 #pragma GCC visibility pop
 

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* intercept-exit.c -- write the profile before a call that ends the program
    without running its destructors.  */
-#include "runtime/profiler/profiler.h"
+#include "runtime/common/support/dlsym.h"
+#include "runtime/common/support/macros.h"
+#include "runtime/profiler/dump/dump.h"
 #include <alloca.h>
 #include <stdarg.h>
 #include <stdlib.h>

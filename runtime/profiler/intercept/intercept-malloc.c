@@ -1,7 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 /* intercept-malloc.c -- the allocation functions that requests.c leaves to us.
    operator new needs no replacing, as the C++ library's calls malloc.  */
+#include "profile/format/raw.h"
+#include "runtime/common/malloc-api.h"
+#include "runtime/common/public-api.h"
 #include "runtime/common/support/interpose.h"
+#include "runtime/common/thread-hint.h"
+#include "runtime/profiler/contexts/context-tree.h"
+#include "runtime/profiler/heap/allocations.h"
+#include "runtime/profiler/heap/sample.h"
 #include "runtime/profiler/heap/shadow.h"
 
 MP_DEFINE (void *, malloc, size_t size)

@@ -2,7 +2,13 @@
 /* intercept-signal.c -- dump when a signal ends the program, or asks for it.
    Our handler stands in for the default action only.  The program sees SIG_DFL
    in its place, may install its own, and gets ours back with SIG_DFL.  */
-#include "runtime/profiler/profiler.h"
+#include "runtime/profiler/intercept/intercept-signal.h"
+#include "runtime/common/support/dlsym.h"
+#include "runtime/common/support/macros.h"
+#include "runtime/common/support/write.h"
+#include "runtime/profiler/dump/dump.h"
+#include "runtime/profiler/state/options.h"
+#include "runtime/profiler/state/threads.h"
 #include <signal.h>
 #include <unistd.h>
 
@@ -13,8 +19,11 @@ static bool intercepted[NSIG];
    the real default back after that.  */
 static struct sigaction program_actions[NSIG];
 
-void
-mp_handle_signal (int signal)
+/* Write the profile, and then take the default action of SIGNAL unless it only
+ * requests a dump.  */
+
+static void
+handle_signal (int signal)
 {
   mp_dump ();
   if ((uint64_t) signal == mp_options.dump_signal)
@@ -43,7 +52,7 @@ default_handler (int signal)
         mp_self->deferred_signal = signal;
     }
   else
-    mp_handle_signal (signal);
+    handle_signal (signal);
 }
 
 static const struct sigaction default_action
@@ -143,6 +152,7 @@ INSTALLER (sigset)
 void
 mp_intercept_signals (void)
 {
+  mp_deferred_signal_handler = handle_signal;
   const int signals[]
       = { SIGTERM, SIGINT, SIGHUP, SIGABRT, (int) mp_options.dump_signal };
   /* The kernel ignores the default action of the first process in a container,

@@ -2,7 +2,11 @@
 /* intercept-string.c -- count the accesses of the C library's string and I/O
    functions, one for each started 8 bytes, whichever code calls them.  */
 #undef _FORTIFY_SOURCE
-#include "runtime/profiler/profiler.h"
+#include "profile/format/raw.h"
+#include "runtime/common/support/dlsym.h"
+#include "runtime/common/support/macros.h"
+#include "runtime/profiler/heap/sample.h"
+#include "runtime/profiler/state/tls.h"
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /* replaced-new.c -- notice an operator new that may hide allocations from the
    profile.  This decides only whether a message is printed.  */
-#include "runtime/profiler/profiler.h"
+#include "runtime/profiler/intercept/replaced-new.h"
+#include "runtime/common/support/macros.h"
 #include <dlfcn.h>
+#include <stddef.h>
 
 /* Return the base of the object that holds ADDRESS, or NULL.  */
 

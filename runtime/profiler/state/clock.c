@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* clock.c -- the profiler's two clocks.  */
-#include "runtime/profiler/profiler.h"
+#include "runtime/profiler/state/clock.h"
 #include <time.h>
 
 /* Every thread reads it at each allocation, so it has a cache line to

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* containers.c -- arrays and maps on memory from mmap.  */
-#include "runtime/profiler/profiler.h"
+#include "runtime/profiler/state/containers.h"
+#include "runtime/common/support/mmap.h"
 
 enum
 {

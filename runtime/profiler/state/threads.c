@@ -3,7 +3,12 @@
    A thread marks itself busy with a plain store.  The rare thread that stops
    the world pays for the ordering, with membarrier.  Nothing is locked around
    fork, where any lock could close a cycle with one of the C library's.  */
-#include "runtime/profiler/profiler.h"
+#include "runtime/profiler/state/threads.h"
+#include "runtime/common/support/macros.h"
+#include "runtime/common/support/mmap.h"
+#include "runtime/common/support/write.h"
+#include "runtime/profiler/state/clock.h"
+#include "runtime/profiler/state/counters.h"
 #include <errno.h>
 #include <linux/membarrier.h>
 #include <pthread.h>
@@ -14,6 +19,7 @@
 MP_THREAD_LOCAL struct mp_thread *mp_self;
 _Atomic (struct mp_thread *) mp_threads;
 _Atomic bool mp_world_stopped;
+void (*mp_deferred_signal_handler) (int);
 
 static _Atomic bool tables_locked;
 static MP_THREAD_LOCAL bool thread_exiting;
@@ -140,7 +146,7 @@ mp_after_leaving (struct mp_thread *self)
   if (self->temporary && !self->ignoring)
     release_thread_state (self);
   if (signal)
-    mp_handle_signal (signal);
+    mp_deferred_signal_handler (signal);
 }
 
 void
@@ -224,11 +230,11 @@ mp_make_counters (struct mp_thread *self, uint32_t context)
 }
 
 void
-mp_clear_counters (void)
+mp_clear_counters (uint32_t context_count)
 {
   for (struct mp_thread *thread = atomic_load (&mp_threads); thread;
        thread = thread->next)
-    for (uint32_t i = 0; i * MP_CHUNK_LENGTH < mp_context_count; i++)
+    for (uint32_t i = 0; i * MP_CHUNK_LENGTH < context_count; i++)
       {
         mp_free_pages (thread->counters[i],
                        MP_CHUNK_LENGTH * sizeof (struct mp_counters));

@@ -2,7 +2,11 @@
 /* allocator.c -- the allocator, from malloc and free down, under the traffic
    of several threads.  MEMPROF_ALLOC_OPTIONS chooses between the fast paths
    and those that keep statistics.  */
-#include "runtime/allocator/allocator.h"
+#include "runtime/allocator/allocate.h"
+#include "runtime/allocator/cold-arena.h"
+#include "runtime/allocator/options.h"
+#include "runtime/common/public-api.h"
+#include "runtime/common/support/macros.h"
 #include "testsuite/unit/races/traffic.h"
 #include <inttypes.h>
 #include <stdio.h>

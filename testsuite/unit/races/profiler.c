@@ -1,8 +1,20 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* profiler.c -- the profiler's blocks, contexts, fingerprint and dumps, under
    the traffic of several threads.  */
-#include "runtime/profiler/profiler.h"
+#include "profile/format/raw.h"
+#include "runtime/common/malloc-api.h"
+#include "runtime/common/support/write.h"
+#include "runtime/profiler/contexts/modules.h"
+#include "runtime/profiler/contexts/unwind.h"
+#include "runtime/profiler/dump/dump-file.h"
+#include "runtime/profiler/dump/dump.h"
+#include "runtime/profiler/heap/allocations.h"
 #include "runtime/profiler/heap/libc-malloc.h"
+#include "runtime/profiler/heap/sample.h"
+#include "runtime/profiler/state/containers.h"
+#include "runtime/profiler/state/options.h"
+#include "runtime/profiler/state/threads.h"
+#include "runtime/profiler/state/tls.h"
 #include "testsuite/unit/races/traffic.h"
 #include <inttypes.h>
 #include <malloc.h>
@@ -62,13 +74,6 @@ __libc_free (void *ptr)
 
 const char mp_library_name[] = "profiler";
 struct mp_options mp_options = { .max_depth = 8, .sample_period = 1 };
-bool mp_forked;
-
-void
-mp_handle_signal (int signal)
-{
-  require (!signal, "no signal comes");
-}
 
 size_t
 mp_backtrace (void **addresses, size_t limit)

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MIT */
+/* cold-tcache.h -- allocate and free cold memory, through each thread's cache.
+ */
+#ifndef MEMPROF_RUNTIME_ALLOCATOR_COLD_TCACHE_H
+#define MEMPROF_RUNTIME_ALLOCATOR_COLD_TCACHE_H
+
+#include <stddef.h>
+
+#pragma GCC visibility push(hidden)
+
+/* Return SIZE cold bytes that this thread has at hand, or NULL.  */
+extern void *mp_cold_cache_pop (size_t size);
+
+/* Return SIZE cold bytes, with more FLAGS of mallocx, or NULL.  */
+extern void *mp_cold_allocate (size_t size, int flags);
+
+/* Return the cold PTR with a new SIZE, still cold, or NULL.  */
+extern void *mp_cold_reallocate (void *ptr, size_t size);
+
+/* Free the cold PTR.  */
+extern void mp_cold_release (void *ptr);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: MIT */
+/* raw-tables.h -- the tables of the raw profile, as they grow during the run.
+ * To use them, lock the tables or stop the world.  */
+#ifndef MEMPROF_RUNTIME_PROFILER_CONTEXTS_RAW_TABLES_H
+#define MEMPROF_RUNTIME_PROFILER_CONTEXTS_RAW_TABLES_H
+
+#include "profile/format/raw.h"
+#include "runtime/profiler/state/containers.h"
+#include <stdbool.h>
+
+#pragma GCC visibility push(hidden)
+
+/* The tables of a raw profile, in the order of its header.  */
+enum mp_raw_table
+{
+  MP_RAW_STRINGS,
+  MP_RAW_UNITS,
+  MP_RAW_FUNCTIONS,
+  MP_RAW_FRAMES,
+  MP_RAW_CALLS,
+  MP_RAW_TABLES
+};
+
+extern struct mp_array mp_raw_tables[MP_RAW_TABLES];
+
+/* Return the index in the raw tables of CALLSITE's innermost frame.  */
+extern uint32_t mp_intern_frames (const struct mp_table_callsite *callsite);
+
+/* Add the registered units to the raw tables.  Return the offset of the string
+   PROGRAM there.  */
+extern uint32_t mp_intern_units (const char *program);
+
+/* Return whether a function in the raw tables is an operator new.  */
+extern bool mp_saw_operator_new (void);
+
+/* Forget where the records were copied from, since a module is gone.  */
+extern void mp_clear_intern_map (void);
+
+/* Likewise if that map may be half-changed.  */
+extern void mp_discard_intern_map (void);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: MIT */
+/* options.c -- read MEMPROF_OPTIONS.  */
+#include "runtime/profiler/state/options.h"
+#include "runtime/common/support/format.h"
+#include "runtime/common/support/macros.h"
+#include "runtime/common/support/options.h"
+#include "runtime/common/support/write.h"
+#include <limits.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct mp_options mp_options = { .max_depth = 512, .sample_period = 4096 };
+char mp_path_template[PATH_MAX];
+
+/* Return the signal that NAME gives by number or by name, or 0.  */
+
+static int
+parse_signal (const char *name)
+{
+  char *end;
+  long number = strtol (name, &end, 10);
+  if (!*end)
+    return number > 0 && number < NSIG ? (int) number : 0;
+  name += strncmp (name, "SIG", 3) ? 0 : 3;
+  for (int signal = 1; signal < NSIG; signal++)
+    if (sigabbrev_np (signal) && !strcmp (sigabbrev_np (signal), name))
+      return signal;
+  return 0;
+}
+
+void
+mp_read_profiler_options (void)
+{
+  struct mp_text path
+      = { .data = mp_path_template, .size = sizeof mp_path_template };
+  char signal_name[32] = "";
+  struct mp_text signal = { .data = signal_name, .size = sizeof signal_name };
+  const struct mp_option options[] = {
+    { "path", .text = &path },
+    { "dump_signal", .text = &signal },
+    { "dump_interval_ms", &mp_options.dump_interval_ms,
+      .maximum = UINT32_MAX },
+    { "max_depth", &mp_options.max_depth, .maximum = MP_MAX_DEPTH },
+    { "sample_period", &mp_options.sample_period, .maximum = 1 << 20 },
+  };
+  mp_parse_options ("MEMPROF_OPTIONS", options, MP_COUNT_OF (options));
+  mp_options.max_depth += !mp_options.max_depth;
+  mp_options.sample_period += !mp_options.sample_period;
+  mp_options.dump_signal = *signal_name ? parse_signal (signal_name) : 0;
+  if (*signal_name && !mp_options.dump_signal)
+    mp_message ("MEMPROF_OPTIONS: ignoring dump_signal=", signal_name,
+                "; it takes a signal such as USR1", NULL);
+}

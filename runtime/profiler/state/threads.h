@@ -1,0 +1,134 @@
+/* SPDX-License-Identifier: MIT */
+/* threads.h -- each thread's state, and stopping all threads for a dump.  */
+#ifndef MEMPROF_RUNTIME_PROFILER_STATE_THREADS_H
+#define MEMPROF_RUNTIME_PROFILER_STATE_THREADS_H
+
+#include "runtime/common/support/macros.h"
+#include "runtime/profiler/state/counters.h"
+#include "runtime/profiler/state/options.h"
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#pragma GCC visibility push(hidden)
+
+/* Each thread caches 2 to this power contexts.  */
+#define MP_CONTEXT_CACHE_BITS 11
+
+/* The profiler's state for one thread.  It is never freed: when the thread
+ * exits, a later one takes it over, with its counters.  */
+struct mp_thread
+{
+  /* How many calls of mp_enter have not had their mp_leave yet.  */
+  _Atomic uint32_t busy;
+  /* A signal that arrived while the thread was busy, or 0.  */
+  _Atomic int deferred_signal;
+  /* The allocations that have not been added to mp_logical_time yet.  */
+  uint32_t pending_ticks;
+  /* Whether its allocations are the profiler's own, and so not profiled.  */
+  bool ignoring;
+  /* Whether an exiting thread holds this state for one operation only.  */
+  bool temporary;
+  /* Whether any thread holds this state.  */
+  _Atomic bool in_use;
+  /* The next state in mp_threads.  */
+  struct mp_thread *next;
+  /* A direct-mapped cache of contexts.  The key combines the context hash with
+   * the hint.  */
+  struct mp_cached_context
+  {
+    uint64_t key, context;
+  } context_cache[1 << MP_CONTEXT_CACHE_BITS];
+  /* The counters of each context, in chunks that are mapped on demand.  */
+  struct mp_counters *counters[MP_CHUNKS];
+  /* Scratch space for unwinding the stack.  */
+  void *addresses[2 * MP_MAX_DEPTH];
+};
+
+/* This thread's state, or NULL if it has none yet.  */
+extern MP_THREAD_LOCAL struct mp_thread *mp_self;
+
+/* The list of all states.  */
+extern _Atomic (struct mp_thread *) mp_threads;
+
+/* Whether a thread is in mp_with_world_stopped.  */
+extern _Atomic bool mp_world_stopped;
+
+/* The function to which mp_leave passes a deferred signal.  Set it before
+ * deferring one.  */
+extern void (*mp_deferred_signal_handler) (int signal);
+
+/* Return this thread's state, which it had none of; NULL if memory is out.  */
+extern struct mp_thread *mp_acquire_thread_state (void);
+
+/* The slow paths of mp_enter and mp_leave for SELF.  */
+extern void mp_wait_for_resume (struct mp_thread *self);
+extern void mp_after_leaving (struct mp_thread *self);
+
+/* Begin to change what a dump reads, and return this thread's state, or NULL.
+   Until mp_leave, wait for nothing but mp_lock_tables.  */
+
+static inline struct mp_thread *
+mp_enter (void)
+{
+  struct mp_thread *self = mp_self;
+  if (MP_UNLIKELY (!self) && !(self = mp_acquire_thread_state ()))
+    return NULL;
+  atomic_store_explicit (
+      &self->busy,
+      atomic_load_explicit (&self->busy, memory_order_relaxed) + 1,
+      memory_order_relaxed);
+  /* mp_stop_world makes this a real fence.  */
+  atomic_signal_fence (memory_order_seq_cst);
+  if (MP_UNLIKELY (
+          atomic_load_explicit (&mp_world_stopped, memory_order_acquire)))
+    mp_wait_for_resume (self);
+  return self;
+}
+
+/* End what mp_enter began for SELF.  */
+
+static inline void
+mp_leave (struct mp_thread *self)
+{
+  atomic_store_explicit (
+      &self->busy,
+      atomic_load_explicit (&self->busy, memory_order_relaxed) - 1,
+      memory_order_release);
+  atomic_signal_fence (memory_order_seq_cst);
+  if (MP_UNLIKELY (self->temporary
+                   | atomic_load_explicit (&self->deferred_signal,
+                                           memory_order_relaxed)))
+    mp_after_leaving (self);
+}
+
+/* Leave this thread's allocations out of the profile, or stop that, as IGNORE
+   says.  */
+extern void mp_ignore_allocations (bool ignore);
+
+/* Return whether this thread is between mp_enter and mp_leave.  */
+extern bool mp_is_busy (void);
+
+/* Call ACTION with signals blocked and no other thread between mp_enter and
+   mp_leave.  Return what it does.  */
+extern bool mp_with_world_stopped (bool (*action) (void));
+
+/* Guard the tables of sites.c, records.c and contexts.c.  */
+extern void mp_lock_tables (void);
+extern void mp_unlock_tables (void);
+
+/* Make room for the tally of CONTEXT in SELF, and return it, or NULL.  */
+extern struct mp_counters *mp_make_counters (struct mp_thread *self,
+                                             uint32_t context);
+
+/* Set all tallies to zero.  */
+extern void mp_clear_counters (uint32_t context_count);
+
+/* Forget the parent's threads in a forked child.  Return whether one of them
+   was changing the tables.  */
+extern bool mp_drop_parent_threads (void);
+
+#pragma GCC visibility pop
+
+#endif
