@@ -17,9 +17,9 @@
 
 __BEGIN_DECLS
 
-/* These do as their namesakes, with a HINT.  Plain free releases what they
-   return.  memprof_realloc moves a block to the heap that HINT names, while
-   plain realloc leaves it where it is.  */
+/* These behave like the standard functions, but take a HINT.  Plain free
+   releases what they return.  memprof_realloc moves an allocation to the heap
+   that HINT names, while plain realloc leaves it in its heap.  */
 extern void *memprof_malloc (size_t size, uint8_t hint)
     __attribute__ ((__malloc__, __alloc_size__ (1)));
 extern void *memprof_calloc (size_t count, size_t size, uint8_t hint)
@@ -33,14 +33,14 @@ extern int memprof_posix_memalign (void **pointer, size_t alignment,
                                    size_t size, uint8_t hint);
 
 /* Return nonzero if POINTER is in the cold heap or, under the profiler, in a
-   live block that got a cold hint.  */
+   live allocation that got a cold hint.  */
 extern int memprof_is_cold (const void *pointer);
 
 /* Write the profile so far, replacing this process's earlier one.  Return 0,
    or -1 if it could not be written.  Without the profiler, do nothing.  */
 extern int memprof_dump (void);
 
-/* Start the profile afresh, as if each live block were allocated now.
+/* Start the profile afresh, as if each live allocation were allocated now.
    Without the profiler, do nothing.  */
 extern void memprof_reset (void);
 

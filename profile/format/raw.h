@@ -14,14 +14,15 @@
 #define MP_CALLSITES_SECTION "memprof_sites_v1"
 
 /* Before a call that may allocate, instrumented code multiplies its thread's
-   path hash by this odd number and adds the site's increment.  */
+   context hash by this odd number and adds the callsite's increment.  */
 #define MP_CONTEXT_HASH_MULTIPLIER 0x5bd1e995U
 
-/* The hash of callers that the profile will not have.  */
+/* The context hash that stands for the callers that a truncated stack
+   omits.  */
 #define MP_TRUNCATED_CONTEXT_HASH 0x6375742063616c6cU
 
-/* Instrumented code keeps the frames of this many tail calls in a row. Further
-   ones are jumps, which set the hash to MP_TRUNCATED_CONTEXT_HASH.  */
+/* Instrumented code keeps the frames of this many consecutive tail calls.
+   Further ones are jumps, which set the hash to MP_TRUNCATED_CONTEXT_HASH.  */
 #define MP_MAX_TAIL_CALLS 64
 
 enum mp_tls_slot
@@ -39,40 +40,53 @@ enum mp_function_flags
 
 enum mp_call_flags
 {
-  /* The callee is malloc, operator new or one of their kin.  */
+  /* The callee is malloc, operator new or a similar function.  */
   MP_CALL_ALLOCATOR = 1,
   /* The call was inlined from a body that a library defines.  */
   MP_CALL_IN_LIBRARY = 2,
-  /* Only in a raw profile: foreign code called this call's function.  */
+  /* Only in a raw profile: uninstrumented code called this call's
+     function.  */
   MP_CALL_FROM_UNINSTRUMENTED = 4,
-  /* Only in a raw profile: this stands for callers that were cut off.  */
+  /* Only in a raw profile: this stands for the callers of a truncated
+     stack.  */
   MP_CALL_TRUNCATED = 8
 };
 
+/* A function.  */
 struct mp_table_function
 {
+  /* References to its linkage name, its file and its callsite signature.  */
   int32_t name, file, signature;
+  /* A set of enum mp_function_flags.  */
   uint32_t flags;
 };
 
+/* The source location of a call, at one level of inlining.  */
 struct mp_table_frame
 {
+  /* References to the function and the file that contain the call.  */
   int32_t function, file;
+  /* The line in that file.  */
   uint32_t line;
+  /* The line, counted from the function's first.  */
   int32_t line_offset;
+  /* The column in that line.  */
   uint32_t column;
   /* The frame into which this one's function is inlined.  */
   int32_t outer;
 };
 
+/* A call that may allocate.  */
 struct mp_table_callsite
 {
+  /* References to the code after the call, and to its innermost frame.  */
   int32_t return_address, frame;
+  /* What it adds to the context hash, and a set of enum mp_call_flags.  */
   uint32_t increment, flags;
 };
 
-/* A unit that moved is recognised by the greatest GUIDs of its functions.  The
-   last sample is the sum of them all.  */
+/* A unit that has moved is recognised by its fingerprint: the greatest GUIDs
+   of its functions, and then the sum of all its GUIDs.  */
 #define MP_FINGERPRINT_LENGTH 4
 
 /* The raw profile: a header, then the strings and each table in the header's
@@ -83,34 +97,45 @@ struct mp_table_callsite
 #define MP_RAW_VERSION 1
 #define MP_RAW_NONE UINT32_MAX
 
-/* The hint of a block that got none.  */
+/* The hint of an allocation that got none.  */
 #define MP_RAW_NO_HINT 256
 
 /* Hints below this one are cold.  */
 #define MP_MIN_NOTCOLD_HINT 128
 
-/* Residencies count in this fraction of a byte.  */
+/* Lifetime-weighted bytes are multiplied by this, to keep their fraction.  */
 #define MP_WEIGHTED_BYTES_SCALE 256
 
+/* A string is an offset into the strings, and any other reference is an index
+   into its table, or MP_RAW_NONE.  */
 struct mp_raw_header
 {
+  /* MP_RAW_MAGIC.  */
   char magic[MP_MAGIC_BYTES];
+  /* MP_RAW_VERSION, and the program's name.  */
   uint32_t version, program;
+  /* The length of the file, and of the run.  */
   uint64_t file_size, run_ms;
+  /* The size of the strings, and the number of records in each table.  */
   uint32_t string_bytes, units, functions, frames, calls, contexts;
 };
 
+/* An instrumented translation unit.  */
 struct mp_raw_unit
 {
+  /* The path of its source, and zero.  */
   uint32_t path, reserved;
+  /* See MP_FINGERPRINT_LENGTH.  */
   uint64_t fingerprint[MP_FINGERPRINT_LENGTH];
 };
 
+/* A copy of a struct mp_table_function.  */
 struct mp_raw_function
 {
   uint32_t name, file, signature, flags;
 };
 
+/* A copy of a struct mp_table_frame.  */
 struct mp_raw_frame
 {
   uint32_t function, file, line;
@@ -118,15 +143,21 @@ struct mp_raw_frame
   uint32_t column, outer;
 };
 
+/* A node in the tree of calls.  */
 struct mp_raw_call
 {
+  /* Its innermost frame, its parent, and a set of enum mp_call_flags.  */
   uint32_t frame, caller, flags;
 };
 
+/* The allocations of one call stack with one hint.  */
 struct mp_raw_context
 {
+  /* The innermost call, and the hint or MP_RAW_NO_HINT.  */
   uint32_t call, hint;
+  /* Sums over the allocations.  */
   uint64_t count, bytes, accesses, lifetime_ms, density;
+  /* Their lifetime-weighted bytes, by logical time and by wall time.  */
   uint64_t logical_weighted_bytes, wall_weighted_bytes;
 };
 

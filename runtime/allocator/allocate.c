@@ -24,7 +24,7 @@ MP_THREAD_LOCAL void *(*mp_thread_malloc) (size_t) = slow_malloc;
 /* Whether this thread has allocated since start-up.  */
 static MP_THREAD_LOCAL bool thread_initialized;
 
-/* Prepare this thread's arenas, and give it the quick way to malloc.  */
+/* Prepare this thread's arenas, and switch it to the fast path of malloc.  */
 
 static void
 init_thread (void)
@@ -60,7 +60,7 @@ wants_cold (unsigned hint)
 void *
 mp_allocate (size_t size, size_t alignment, unsigned hint, bool clear)
 {
-  /* jemalloc's flags take no more.  */
+  /* jemalloc's flags cannot express a larger alignment.  */
   if (MP_UNLIKELY (alignment > PTRDIFF_MAX))
     return finish_allocation (NULL, size);
   int flags = (alignment > sizeof (void *) ? MALLOCX_ALIGN (alignment) : 0)
@@ -81,7 +81,7 @@ mp_allocate (size_t size, size_t alignment, unsigned hint, bool clear)
   return finish_allocation (ptr, size);
 }
 
-/* Do as malloc with SIZE, for a thread that has no quicker way.  */
+/* Do as malloc with SIZE, for a thread that is not on the fast path.  */
 
 static void *
 slow_malloc (size_t size)
@@ -107,9 +107,10 @@ release (void *ptr)
     mp_notcold_release (ptr);
 }
 
-/* Return whether the cold PTR stays cold when a realloc to SIZE hints
-   otherwise.  Two calls with different hints may take turns to append to one
-   buffer.  Leaving only when it must be copied anyway keeps that linear.  */
+/* Return whether the cold PTR stays cold when a realloc to SIZE has a notcold
+   hint.  Two calls with different hints may take turns to append to one
+   buffer.  Moving it only when it must be copied anyway keeps the cost
+   linear.  */
 
 static bool
 stays_cold (void *ptr, size_t size)

@@ -10,8 +10,8 @@
 
 #pragma GCC visibility push(hidden)
 
-/* Where requests go.  init.c fills this in, and it is constant from then on.
- */
+/* Where requests go.  init.c fills this in, and it is constant from then
+   on.  */
 struct mp_dispatch
 {
   /* Whether the program's malloc and free are ours.  If not, and until

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* cold-arena.c -- the arena of cold blocks, and its range of addresses.  */
+/* cold-arena.c -- the arena of cold allocations, and its range of
+   addresses.  */
 #include "runtime/allocator/cold-arena.h"
 #include "runtime/allocator/options.h"
 #include "runtime/allocator/thp.h"
@@ -20,7 +21,8 @@
 #define MAX_RANGE_BYTES ((size_t) 1 << 42)
 #define MIN_RANGE_BYTES ((size_t) 1 << 22)
 
-/* Under a limit on address space, the range takes at most this part.  */
+/* If address space is limited, the range takes at most the limit divided by
+   this.  */
 enum
 {
   LIMIT_DIVISOR = 8
@@ -141,8 +143,8 @@ reserve_range (void)
   return false;
 }
 
-/* Make the cold arena.  It gets its hooks afterwards, so that its own
-   bookkeeping stays out of the cold range.  */
+/* Create the cold arena.  It gets its hooks afterwards, so that its metadata
+   stays out of the cold range.  */
 
 static void
 create_arena (void)

@@ -18,14 +18,15 @@ struct mp_range
 {
   /* The first address.  */
   _Atomic uintptr_t start;
-  /* The length in bytes.  It is set last, which publishes the other fields. */
+  /* The length in bytes.  It is set last, which publishes the other
+     fields.  */
   _Atomic size_t size;
   /* The page map: for each page, the bin in cold-tcache.c of the allocations
    * that start there.  */
   _Atomic uint8_t *page_bins;
 };
 
-/* Empty until the first cold block.  */
+/* The cold heap's range, which is empty until the first cold request.  */
 extern struct mp_range mp_cold_range;
 
 /* Return whether POINTER is in the cold heap.  */
@@ -39,7 +40,7 @@ mp_is_cold (const void *pointer)
                                        memory_order_relaxed);
 }
 
-/* Return the note for the page of POINTER, which is cold.  */
+/* Return the entry of the page map for POINTER, which is cold.  */
 
 static inline _Atomic uint8_t *
 mp_cold_page_bin (const void *pointer)
@@ -55,7 +56,7 @@ mp_cold_page_bin (const void *pointer)
    or 0 if there can be none.  */
 extern int mp_cold_arena (void);
 
-/* Give the kernel the chosen advice on the cold heap.  */
+/* Pass the option "advise" to madvise for the cold heap.  */
 extern void mp_advise_cold_heap (void);
 
 #pragma GCC visibility pop

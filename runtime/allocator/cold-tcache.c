@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* cold-tcache.c -- each thread's cache of cold blocks.
-   jemalloc has fast paths only for its default cache, so a few freed blocks of
-   each small size wait here.  Behind them is one of jemalloc's explicit
-   caches, of which there are 4093; further threads do without.  */
+/* cold-tcache.c -- each thread's cache of cold allocations.
+   jemalloc has fast paths only for its default cache, so a few freed
+   allocations of each small size are kept here.  Behind them is one of
+   jemalloc's explicit caches.  There are only 4093 of those, and further
+   threads have no cache.  */
 #include "runtime/allocator/cold-tcache.h"
 #include "runtime/allocator/cold-arena.h"
 #include "runtime/common/support/macros.h"
@@ -12,7 +13,7 @@
 enum
 {
   GRANULE = 16,
-  /* Bin N holds blocks of N granules.  Bin 0 stays empty.  */
+  /* Bin N holds allocations of N granules.  Bin 0 stays empty.  */
   BINS = 1024 / GRANULE + 1,
   BIN_CAPACITY = 24
 };
@@ -23,7 +24,7 @@ struct cache
   int flags;
   /* The index of the explicit tcache of jemalloc behind this cache.  */
   unsigned index;
-  /* How many more blocks each bin takes, and a list of those that it has.  */
+  /* How many more allocations each bin can take.  */
   uint8_t free_slots[BINS];
   /* The free allocations of each bin, linked through their first words.  */
   void *free_lists[BINS];
@@ -56,7 +57,7 @@ destroy_cache (void *unused)
   mallctl ("tcache.destroy", NULL, NULL, &cache.index, sizeof cache.index);
 }
 
-/* Make what all the caches share.  */
+/* Initialize the data that all the caches share.  */
 
 static void
 prepare_caches (void)
@@ -66,8 +67,8 @@ prepare_caches (void)
     bin_for[granules] = nallocx (granules * GRANULE, 0) / GRANULE;
 }
 
-/* Give this thread its flags, and return them; 0 if there is no cold
-   arena.  */
+/* Create this thread's cache.  Return its flags for mallocx, or 0 if there is
+   no cold arena.  */
 
 static __attribute__ ((noinline)) int
 create_cache (void)
@@ -76,7 +77,7 @@ create_cache (void)
   int arena = mp_cold_arena ();
   if (!arena)
     return 0;
-  /* First, since pthread_setspecific may allocate.  */
+  /* Set the flags first, since pthread_setspecific may allocate.  */
   cache.flags = arena | MALLOCX_TCACHE_NONE;
   pthread_once (&once, prepare_caches);
   size_t size = sizeof cache.index;
@@ -90,7 +91,7 @@ create_cache (void)
   return cache.flags;
 }
 
-/* Return the flags of mallocx for this thread's cold blocks, or 0.  */
+/* Return the flags of mallocx for this thread's cold allocations, or 0.  */
 
 static inline int
 cold_flags (void)
@@ -108,8 +109,9 @@ bin_of_request (size_t size)
              : 0;
 }
 
-/* Note that PTR, which may be NULL, belongs in BIN, and return it.  All the
-   blocks that start in a page have one size.  */
+/* Record in the page map that PTR, which may be NULL, belongs in BIN, and
+   return it.  All the allocations that start in one page have the same size
+   class.  */
 
 static void *
 record_bin (void *ptr, unsigned bin)

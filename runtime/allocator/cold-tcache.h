@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* cold-tcache.h -- allocate and free cold memory, through each thread's cache.
- */
+/* cold-tcache.h -- allocate and free cold memory, through each thread's
+   cache.  */
 #ifndef MEMPROF_RUNTIME_ALLOCATOR_COLD_TCACHE_H
 #define MEMPROF_RUNTIME_ALLOCATOR_COLD_TCACHE_H
 
@@ -8,7 +8,7 @@
 
 #pragma GCC visibility push(hidden)
 
-/* Return SIZE cold bytes that this thread has at hand, or NULL.  */
+/* Return SIZE cold bytes from this thread's cache, or NULL if it has none.  */
 extern void *mp_cold_cache_pop (size_t size);
 
 /* Return SIZE cold bytes, with more FLAGS of mallocx, or NULL.  */

@@ -14,10 +14,11 @@
 
 static struct mp_timer advice_timer = { .action = mp_advise_cold_heap };
 
-/* The blocks that the probe saw us return and get back.  */
+/* The pointers that our malloc returned and our free received in the
+   probe.  */
 static void *volatile probed_malloc, *volatile probed_free;
 
-/* Do as malloc with SIZE, and as free with PTR, and take note.  */
+/* Do as malloc with SIZE, and as free with PTR, and record the pointer.  */
 
 static void *
 probing_malloc (size_t size)
@@ -32,9 +33,9 @@ probing_free (void *ptr)
   mp_notcold_release (ptr);
 }
 
-/* Return whether a block of the program's malloc is ours, unchanged, and comes
-   back to us from its free.  The symbols' addresses would not tell, since a
-   program may have stubs of its own for them.  */
+/* Return whether the program's malloc returns our pointer unchanged, and its
+   free passes that back to us.  Comparing the functions' addresses would not
+   tell, since a program may have its own stubs for them.  */
 
 static bool
 probe_ownership (void)

@@ -1,5 +1,36 @@
 /* SPDX-License-Identifier: MIT */
-/* override.c -- malloc and free, with their fast paths.  */
+/* override.c -- libmemprof-alloc's malloc and free.
+
+   This library keeps cold allocations off the pages of all others.  jemalloc
+   does the allocating.  Cold allocations come from an arena of their own,
+   whose pages lie in one reserved address range, so a single comparison tells
+   whether a pointer is cold.  free and realloc must make that comparison, or a
+   cold allocation would enter jemalloc's default thread cache and be reused
+   for a notcold request.
+
+   A request passes through these stages.
+
+   1. Hinted code stores a thread-local hint and calls the ordinary allocation
+   function, which ends up here or in common/malloc-api.c.  common/forward.h
+   explains why.
+
+   2. Without a cold hint, malloc jumps to jemalloc's malloc.  Otherwise
+   allocate.c chooses the heap.  It obeys hints only if the program's malloc
+   and free are both ours, which init.c tests at start-up.
+
+   3. cold-tcache.c serves a cold request from the thread's cache, or else from
+   the cold arena.
+
+   4. cold-arena.c gives that arena its pages, and thp.c asks for huge pages
+   for the other arenas.
+
+   The options and the dispatch table are set at start-up and are constant
+   afterwards.  The cold arena, its range and its page map are created by the
+   first cold request and last as long as the process.  A thread's cache lasts
+   from its first use of the cold heap until the thread exits.  A thread-local
+   hint lasts for one call.  The library adds no header to an allocation.
+
+   Shared objects link libmemprof-fallback instead; see fallback.c.  */
 #include "profile/format/raw.h"
 #include "runtime/allocator/allocate.h"
 #include "runtime/allocator/cold-arena.h"
@@ -16,7 +47,7 @@
 
 const unsigned mp_min_default_hint = MP_MIN_NOTCOLD_HINT;
 
-/* Do as malloc with SIZE, where the request may have a hint after all.  */
+/* Do as malloc with SIZE, for a thread that has a thread-local hint.  */
 
 static __attribute__ ((noinline)) void *
 malloc_with_thread_hint (size_t size)

@@ -17,9 +17,10 @@ static const char *const reason_texts[MP_IGNORE_REASONS] = {
                       "its calls of malloc get the hints",
   [MP_NO_COLD_MEMORY]
   = "the cold heap could not grow; raise the limit on address space",
-  [MP_THREAD_EXITING] = "they came from the destructors of a thread's keys",
+  [MP_THREAD_EXITING]
+  = "they came from pthread key destructors of an exiting thread",
   [MP_NOT_LOADED] = "only a shared object was built with hints; link the "
-                    "program with the words of "
+                    "program with the flags from "
                     "'memprof flags', or preload libmemprof-alloc",
 };
 

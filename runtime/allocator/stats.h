@@ -30,7 +30,7 @@ extern void mp_count_allocation (size_t size, bool cold);
 /* Count a request whose HINT was ignored because of REASON.  */
 extern void mp_count_ignored (unsigned hint, enum mp_ignore_reason reason);
 
-/* Have the statistics give REASON even if no hint is ignored for it.  */
+/* Make the statistics list REASON even if no cold hint is ignored for it.  */
 extern void mp_note_ignore_reason (enum mp_ignore_reason reason);
 
 /* Print the counts, and set them to zero.  */

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* thp.c -- put the hot heap on huge pages once it is large.
+/* thp.c -- put the notcold heap on transparent huge pages once it is large.
    jemalloc's own thp:always costs a small program megabytes for each thread.
-   Here an arena's first extents stay on small pages, so that the waste of a
-   huge page is a small part of what the arena holds.  */
+   Here an arena's first extents stay on small pages, so that a partly used
+   huge page wastes only a small share of the arena.  */
 #include "runtime/allocator/thp.h"
 #include "runtime/allocator/options.h"
 #include "runtime/common/support/format.h"
@@ -64,7 +64,7 @@ allocate_extent (extent_hooks_t *hooks, void *wanted, size_t size,
   return extent;
 }
 
-/* Give our hooks to ARENA, unless it has them.  */
+/* Install our hooks in ARENA, unless it has them.  */
 
 static void
 install_hooks (unsigned arena)
@@ -74,8 +74,8 @@ install_hooks (unsigned arena)
     mp_set_hooks (arena, &thp_hooks);
 }
 
-/* Make our hooks from jemalloc's, and give them to the arena that it keeps for
-   very large blocks.  That exists only once one was asked for.  */
+/* Derive our hooks from jemalloc's, and install them in its arena for oversize
+   allocations.  That arena exists only after such a request, so make one.  */
 
 static void
 prepare_hooks (void)

@@ -8,11 +8,11 @@
 
 #pragma GCC visibility push(hidden)
 
-/* Apply the huge_pages setting to the arenas that this thread allocates
+/* Apply the option huge_pages to the arenas that this thread allocates
    from.  */
 extern void mp_install_thp_hooks (void);
 
-/* Give ARENA the extent HOOKS.  Return whether it took them.  */
+/* Install the extent HOOKS in ARENA.  Return whether that succeeded.  */
 extern bool mp_set_hooks (unsigned arena, extent_hooks_t *hooks);
 
 #pragma GCC visibility pop

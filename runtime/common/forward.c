@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 /* forward.c -- the functions that hinted code calls.
-   If PLAIN throws before it calls malloc, the hint stays pending and can
+   If PLAIN throws before it calls malloc, the one-shot hint stays set and can
    misplace one allocation of that size.  A cleanup would need the process's
    unwinder, which C programs do not load.  */
 #include "runtime/common/forward.h"
 #include "runtime/common/support/macros.h"
 #include "runtime/common/thread-hint.h"
 
-/* Withdraw HINT, if the plain function of FAMILY has not taken it.  */
+/* Clear the one-shot HINT, if the plain function of FAMILY has not used
+   it.  */
 
 static inline void
 clear_one_shot_hint (uint8_t hint, enum mp_allocation_family family)

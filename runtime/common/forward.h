@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* forward.h -- pass a hinted request to the function that the plain call would
-   have reached.
+/* forward.h -- pass a hinted request to the function that the unhinted call
+   would have reached.
 
    Only the linker knows which function that is: it may be a hidden operator
-   new, or a wrapper that --wrap has put in place.  So the caller takes the
-   address of the plain function and passes it as PLAIN, and the hint waits in
-   a thread-local word until our malloc picks it up.  Whatever frees the memory
-   is then the counterpart of what allocated it.  */
+   new, or a wrapper that --wrap has put in place.  So the caller passes the
+   address of the unhinted function as PLAIN, and the hint is stored as a
+   one-shot hint until our malloc reads it.  The function that frees the memory
+   then always matches the one that allocated it.  */
 #ifndef MEMPROF_RUNTIME_COMMON_FORWARD_H
 #define MEMPROF_RUNTIME_COMMON_FORWARD_H
 

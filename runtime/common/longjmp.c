@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* longjmp.c -- end the scope that a longjmp may leave.  If the jump stays
-   inside it after all, that loses a hint and never invents one.  */
+/* longjmp.c -- end the hint region that a longjmp may leave.  If the jump
+   stays inside the region, a hint is lost, but no allocation gets a wrong
+   one.  */
 #include "runtime/common/support/interpose.h"
 #include "runtime/common/support/macros.h"
 #include "runtime/common/thread-hint.h"

@@ -30,8 +30,8 @@ hinted_memalign (size_t alignment, size_t size, unsigned hint)
   return mp_allocate (size, rounded, hint, false);
 }
 
-/* Do as posix_memalign with PTR, ALIGNMENT and SIZE, for a request with HINT.
- */
+/* Do as posix_memalign with PTR, ALIGNMENT and SIZE, for a request with
+   HINT.  */
 
 static int
 hinted_posix_memalign (void **ptr, size_t alignment, size_t size,

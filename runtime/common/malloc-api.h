@@ -32,7 +32,7 @@ mp_request_hint (size_t size, size_t alignment)
              : MP_RAW_NO_HINT;
 }
 
-/* Return COUNT * SIZE, or a size that cannot be had if that overflows.  */
+/* Return COUNT * SIZE, or SIZE_MAX if that overflows.  */
 
 static inline size_t
 mp_saturating_product (size_t count, size_t size)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* profiler-stubs.c -- the profiler's calls, in a build that does not
-   profile.  */
+/* profiler-stubs.c -- the profiler's public functions, for the libraries that
+   do not profile.  */
 #include "runtime/common/public-api.h"
 
 int

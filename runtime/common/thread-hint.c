@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* thread-hint.c -- the hints that reach malloc without being its argument.  */
+/* thread-hint.c -- hint regions and one-shot hints.  */
 #include "runtime/common/thread-hint.h"
 #include "profile/format/raw.h"
 #include "runtime/common/public-api.h"
@@ -7,15 +7,15 @@
 
 MP_THREAD_LOCAL struct mp_thread_hint mp_thread_hint;
 
-/* A scope's owner may call malloc with a few words more or less on its stack
-   than it had for __memprof_enter.  */
+/* The function that opened a region may call malloc with a slightly different
+   stack pointer than it had for __memprof_enter.  */
 enum
 {
   STACK_SLACK = 256
 };
 
-/* A scope turns a tail call into a frame.  Only so many are opened inside each
-   other, so that an endless chain of tail calls still fits the stack.  */
+/* A region turns a tail call into a call with a frame.  Their nesting is
+   limited, so that an endless chain of tail calls still fits the stack.  */
 enum
 {
   MAX_REGION_DEPTH = 64,
@@ -63,8 +63,9 @@ mp_take_thread_hint (size_t size, size_t alignment)
       mp_thread_hint.one_shot = 0;
       return (uint8_t) one_shot;
     }
-  /* Above its owner's frame, a scope was left without a word, as when an
-     exception passes through C code.  */
+  /* If the stack is now above the frame that opened the region, the region was
+     left without __memprof_leave, as when an exception passes through C
+     code.  */
   if ((uintptr_t) __builtin_frame_address (0)
       > (mp_thread_hint.region << 8 >> 16) + STACK_SLACK)
     mp_thread_hint.region = 0;

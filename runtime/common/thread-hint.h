@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* thread-hint.h -- the hints that reach malloc without being its argument.
+/* thread-hint.h -- thread-local hints, which reach malloc without being its
+   argument.  There are two kinds.
 
-   A scope lends its hint to all that foreign code allocates inside one call.
-   An offer is made by a hinted call to the malloc that the plain function
-   reaches, and counts only for a request of about that size.  */
+   A hint region surrounds one call into uninstrumented code, such as a
+   prebuilt library.  Everything that is allocated inside gets its hint.
+
+   A one-shot hint is set by a hinted call just before it calls the unhinted
+   function.  It applies only to the next request of about the same size.  */
 #ifndef MEMPROF_RUNTIME_COMMON_THREAD_HINT_H
 #define MEMPROF_RUNTIME_COMMON_THREAD_HINT_H
 
@@ -29,7 +32,7 @@ struct mp_thread_hint
 
 extern MP_THREAD_LOCAL struct mp_thread_hint mp_thread_hint;
 
-/* Return whether the next unhinted request may have a hint after all.  */
+/* Return whether this thread has a hint of either kind.  */
 
 static inline bool
 mp_has_thread_hint (void)
@@ -37,16 +40,17 @@ mp_has_thread_hint (void)
   return mp_thread_hint.region | mp_thread_hint.one_shot;
 }
 
-/* Return that hint for a request of SIZE and ALIGNMENT, or MP_RAW_NO_HINT.  */
+/* Return the thread-local hint for a request of SIZE and ALIGNMENT, or
+   MP_RAW_NO_HINT.  This uses up a one-shot hint that applies.  */
 extern unsigned mp_take_thread_hint (size_t size, size_t alignment);
 
-/* Offer HINT to a request of SIZE bytes.  */
+/* Set the one-shot HINT for a request of SIZE bytes.  */
 
 static inline void
 mp_set_one_shot_hint (size_t size, uint8_t hint)
 {
   mp_thread_hint.one_shot = (size + 1) << 8 | hint;
-  /* The compiler takes malloc for a leaf that cannot see this.  */
+  /* The compiler assumes that malloc cannot read this store.  */
   atomic_signal_fence (memory_order_seq_cst);
 }
 
@@ -56,17 +60,17 @@ enum mp_allocation_family
   MP_NEW_FAMILY
 };
 
-/* Each library defines these two.  A hint from this one up has the same effect
-   as none.  */
+/* Each library defines the next two.  Hints from this value up have the same
+   effect as no hint.  */
 extern __attribute__ ((visibility ("hidden")))
 const unsigned mp_min_default_hint;
 
-/* Note that a plain function of FAMILY did not take up the offer of HINT.  */
+/* Note that an unhinted function of FAMILY did not use the one-shot HINT.  */
 extern void mp_one_shot_hint_unused (uint8_t hint,
                                      enum mp_allocation_family family);
 
-/* The plugin calls these around a call into foreign code.  If the first
-   returns 0 there is nothing to undo, and a tail call is made as a jump.  */
+/* Instrumented code calls these to open and close a hint region.  If the first
+   returns 0 there is nothing to close, so a tail call can remain a jump.  */
 extern MP_EXPORT uint64_t __memprof_enter (int hint);
 extern MP_EXPORT void __memprof_leave (uint64_t entered);
 

@@ -1,5 +1,45 @@
 /* SPDX-License-Identifier: MIT */
-/* init.c -- start the profiler in a process, and dump on request.  */
+/* init.c -- start and finish libmemprof-rt, the heap profiler.
+
+   The profiler records, for each calling context that allocates, how many
+   bytes it allocates, how long they live and how often they are accessed.
+   Instrumented code helps by keeping two thread-local variables: a hash of its
+   call stack, the context hash, and a sampling counter that each access
+   decrements.
+
+   Each directory is a stage, and uses only those before it.
+
+   state/ has the options, the clocks and each thread's state.  A thread
+   brackets its updates with mp_enter and mp_leave, so that a dump can stop it
+   at a consistent point.
+
+   contexts/ turns a context hash into a context.  The first time that a hash
+   is seen, the stack is unwound, and the callsite tables of the modules
+   translate the return addresses into source locations.
+
+   heap/ allocates from glibc, and puts a header with the context before each
+   allocation.  When the sampling counter runs out, shadow memory leads from
+   the accessed address to that header, which counts the accesses.  free adds
+   the header to the freeing thread's counters for the context, so threads
+   share nothing that they write often.
+
+   dump/ stops all threads, sums their counters, adds the live allocations as
+   if they were freed now, and writes the raw profile.  It changes no counter,
+   so every dump counts each allocation exactly once.
+
+   intercept/ replaces functions of the C library: malloc and free, the string
+   functions, whose accesses count too, and those that end the process or
+   unload a module.
+
+   A header lives as long as its allocation.  A module's callsite table lives
+   until dlclose, so what a context needs is copied from it at once.  Contexts,
+   the raw tables, shadow memory and thread states last as long as the process.
+   The counters are cleared by memprof_reset and in a forked child, which
+   writes a profile of its own.  The sums and the compacted tables exist only
+   during a dump.
+
+   All of the profiler's own memory comes from mmap, and a dump is safe in a
+   signal handler.  */
 #include "runtime/common/support/timer.h"
 #include "runtime/common/support/write.h"
 #include "runtime/profiler/contexts/context-tree.h"
@@ -21,7 +61,7 @@
 
 const char mp_library_name[] = "memprof";
 
-/* Write the profile, with nobody to tell of the outcome.  */
+/* Write the profile, for a caller that cannot use the result.  */
 
 static void
 dump_ignoring_errors (void)
@@ -36,7 +76,8 @@ static struct mp_timer timer = { .action = dump_ignoring_errors };
 static bool
 owns_malloc (void)
 {
-  /* Through pointers, so that the calls are neither elided nor bound here.  */
+  /* Call through pointers, so that the compiler neither removes the calls nor
+     binds them to our definitions.  */
   void *(*volatile allocate) (size_t) = malloc;
   void (*volatile release) (void *) = free;
   void *ptr = allocate (1);
@@ -63,7 +104,7 @@ start_child (void)
 /* Whether the program has an operator new of its own.  */
 static bool new_replaced;
 
-/* Start the profiler.  What was allocated before is counted all the same.  */
+/* Start the profiler.  Allocations that were made earlier are counted too.  */
 
 static __attribute__ ((constructor)) void
 start (void)
@@ -85,7 +126,7 @@ start (void)
   else
     mp_message (program_invocation_short_name,
                 " gets no profile, since its malloc is not the profiler's; "
-                "link it with the words of "
+                "link it with the flags from "
                 "'memprof flags --generate', and without another allocator or "
                 "a sanitizer",
                 NULL);
@@ -93,7 +134,8 @@ start (void)
   errno = saved_errno;
 }
 
-/* Write the profile at exit, after the destructors of all that links us.  */
+/* Write the profile at exit.  This runs after the destructors of every module
+   that links us.  */
 
 static __attribute__ ((destructor)) void
 finish (void)
@@ -101,8 +143,8 @@ finish (void)
   if (mp_dump () && new_replaced && !mp_forked
       && !mp_with_world_stopped (mp_saw_operator_new))
     mp_message (program_invocation_short_name,
-                " replaces operator new, and the profile has its blocks only "
-                "as far as it takes them "
-                "from malloc; profile a build without the replacement",
+                " replaces operator new, and the profile has only those of "
+                "its allocations that come from malloc; profile a build "
+                "without the replacement",
                 NULL);
 }

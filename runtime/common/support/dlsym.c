@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* dlsym.c -- ask the dynamic linker who defines what.  */
+/* dlsym.c -- look up the functions that we interpose on.  */
 #include "runtime/common/support/dlsym.h"
 #include <dlfcn.h>
 #include <errno.h>
@@ -19,7 +19,7 @@ mp_find_next (struct mp_next *next)
   return address;
 }
 
-/* Find every hidden definition now.  The dynamic linker must not be asked
+/* Look up all the functions now.  It is not safe to call the dynamic linker
    later, in a signal handler or under one of our locks.  */
 
 static __attribute__ ((constructor (101))) void
@@ -29,7 +29,8 @@ find_all_next (void)
   for (struct mp_next *next = __start_memprof_next; next < __stop_memprof_next;
        next++)
     mp_find_next (next);
-  /* An older C library lacks some, which is not the program's to see.  */
+  /* An older C library lacks some of them.  Hide that error from the
+     program.  */
   dlerror ();
   errno = saved_errno;
 }

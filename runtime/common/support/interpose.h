@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* interpose.h -- stand in front of a function of the C library.  A shared
-   library defines its name; a static link uses the linker's --wrap.  */
+/* interpose.h -- interpose on a function of the C library.  A shared library
+   defines the same name; a static link uses the linker's --wrap.  MP_REAL
+   names the original function.  */
 #ifndef MEMPROF_RUNTIME_COMMON_INTERPOSE_H
 #define MEMPROF_RUNTIME_COMMON_INTERPOSE_H
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Set *NUMBER to the position of VALUE among the bar-separated CHOICES. Return
+/* Set *NUMBER to the index of VALUE among the bar-separated CHOICES.  Return
    whether it is there.  */
 
 static bool
@@ -41,7 +41,7 @@ parse_number (const char *value, uint64_t maximum, uint64_t *number)
   return true;
 }
 
-/* Give VALUE to OPTION of VARIABLE, or complain.  */
+/* Set OPTION of VARIABLE to VALUE, or print why that is invalid.  */
 
 static void
 apply (const char *variable, const struct mp_option *option, const char *value)
@@ -63,7 +63,7 @@ apply (const char *variable, const struct mp_option *option, const char *value)
                 NULL);
 }
 
-/* Complain that VARIABLE has KEY, which is none of the COUNT OPTIONS.  */
+/* Report that VARIABLE has KEY, which is none of the COUNT OPTIONS.  */
 
 static void
 reject_key (const char *variable, const char *key,

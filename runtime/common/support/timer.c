@@ -24,7 +24,7 @@ enum
 static bool
 is_last_thread (void)
 {
-  /* Two links of its own, and one for each of the two threads.  */
+  /* The directory has two links of its own, and one for each thread.  */
   enum
   {
     LINKS = 4

@@ -13,7 +13,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* The file that standard error was at start-up, once that is NOTED.  */
+/* The file that standard error was at start-up.  It is valid if NOTED.  */
 static struct stat first_stderr;
 static bool noted;
 
@@ -63,9 +63,9 @@ note_stderr (void)
   errno = saved_errno;
 }
 
-/* Return whether descriptor 2 is still meant for messages.  A program may have
-   closed it and opened a file of data.  A terminal or a log is no such file.
- */
+/* Return whether descriptor 2 is still meant for messages.  The program may
+   have closed it and opened a data file.  A terminal, or a file that is open
+   for appending, is assumed not to hold data.  */
 
 static bool
 stderr_takes_messages (void)

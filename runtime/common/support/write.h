@@ -8,16 +8,16 @@
 
 #pragma GCC visibility push(hidden)
 
-/* Write the SIZE bytes at DATA to FD, and return 0 or why that failed.  This
-   is no cancellation point, and raises no SIGPIPE or SIGXFSZ.  */
+/* Write the SIZE bytes at DATA to FD, and return 0 or an errno value.  This is
+   not a cancellation point, and raises neither SIGPIPE nor SIGXFSZ.  */
 extern int mp_write_all (int fd, const void *data, size_t size);
 
 /* The name with which the library starts its messages.  */
 extern const char mp_library_name[];
 
-/* Print one line on standard error, made of the strings up to a NULL,
-   unless the program may have put its data there.  Safe in a signal handler.
- */
+/* Print the strings up to a NULL as one line on standard error, unless the
+   program may have reused that descriptor for data.  This is safe in a signal
+   handler.  */
 extern void mp_message (const char *first, ...) __attribute__ ((sentinel));
 
 #pragma GCC visibility pop

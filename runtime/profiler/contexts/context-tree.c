@@ -1,15 +1,16 @@
 /* SPDX-License-Identifier: MIT */
-/* context-tree.c -- find the context of a path hash.
+/* context-tree.c -- find the context of a context hash.
 
-   The calls that lead to allocations form a tree, indexed by path hash.  For a
-   new hash the stack is unwound.  Each step of the hash can be undone, which
-   gives the hash of every caller, so unwinding stops at the first one that is
-   in the tree.  The cost is thus in new calls, not in depth.
+   The calls that lead to allocations form a tree, indexed by context hash.
+   For a new hash the stack is unwound.  Each update of the hash can be
+   inverted, which gives the hash of every caller, so unwinding stops at the
+   first caller that is in the tree.  The cost thus depends on the number of
+   new calls, not on the depth of the stack.
 
-   A hash that the stack does not explain was left by a context switch or by an
-   exception that foreign code caught.  The stack alone counts then, and the
-   hashes become aliases of its calls, so that a fiber costs no more than a
-   thread.  */
+   The hash disagrees with the stack after a switch between fibers, or after
+   uninstrumented code has caught an exception.  Then only the stack counts,
+   and the hashes become aliases of its calls, so that a fiber costs no more
+   than a thread.  */
 #include "runtime/profiler/contexts/context-tree.h"
 #include "profile/format/raw.h"
 #include "runtime/common/support/macros.h"
@@ -29,12 +30,13 @@ enum
 {
   /* Past this many calls, a new context keeps only its innermost.  */
   MAX_CALLS = 1 << 23,
-  /* Readers take no more frames than 16384.  */
+  /* Readers reject a stack of more than 16384 frames.  */
   MAX_FRAMES = 16000,
-  /* Enough for our own frames, a library's and a few new calls.  */
+  /* The frames to unwind at first: enough for our own, a library's and a few
+     new calls.  */
   FIRST_UNWIND = 12,
-  /* Each fiber may start from a new path, so aliases are dropped at this
-     many.  */
+  /* Each fiber may start from a new hash, so the aliases are dropped when
+     there are this many.  */
   MAX_ALIASES = 1 << 20
 };
 
@@ -94,7 +96,7 @@ find_call (uint64_t hash)
   return known ? known : mp_map_find (&aliases, hash);
 }
 
-/* Return the path that HASH leads to through CALLSITE.  */
+/* Return the hash inside the call at CALLSITE, given the caller's HASH.  */
 
 static uint64_t
 hash_push (uint64_t hash, const struct mp_table_callsite *callsite)
@@ -103,12 +105,12 @@ hash_push (uint64_t hash, const struct mp_table_callsite *callsite)
          + (uint64_t) (int32_t) callsite->increment;
 }
 
-/* Return the path that led to HASH through CALLSITE.  */
+/* Return the caller's hash, given the HASH inside the call at CALLSITE.  */
 
 static uint64_t
 hash_pop (uint64_t hash, const struct mp_table_callsite *callsite)
 {
-  /* Newton's iteration doubles the right bits of the inverse.  */
+  /* Each round of Newton's method doubles the correct bits of the inverse.  */
   uint64_t inverse = MP_CONTEXT_HASH_MULTIPLIER;
   for (int bits = 3; bits < 64; bits *= 2)
     inverse *= 2 - inverse * MP_CONTEXT_HASH_MULTIPLIER;
@@ -132,7 +134,8 @@ add_call (struct mp_raw_call raw, struct call call)
   return MP_RAW_NONE;
 }
 
-/* Return the call of CALLSITE, with more FLAGS, from the call CALLER.  */
+/* Return the child of the call CALLER for CALLSITE.  If it is new, add it with
+   the extra FLAGS.  */
 
 static uint32_t
 extend (uint32_t caller, const struct mp_table_callsite *callsite,
@@ -152,7 +155,7 @@ extend (uint32_t caller, const struct mp_table_callsite *callsite,
                    call);
 }
 
-/* Return the call that stands for callers that were cut off.  */
+/* Return the call that stands for the callers of a truncated stack.  */
 
 static uint32_t
 truncated_call (void)
@@ -174,17 +177,18 @@ tree_is_full (void)
   if (calls.length / sizeof (struct call) < MAX_CALLS)
     return false;
   if (!warned)
-    mp_message ("there are over 8 million call paths, and further ones keep "
-                "only their "
-                "innermost call; lower max_depth in MEMPROF_OPTIONS",
+    mp_message ("there are over 8 million calling contexts, and further "
+                "ones keep only their innermost call; lower "
+                "max_depth in MEMPROF_OPTIONS",
                 NULL);
   warned = true;
   return true;
 }
 
-/* Find in *FRESH how the COUNT ADDRESSES of a stack with HASH join the
-   tree.  Replace them by their sites, with the low bit set where foreign code
-   is the caller.  Return false if the stack must be seen further.  */
+/* Walk the COUNT return ADDRESSES of a stack with HASH, up to a call that is
+   in the tree, and describe the calls before it in *FRESH.  Replace their
+   addresses by their callsites, with the low bit set where the caller is
+   uninstrumented.  Return false if more of the stack must be unwound.  */
 
 static bool
 find_known_ancestor (void **addresses, size_t count, uint64_t hash,
@@ -266,7 +270,8 @@ unwind_to_call (struct mp_thread *self, uint64_t hash)
       if (call == MP_RAW_NONE)
         break;
       fresh.hash = hash_push (fresh.hash, callsite);
-      /* Under a cut at max_depth, only the innermost call is the right one. */
+      /* In a stack that was truncated at max_depth, only the innermost call is
+         the right one for its hash.  */
       if (fresh.hash != call_at (call)->hash
           && (!fresh.truncated || !fresh.count))
         mp_map_put (&aliases, fresh.hash, call);
@@ -305,7 +310,8 @@ uint32_t
 mp_resolve_context (struct mp_thread *self, struct mp_cached_context *entry,
                     uint64_t key, unsigned hint)
 {
-  /* This is the profiler's allocation, or a signal handler's inside ours.  */
+  /* Do not profile our own allocations, nor those of a signal handler that has
+     interrupted us.  */
   if (self->ignoring || self->busy > 1)
     return 0;
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* context-tree.h -- the allocation contexts, and how to find the current one.
- */
+/* context-tree.h -- the allocation contexts, and how to find the current
+   one.  */
 #ifndef MEMPROF_RUNTIME_PROFILER_CONTEXTS_CONTEXT_TREE_H
 #define MEMPROF_RUNTIME_PROFILER_CONTEXTS_CONTEXT_TREE_H
 
@@ -28,7 +28,8 @@ struct mp_context
 /* All the contexts, in chunks that are mapped on demand.  */
 extern struct mp_context *mp_context_chunks[MP_CHUNKS];
 
-/* The contexts from the first up to the second are this process's own.  */
+/* The contexts from MP_FIRST_OWN_CONTEXT up to MP_CONTEXT_COUNT were created
+   by this process.  Earlier ones were inherited through fork.  */
 extern uint32_t mp_first_own_context, mp_context_count;
 
 /* Return the record of CONTEXT.  */
@@ -40,15 +41,16 @@ mp_context (uint32_t context)
                            [context % MP_CHUNK_LENGTH];
 }
 
-/* Return the context for this thread's path and HINT, which ENTRY of SELF's
-   cache lacks under KEY.  This leaves and enters again.  */
+/* Return the context for this thread's context hash and HINT, and store it
+   under KEY in ENTRY of SELF's cache.  Call this after mp_enter; it may leave
+   and enter again.  */
 extern uint32_t mp_resolve_context (struct mp_thread *self,
                                     struct mp_cached_context *entry,
                                     uint64_t key, unsigned hint);
 
-/* Make the contexts so far the parent's, in a forked child.  If the fork
-   INTERRUPTED a change of the tables, the arrays are whole but the maps start
-   afresh.  */
+/* In a forked child, mark all existing contexts as inherited.  If the fork
+   INTERRUPTED a change of the tables, the arrays are still consistent but the
+   maps are discarded.  */
 extern void mp_inherit_contexts (bool interrupted);
 
 #pragma GCC visibility pop

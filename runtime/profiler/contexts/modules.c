@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* modules.c -- the call-site tables of the loaded modules.  Each unit's
+/* modules.c -- the callsite tables of the loaded modules.  Each unit's
    constructor registers its module's table.  */
 #include "runtime/profiler/contexts/modules.h"
 #include "profile/format/raw.h"
@@ -11,7 +11,8 @@
 const char *mp_compiled_template = "";
 _Atomic (struct mp_loaded_unit *) mp_units;
 
-/* Each site by its return address, and each table by its own.  */
+/* Maps each return address to its callsite.  The address of each table that
+   has been added is a key too.  */
 static struct mp_map callsites;
 
 /* The newest unit that CALLSITES covers.  */
@@ -19,7 +20,7 @@ static const struct mp_loaded_unit *indexed_units;
 
 static bool any_unloaded;
 
-/* Return SIZE bytes that are never given back, or NULL.  */
+/* Return SIZE bytes that are never freed, or NULL.  */
 
 static void *
 allocate_permanent (size_t size)
@@ -43,7 +44,8 @@ allocate_permanent (size_t size)
   return next + left;
 }
 
-/* Return the unit at PATH with SAMPLES whose module was unloaded, or NULL.  */
+/* Return the unit with PATH and FINGERPRINT whose module was unloaded, or
+   NULL.  */
 
 static struct mp_loaded_unit *
 find_unloaded (const char *path, const void *fingerprint)

@@ -26,7 +26,7 @@ struct mp_loaded_unit
   char strings[];
 };
 
-/* Return what the reference at OFFSET refers to, or NULL.  */
+/* Return the target of the self-relative pointer at OFFSET, or NULL.  */
 static inline const void *
 mp_follow (const int32_t *offset)
 {
@@ -36,27 +36,30 @@ mp_follow (const int32_t *offset)
 /* All the units, the newest first.  */
 extern _Atomic (struct mp_loaded_unit *) mp_units;
 
-/* The file pattern that the plugin was given, or "".  */
+/* The template for the profile's name that the plugin was given, or "".  */
 extern const char *mp_compiled_template;
 
-/* Register the unit at PATH, with its SAMPLES and the file NAME_TEMPLATE that
-   it was compiled with.  Its module's sites run from FIRST up to END.  */
+/* Register the unit whose source is at PATH, with its FINGERPRINT and the
+   NAME_TEMPLATE that it was compiled with.  Its module's callsites run from
+   FIRST up to END.  The constructor of each instrumented unit calls this.  */
 extern MP_EXPORT void
 __memprof_register_v1 (const struct mp_table_callsite *first,
                        const struct mp_table_callsite *end, const char *path,
                        const void *fingerprint, const char *name_template);
 
-/* Return the call site that returns to ADDRESS, or NULL.  */
+/* Return the callsite that returns to ADDRESS, or NULL.  The tables must be
+   locked.  */
 extern const struct mp_table_callsite *mp_find_callsite (const void *address);
 
 /* Return the number of frames of CALLSITE.  */
 extern uint32_t mp_callsite_depth (const struct mp_table_callsite *callsite);
 
-/* Abandon the map of the sites, which may be half-changed.  */
+/* Discard the map of callsites without freeing it, since a fork may have
+   interrupted a change to it.  */
 extern void mp_discard_callsite_map (void);
 
-/* Note that the module of UNIT has been unloaded.  The tables must be locked.
- */
+/* Note that the module of UNIT has been unloaded.  The tables must be
+   locked.  */
 extern void mp_mark_unloaded (struct mp_loaded_unit *unit);
 
 #pragma GCC visibility pop

@@ -11,7 +11,7 @@
 
 struct mp_array mp_raw_tables[MP_RAW_TABLES];
 
-/* The index in the raw tables of what a module has at an address.  */
+/* Maps the address of a module's record to the index of its copy.  */
 static struct mp_map interned;
 
 /* The newest unit that the raw tables cover.  */

@@ -33,10 +33,12 @@ extern uint32_t mp_intern_units (const char *program);
 /* Return whether a function in the raw tables is an operator new.  */
 extern bool mp_saw_operator_new (void);
 
-/* Forget where the records were copied from, since a module is gone.  */
+/* Clear the map from the modules' records to their copies, since a module was
+   unloaded.  */
 extern void mp_clear_intern_map (void);
 
-/* Likewise if that map may be half-changed.  */
+/* Discard that map without freeing it, since a fork may have interrupted a
+   change to it.  */
 extern void mp_discard_intern_map (void);
 
 #pragma GCC visibility pop

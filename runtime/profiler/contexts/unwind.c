@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /* unwind.c -- list the return addresses on the stack, from unwind tables.
 
-   libgcc's unwinder keeps no descriptor and no cache that dlclose could spoil.
-   The library links a copy of its own.  The process's copy calls malloc while
-   it holds the lock on the frames that a JIT has registered, and would wait
-   for itself here.  */
+   libgcc's unwinder holds no file descriptor, and no cache that dlclose could
+   invalidate.  The library links its own copy of it.  The process's copy calls
+   malloc while it holds the lock on the frames that a JIT has registered, and
+   would deadlock here.  */
 #include "runtime/profiler/contexts/unwind.h"
 #include <unwind.h>
 

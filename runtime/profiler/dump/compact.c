@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* compact.c -- keep of the raw tables only what a dump's contexts refer to.
-   A forked child has all its parent's tables, and may have allocated once.  */
+/* compact.c -- copy only those records of the raw tables that a dump's
+   contexts refer to.  A forked child has all its parent's tables, though it
+   may have allocated only once.  */
 #include "runtime/profiler/dump/compact.h"
 #include "profile/format/raw.h"
 #include "runtime/common/support/mmap.h"
@@ -13,10 +14,12 @@
 
 struct compaction
 {
+  /* The new tables.  */
   struct mp_array *tables;
   /* For each record of a table, or byte of the strings: 0 if it is not needed,
      WANTED, or its new index plus one.  */
   uint32_t *indices[MP_RAW_TABLES];
+  /* Whether memory ran out.  */
   bool failed;
 };
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* dump-file.c -- name the raw profile, and replace it whole or not at all.
-   This runs in signal handlers and must be no cancellation point, so it makes
-   its system calls directly.  */
+/* dump-file.c -- name the raw profile, and replace it atomically.
+   This runs in signal handlers and must not be a cancellation point, so it
+   makes its system calls directly.  */
 #include "runtime/profiler/dump/dump-file.h"
 #include "runtime/common/support/format.h"
 #include "runtime/common/support/write.h"
@@ -139,7 +139,7 @@ choose_name (void)
     number_name (stem, number, has_extension);
 }
 
-/* Create PATH, and the folders that it lacks.  Return its descriptor, or
+/* Create PATH, and the directories that it lacks.  Return its descriptor, or
    -1.  */
 
 static int
@@ -163,8 +163,8 @@ create (char *path)
   return (int) syscall (SYS_openat, AT_FDCWD, path, FLAGS, 0666);
 }
 
-/* Write the COUNT PIECES to FD, and close it.  Return 0, or why that
-   failed.  */
+/* Write the COUNT PIECES to FD, and close it.  Return 0, or an errno
+   value.  */
 
 static int
 write_pieces (int fd, const struct mp_array *pieces, size_t count)
@@ -175,7 +175,7 @@ write_pieces (int fd, const struct mp_array *pieces, size_t count)
   return syscall (SYS_close, fd) && !error ? errno : error;
 }
 
-/* Replace the profile by the COUNT PIECES.  Return 0, or why that failed.  */
+/* Replace the profile by the COUNT PIECES.  Return 0, or an errno value.  */
 
 static int
 replace_profile (const struct mp_array *pieces, size_t count)
@@ -222,10 +222,10 @@ run_job (void *data)
   return 0;
 }
 
-/* Like replace_profile, but out of the reach of other threads.  One of them
-   might close our descriptor and open a file of its own under that number, or
-   count on getting the lowest free one.  So the writing is left to a thread
-   with its own copy of the descriptor table, for which this one waits.  */
+/* Like replace_profile, but isolated from other threads.  One of them might
+   close our descriptor and open a file of its own under that number, or rely
+   on getting the lowest free one.  So a thread with its own copy of the
+   descriptor table does the writing, and this one waits for it.  */
 
 static int
 replace_profile_privately (const struct mp_array *pieces, size_t count)

@@ -9,13 +9,14 @@
 
 #pragma GCC visibility push(hidden)
 
-/* Note the folder that the program started in.  */
+/* Save the current directory, against which a relative name is resolved.  */
 extern void mp_save_start_directory (void);
 
 /* Give a forked child a file of its own.  */
 extern void mp_rename_for_child (void);
 
-/* Write the COUNT PIECES as this process's profile, or say why not.  */
+/* Write the COUNT PIECES as this process's profile.  Return whether that
+   succeeded; the first failure prints a message.  */
 extern bool mp_write_profile (const struct mp_array *pieces, size_t count);
 
 #pragma GCC visibility pop

@@ -29,7 +29,7 @@ _Static_assert(sizeof (struct mp_raw_header) == 56
                    && sizeof (struct mp_raw_context) == 64,
                "the records have the sizes that docs/formats.md gives");
 
-/* Return A + B, or UINT64_MAX if that is less.  */
+/* Return A + B, or UINT64_MAX if that overflows.  */
 
 static uint64_t
 add (uint64_t a, uint64_t b)
@@ -37,7 +37,7 @@ add (uint64_t a, uint64_t b)
   return a + b < a ? UINT64_MAX : a + b;
 }
 
-/* Add to SUMS the tallies of THREAD.  */
+/* Add to SUMS the counters of THREAD.  */
 
 static void
 add_thread (struct mp_counters *sums, const struct mp_thread *thread)
@@ -58,13 +58,14 @@ add_thread (struct mp_counters *sums, const struct mp_thread *thread)
     }
 }
 
-/* Return the residency of blocks whose size times lifetime sums to BYTE_TIME,
-   in a run of LENGTH.  */
+/* Return the lifetime-weighted bytes of allocations whose size times lifetime
+   sums to BYTE_TIME, in a run of LENGTH.  */
 
 static uint64_t
 weighted_bytes (mp_uint128 byte_time, uint64_t length)
 {
-  /* A block that was caught half-born leaves its birth without a death.  */
+  /* If a signal handler dumps in the middle of an allocation, its start time
+     may have been subtracted without its end time being added.  */
   bool negative = byte_time >> 127;
   mp_uint128 scaled
       = length && !negative ? byte_time * MP_WEIGHTED_BYTES_SCALE / length : 0;
@@ -150,7 +151,7 @@ mp_write_dump (void)
   bool written = sums && write_contexts (&contexts, sums, length);
   mp_free_pages (sums, size);
 
-  /* A child that only forked to exec has nothing to tell.  */
+  /* A child that only forked to exec has nothing to report.  */
   if (written && !contexts.length && mp_forked)
     return true;
   struct mp_array tables[MP_RAW_TABLES] = { 0 };

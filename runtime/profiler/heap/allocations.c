@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* allocations.c -- the life of a block.
+/* allocations.c -- record each allocation and each free.
    glibc is called only outside mp_enter and mp_leave, since a thread that
    dumps from a signal handler may hold its locks.  */
 #include "runtime/profiler/heap/allocations.h"
@@ -22,13 +22,13 @@ enum
 {
   HEADER_BYTES = sizeof (struct mp_header),
   EXTENDED_BYTES = HEADER_BYTES + sizeof (struct mp_extension),
-  /* Allocations reach the shared clock in batches of at most this many.  */
+  /* Allocations advance the logical time in batches of at most this many.  */
   MAX_PENDING_TICKS = 1024,
-  /* A large buffer that grows gets this part of its size to spare.  */
+  /* A large buffer that grows gets its size divided by this as slack.  */
   SLACK_DIVISOR = 8
 };
 
-/* Return the tally of CONTEXT in SELF, or NULL if it is not profiled.  */
+/* Return the counters of CONTEXT in SELF, or NULL if it is not profiled.  */
 
 static inline struct mp_counters *
 counters_of (struct mp_thread *self, uint32_t context)
@@ -40,7 +40,7 @@ counters_of (struct mp_thread *self, uint32_t context)
                               : chunk + context % MP_CHUNK_LENGTH;
 }
 
-/* Return the context of SELF's path with HINT.  */
+/* Return the context for the current context hash of SELF, with HINT.  */
 
 static inline uint32_t
 current_context (struct mp_thread *self, unsigned hint)
@@ -64,9 +64,9 @@ spans_pages (const struct mp_header *header, size_t size)
          >> MP_PAGE_BITS;
 }
 
-/* Note in COUNTERS, and in HEADER, that a block of SIZE bytes and CONTEXT is
-   born at NOW.  The header has no room for the work clock, but a sum of
-   lifetimes is the sum of the deaths less that of the births.  */
+/* Record in COUNTERS and HEADER that SIZE bytes are allocated in CONTEXT at
+   NOW.  The header has no room for the logical time, but a sum of lifetimes is
+   the sum of the end times less the sum of the start times.  */
 
 static inline void
 start_lifetime (struct mp_counters *counters, struct mp_header *header,
@@ -78,7 +78,8 @@ start_lifetime (struct mp_counters *counters, struct mp_header *header,
       = now.ms << MP_CONTEXT_BITS | (counters ? context : 0);
 }
 
-/* Add to COUNTERS the block with HEADER and SIZE, which dies at NOW.  */
+/* Add to COUNTERS the allocation with HEADER and SIZE, which is freed at
+   NOW.  */
 
 static inline void
 end_lifetime (struct mp_counters *counters, const struct mp_header *header,
@@ -110,9 +111,9 @@ end_lifetime (struct mp_counters *counters, const struct mp_header *header,
     }
 }
 
-/* Make a block of SIZE bytes with HINT, at OFFSET into glibc's CHUNK.  The
-   pages of its first MAPPED bytes name it already.  Return it, or NULL if
-   there is no memory to keep track of it.  */
+/* Record an allocation of SIZE bytes with HINT, at OFFSET into glibc's CHUNK.
+   The pages of its first MAPPED bytes already point to its header.  Return it,
+   or NULL if there is no memory to track it.  */
 
 static inline __attribute__ ((always_inline)) void *
 record_allocation (char *chunk, size_t offset, size_t size, size_t mapped,
@@ -189,8 +190,8 @@ offset_of (void *ptr)
                   : HEADER_BYTES;
 }
 
-/* End the life of PTR, which has MARK.  The pages of its first KEPT bytes go
-   on naming it.  */
+/* Record that PTR, which has MARK, is freed.  The pages of its first KEPT
+   bytes keep pointing to its header.  */
 
 static inline __attribute__ ((always_inline)) void
 record_free (void *ptr, _Atomic uint8_t *mark, size_t kept)
@@ -211,7 +212,7 @@ record_free (void *ptr, _Atomic uint8_t *mark, size_t kept)
     mp_span_pages (header, kept, size, NULL);
 }
 
-/* Return how far into its chunk a block of SIZE and ALIGNMENT lies.  */
+/* Return how far into its chunk an allocation of SIZE and ALIGNMENT lies.  */
 
 static inline size_t
 offset_for (size_t size, size_t alignment)
@@ -232,7 +233,7 @@ chunk_size (size_t offset, size_t size)
 void *
 mp_allocate (size_t size, size_t alignment, unsigned hint, bool clear)
 {
-  /* LLVM counts a request for nothing as one byte too.  */
+  /* LLVM also counts a request for zero bytes as one byte.  */
   size += !size;
   size_t offset = offset_for (size, alignment);
   size_t total = chunk_size (offset, size);
@@ -261,8 +262,8 @@ mp_release (void *ptr)
   __libc_free (ptr);
 }
 
-/* Make a plain block of glibc's out of the SIZE bytes at OFFSET of CHUNK,
-   which cannot be tracked, and return it.  */
+/* Turn the SIZE bytes at OFFSET of CHUNK, which cannot be tracked, into a
+   plain allocation of glibc's, and return it.  */
 
 static void *
 leave_untracked (char *chunk, size_t offset, size_t size)
@@ -270,9 +271,9 @@ leave_untracked (char *chunk, size_t offset, size_t size)
   return memmove (chunk, chunk + offset, size);
 }
 
-/* Return how many bytes to ask of glibc for a buffer that is to have SIZE, and
-   had OLD_SIZE.  Moving one means rewriting a word for each of its pages, so a
-   large one that grows gets room to spare.  */
+/* Return how many bytes to ask of glibc for a buffer that changes from
+   OLD_SIZE to SIZE.  Moving a buffer rewrites a shadow word for each of its
+   pages, so a large one that grows gets some slack.  */
 
 static size_t
 with_slack (size_t size, size_t old_size)
@@ -331,7 +332,7 @@ mp_reallocate (void *ptr, size_t size, unsigned hint)
     }
   if (!chunk)
     {
-      /* Its pages are known already, so this cannot fail.  */
+      /* Its shadow memory exists already, so this cannot fail.  */
       record_allocation (old_chunk, offset, old_size, 0, hint);
       return NULL;
     }
@@ -346,13 +347,16 @@ mp_usable_size (void *ptr)
                          : MP_NEXT (malloc_usable_size) (ptr);
 }
 
+/* A scan of the live allocations, for a dump.  */
 struct live_scan
 {
+  /* The sums for each context.  */
   struct mp_counters *counters;
+  /* The time of the dump.  */
   struct mp_time now;
 };
 
-/* Add the block with HEADER to the census DATA.  */
+/* Count the allocation with HEADER in the struct live_scan at DATA.  */
 
 static void
 count_live_allocation (struct mp_header *header, void *data)
@@ -370,7 +374,7 @@ mp_count_live_allocations (struct mp_counters *counters, struct mp_time now)
                         &(struct live_scan){ counters, now });
 }
 
-/* Have the block with HEADER born again at the moment DATA.  */
+/* Restart the lifetime of the allocation with HEADER, at the time at DATA.  */
 
 static void
 restart_allocation (struct mp_header *header, void *data)

@@ -14,11 +14,13 @@
 extern void mp_release (void *ptr);
 extern size_t mp_usable_size (void *ptr);
 
-/* Add each live block to its element of COUNTERS, as if freed at NOW.  */
+/* Add each live allocation to its context's element of COUNTERS, as if it were
+   freed at NOW.  The world must be stopped.  */
 extern void mp_count_live_allocations (struct mp_counters *counters,
                                        struct mp_time now);
 
-/* Make each live block a new one, allocated at NOW.  */
+/* Treat each live allocation as if it had been made at NOW.  The world must be
+   stopped.  */
 extern void mp_restart_live_allocations (struct mp_time now);
 
 #pragma GCC visibility pop

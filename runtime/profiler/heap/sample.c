@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: MIT */
-/* sample.c -- charge accesses to blocks.
+/* sample.c -- attribute sampled accesses to allocations.
 
    The first million accesses of a run are counted one by one.  From then on
-   the gap between samples grows with the run, and a sample stands for its gap.
-   So a short test is exact, and in a long run no sample weighs more than
-   1/131072 of all accesses, which is what a rule that is relative to the run
-   needs.
+   the sampling interval grows with the run, and each sample stands for all the
+   accesses in its interval.  So a short test is exact, and in a long run no
+   sample weighs more than 1/131072 of all accesses.  That is enough for a
+   classification rule that is relative to the whole run.
 
    Instrumented code gets here without saving its vector registers, so this
-   file uses none and calls no other.  */
+   file uses none and calls no other file.  */
 #pragma GCC target("general-regs-only")
 
 #include "runtime/profiler/heap/sample.h"
@@ -23,10 +23,10 @@ enum
   EXACT_UNTIL = 1 << 20
 };
 
-/* The period that the running gap was drawn for, less one.  */
+/* The mean that the current sampling interval was drawn for, less one.  */
 static MP_THREAD_LOCAL uint64_t drawn_period;
 
-/* Every thread draws the same gaps, so that runs repeat.  */
+/* Every thread draws the same intervals, so that runs are reproducible.  */
 static MP_THREAD_LOCAL uint64_t random_state;
 
 struct mp_header *
@@ -41,8 +41,8 @@ mp_find_allocation (uintptr_t address)
   if (!region)
     return NULL;
 
-  /* Look for the last mark in this page that is not after the header of a
-     block that starts at ADDRESS.  */
+  /* Look for the last mark in this page that is not after the header of an
+     allocation that starts at ADDRESS.  */
 
   size_t offset = address - region->start;
   size_t word = offset >> WORD_BITS;
@@ -81,8 +81,8 @@ current_period (void)
   return period < mp_options.sample_period ? period : mp_options.sample_period;
 }
 
-/* Return a gap whose mean is PERIOD.  It varies so that the samples do not
-   fall in step with a loop.  */
+/* Return a sampling interval whose mean is PERIOD.  It is random so that the
+   samples do not always hit the same access of a loop.  */
 
 static uint64_t
 draw_interval (uint64_t period)
@@ -92,12 +92,12 @@ draw_interval (uint64_t period)
          + ((random_state >> 32) * (period / 2 * 2 + 1) >> 32);
 }
 
-/* Add WEIGHT accesses to the block with HEADER.  */
+/* Add WEIGHT accesses to the allocation with HEADER.  */
 
 static void
 add_accesses (struct mp_header *header, uint64_t weight)
 {
-  /* The count stops at the top bit of its field, and so never wraps.  */
+  /* The count saturates at the top bit of its field, and so never wraps.  */
   static const uint64_t limit = (uint64_t) 1 << (62 - MP_SIZE_BITS);
   uint32_t context = mp_context_of (header);
   if (context && context < mp_first_own_context)
@@ -121,7 +121,7 @@ mp_sample (uintptr_t address, int64_t counter)
   counter += (int64_t) draw_interval (period);
   if (counter < 0)
     {
-      /* A long copy spans many gaps.  */
+      /* A long copy spans many intervals.  */
       uint64_t spanned = (uint64_t) -counter / period * period;
       weight += spanned;
       for (counter += (int64_t) spanned; counter < 0;

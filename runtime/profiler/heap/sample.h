@@ -11,8 +11,9 @@
 /* Return the header of the live allocation that contains ADDRESS, or NULL.  */
 extern struct mp_header *mp_find_allocation (uintptr_t address);
 
-/* Take a sample at ADDRESS, where the sampling COUNTER has become negative,
- * and return the counter's new value.  This preserves all vector registers. */
+/* Take a sample at ADDRESS, where the sampling COUNTER has become negative, *
+   and return the counter's new value.  This preserves all vector
+   registers.  */
 extern int64_t mp_sample (uintptr_t address, int64_t counter);
 
 #pragma GCC visibility pop

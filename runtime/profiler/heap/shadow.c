@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* shadow.c -- keep the map from addresses to blocks.  */
+/* shadow.c -- keep the map from addresses to allocations.  */
 #include "runtime/profiler/heap/shadow.h"
 #include "runtime/common/support/macros.h"
 #include "runtime/common/support/mmap.h"

@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* shadow.h -- a block's header, and how to find it from any address in it.
+/* shadow.h -- an allocation's header, and the shadow memory that leads to it
+   from any address in the allocation.
 
-   One byte for each 32 of the address space marks the headers of live blocks;
-   glibc's chunks are never closer.  One word for each page names the block
-   that reaches into it.  Both are plain stores to memory that only the block's
-   owner writes.  */
+   One mark byte for each 32 bytes of the address space shows where the headers
+   of live allocations are; glibc's chunks are never closer than that.  One
+   word for each page points to the allocation that extends into the page.
+   Both are updated with plain stores, since only the allocation's owner writes
+   them.  */
 #ifndef MEMPROF_RUNTIME_PROFILER_HEAP_SHADOW_H
 #define MEMPROF_RUNTIME_PROFILER_HEAP_SHADOW_H
 
@@ -73,7 +75,7 @@ struct mp_region
 extern _Atomic (struct mp_region *)
     mp_regions[1 << (MP_ADDRESS_BITS - MP_REGION_BITS)];
 
-/* Return the region of ADDRESS, or NULL if no block was ever there.  */
+/* Return the region of ADDRESS, or NULL if no allocation was ever there.  */
 
 static inline struct mp_region *
 mp_region_of (uintptr_t address)
@@ -110,7 +112,7 @@ mp_mark_for (uintptr_t address)
   return 1 + address / sizeof (struct mp_header) % 2;
 }
 
-/* Return the context, and the size, of the block with HEADER.  */
+/* Return the context, and the size, of the allocation with HEADER.  */
 
 static inline uint32_t
 mp_context_of (const struct mp_header *header)
@@ -131,12 +133,13 @@ mp_size_of (const struct mp_header *header)
 /* Return the region of ADDRESS, making it if need be; NULL if that fails.  */
 extern struct mp_region *mp_make_region (uintptr_t address);
 
-/* Name SPANNING in each page that SIZE bytes after HEADER reach, and the first
-   SKIPPED of them or HEADER itself do not.  Return false if memory is out.  */
+/* Store SPANNING for each page that the SIZE bytes after HEADER extend into,
+   except the pages of HEADER and of the first SKIPPED bytes.  Return false if
+   memory is out.  */
 extern bool mp_span_pages (const struct mp_header *header, size_t skipped,
                            size_t size, struct mp_header *spanning);
 
-/* Call VISIT with the header of each live block, and DATA.  */
+/* Call VISIT with the header of each live allocation, and DATA.  */
 extern void mp_visit_allocations (void (*visit) (struct mp_header *, void *),
                                   void *data);
 

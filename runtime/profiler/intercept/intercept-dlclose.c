@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* intercept-dlclose.c -- notice when a module is unloaded.  Another module may
- * get its addresses, so the maps that are keyed by address must be cleared. */
+   * get its addresses, so the maps that are keyed by address must be
+   cleared.  */
 #include "runtime/common/support/dlsym.h"
 #include "runtime/common/support/macros.h"
 #include "runtime/profiler/contexts/modules.h"

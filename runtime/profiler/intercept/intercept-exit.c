@@ -24,7 +24,8 @@ _Exit (int status)
   _exit (status);
 }
 
-/* A handler of the program's may take the SIGABRT and return.  */
+/* Dump here too, since the program may catch SIGABRT and return from its
+   handler.  */
 
 MP_EXPORT void
 abort (void)

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* intercept-malloc.c -- the allocation functions that requests.c leaves to us.
-   operator new needs no replacing, as the C++ library's calls malloc.  */
+/* intercept-malloc.c -- the allocation functions that common/malloc-api.c does
+   not define.  operator new need not be replaced, since the C++ library's
+   calls malloc.  */
 #include "profile/format/raw.h"
 #include "runtime/common/malloc-api.h"
 #include "runtime/common/public-api.h"
@@ -27,7 +28,7 @@ MP_DEFINE (size_t, malloc_usable_size, void *ptr)
   return ptr ? mp_usable_size (ptr) : 0;
 }
 
-/* An audit records every hint.  */
+/* The profiler records every hint, for "memprof audit".  */
 const unsigned mp_min_default_hint = MP_RAW_NO_HINT;
 
 void

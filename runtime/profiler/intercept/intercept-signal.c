@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* intercept-signal.c -- dump when a signal ends the program, or asks for it.
-   Our handler stands in for the default action only.  The program sees SIG_DFL
-   in its place, may install its own, and gets ours back with SIG_DFL.  */
+/* intercept-signal.c -- dump when a signal ends the program or requests a
+   dump.
+   Our handler replaces only the default action.  The program sees SIG_DFL in
+   its place, may install its own handler, and gets ours back with SIG_DFL.  */
 #include "runtime/profiler/intercept/intercept-signal.h"
 #include "runtime/common/support/dlsym.h"
 #include "runtime/common/support/macros.h"
@@ -14,9 +15,9 @@
 
 static bool intercepted[NSIG];
 
-/* The action that the program believes in, where the kernel has one of ours:
-   the default, or a handler that is to run only once.  The kernel would put
-   the real default back after that.  */
+/* The action that the program has set, where the kernel has one of ours
+   instead.  It is the default, or a handler with SA_RESETHAND, after which the
+   kernel would restore the real default.  */
 static struct sigaction program_actions[NSIG];
 
 /* Write the profile, and then take the default action of SIGNAL unless it only
@@ -38,15 +39,17 @@ handle_signal (int signal)
   pthread_sigmask (SIG_UNBLOCK, &pending, NULL);
 }
 
-/* Stand in for the default action of SIGNAL.  */
+/* The handler that replaces the default action of SIGNAL.  */
 
 static void
 default_handler (int signal)
 {
-  /* abort does not wait for a handler's second thoughts.  */
+  /* SIGABRT cannot be deferred, since abort ends the process as soon as the
+     handler returns.  */
   if (mp_is_busy () && signal != SIGABRT)
     {
-      /* A signal that ends the program outranks one that only dumps.  */
+      /* A signal that ends the program takes priority over one that only
+         dumps.  */
       if (!mp_self->deferred_signal
           || (uint64_t) signal != mp_options.dump_signal)
         mp_self->deferred_signal = signal;
@@ -58,7 +61,7 @@ default_handler (int signal)
 static const struct sigaction default_action
     = { .sa_handler = default_handler, .sa_flags = SA_RESTART };
 
-/* Run the program's one-shot handler of SIGNAL with INFO and CONTEXT.  */
+/* Run the program's SA_RESETHAND handler of SIGNAL with INFO and CONTEXT.  */
 
 static void
 resethand_handler (int signal, siginfo_t *info, void *context)

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* intercept-string.c -- count the accesses of the C library's string and I/O
-   functions, one for each started 8 bytes, whichever code calls them.  */
+   functions, whichever code calls them.  Each 8 bytes, rounded up, count as
+   one access.  */
 #undef _FORTIFY_SOURCE
 #include "profile/format/raw.h"
 #include "runtime/common/support/dlsym.h"

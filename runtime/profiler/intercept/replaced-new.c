@@ -35,7 +35,7 @@ mp_new_is_replaced (void)
       const void *owner = object_of (dlsym (RTLD_DEFAULT, operators[i]));
       replaced |= owner && owner != library;
     }
-  /* A failed look-up is not the program's to see.  */
+  /* Hide a failed look-up from the program.  */
   dlerror ();
   return replaced;
 }

@@ -8,8 +8,8 @@ enum
   FIRST_CAPACITY = 4096
 };
 
-/* Copy the SIZE bytes at FROM to TO.  Not memcpy, which the profiler
-   counts.  */
+/* Copy the SIZE bytes at FROM to TO.  This avoids memcpy, whose accesses the
+   profiler counts.  */
 
 static void
 copy (volatile char *to, const char *from, size_t size)
@@ -18,8 +18,8 @@ copy (volatile char *to, const char *from, size_t size)
     to[i] = from[i];
 }
 
-/* Another thread may fork after any store here, so their order keeps ARRAY
-   whole throughout.  */
+/* Another thread may fork after any store here, so the stores are ordered to
+   keep ARRAY consistent throughout.  */
 
 bool
 mp_array_append (struct mp_array *array, const void *item, size_t size)

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* threads.c -- each thread's state, and stopping all threads for a dump.
    A thread marks itself busy with a plain store.  The rare thread that stops
-   the world pays for the ordering, with membarrier.  Nothing is locked around
-   fork, where any lock could close a cycle with one of the C library's.  */
+   the world pays for the memory ordering, with membarrier.  No lock is held
+   across fork, where it could deadlock with one of the C library's.  */
 #include "runtime/profiler/state/threads.h"
 #include "runtime/common/support/macros.h"
 #include "runtime/common/support/mmap.h"
@@ -71,7 +71,7 @@ mp_unlock_tables (void)
   locking_tables = false;
 }
 
-/* Hand STATE, this thread's, on to a future thread.  */
+/* Release this thread's STATE, for a future thread to reuse.  */
 
 static void
 release_thread_state (void *state)
@@ -82,7 +82,7 @@ release_thread_state (void *state)
   atomic_store (&self->in_use, false);
 }
 
-/* Create the key whose destructor tells of a thread's end.  */
+/* Create the key whose destructor runs when a thread exits.  */
 
 static void
 create_exit_key (void)
@@ -124,7 +124,8 @@ mp_acquire_thread_state (void)
 void
 mp_wait_for_resume (struct mp_thread *self)
 {
-  /* The one who stops the world is waiting for the outer operation.  */
+  /* Do not wait for ourselves, nor in a nested critical section: the thread
+     that stops the world is waiting for the outer one to end.  */
   if (stopping_world || atomic_load (&self->busy) > 1)
     return;
   do
@@ -171,7 +172,7 @@ mp_is_busy (void)
 static void
 fence_all_threads (void)
 {
-  /* Without membarrier, no store stays in a buffer for this long.  */
+  /* Without membarrier, sleep until every store buffer must have drained.  */
   static const struct timespec drain = { .tv_nsec = 2000000 };
   if (syscall (SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0)
       || syscall (SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0))
@@ -194,8 +195,8 @@ mp_with_world_stopped (bool (*action) (void))
   sigset_t before;
   sigfillset (&all);
   pthread_sigmask (SIG_SETMASK, &all, &before);
-  /* The program's signal handler may have come here from inside malloc.  That
-     costs the dump at most the one block.  */
+  /* The program's signal handler may have come here from inside malloc.  At
+     worst the dump then miscounts that one allocation.  */
   uint32_t interrupted = mp_self ? atomic_exchange (&mp_self->busy, 0) : 0;
   acquire (&mp_world_stopped);
   stopping_world = true;
@@ -247,7 +248,8 @@ mp_drop_parent_threads (void)
 {
   bool interrupted = atomic_exchange (&tables_locked, false);
   interrupted |= atomic_exchange (&mp_world_stopped, false);
-  /* Left as they are, the others' pages stay shared with the parent.  */
+  /* The other threads' states are not written, so their pages stay shared with
+     the parent.  */
   atomic_store (&mp_threads, mp_self);
   if (mp_self)
     {

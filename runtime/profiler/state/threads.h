@@ -59,15 +59,16 @@ extern _Atomic bool mp_world_stopped;
  * deferring one.  */
 extern void (*mp_deferred_signal_handler) (int signal);
 
-/* Return this thread's state, which it had none of; NULL if memory is out.  */
+/* Give this thread a state and return it, or NULL if memory is out.  */
 extern struct mp_thread *mp_acquire_thread_state (void);
 
 /* The slow paths of mp_enter and mp_leave for SELF.  */
 extern void mp_wait_for_resume (struct mp_thread *self);
 extern void mp_after_leaving (struct mp_thread *self);
 
-/* Begin to change what a dump reads, and return this thread's state, or NULL.
-   Until mp_leave, wait for nothing but mp_lock_tables.  */
+/* Enter a critical section, in which the thread may change what a dump reads.
+   Return this thread's state, or NULL.  Until mp_leave, the thread must not
+   wait for anything but mp_lock_tables.  */
 
 static inline struct mp_thread *
 mp_enter (void)
@@ -79,7 +80,7 @@ mp_enter (void)
       &self->busy,
       atomic_load_explicit (&self->busy, memory_order_relaxed) + 1,
       memory_order_relaxed);
-  /* mp_stop_world makes this a real fence.  */
+  /* The membarrier in mp_with_world_stopped makes this a real fence.  */
   atomic_signal_fence (memory_order_seq_cst);
   if (MP_UNLIKELY (
           atomic_load_explicit (&mp_world_stopped, memory_order_acquire)))
@@ -87,7 +88,7 @@ mp_enter (void)
   return self;
 }
 
-/* End what mp_enter began for SELF.  */
+/* Leave the critical section that mp_enter began for SELF.  */
 
 static inline void
 mp_leave (struct mp_thread *self)
@@ -110,19 +111,19 @@ extern void mp_ignore_allocations (bool ignore);
 /* Return whether this thread is between mp_enter and mp_leave.  */
 extern bool mp_is_busy (void);
 
-/* Call ACTION with signals blocked and no other thread between mp_enter and
-   mp_leave.  Return what it does.  */
+/* Stop the world: call ACTION with signals blocked and no other thread between
+   mp_enter and mp_leave.  Return its result.  */
 extern bool mp_with_world_stopped (bool (*action) (void));
 
-/* Guard the tables of sites.c, records.c and contexts.c.  */
+/* Lock and unlock the tables of the modules in contexts/.  */
 extern void mp_lock_tables (void);
 extern void mp_unlock_tables (void);
 
-/* Make room for the tally of CONTEXT in SELF, and return it, or NULL.  */
+/* Allocate the counters of CONTEXT in SELF, and return them, or NULL.  */
 extern struct mp_counters *mp_make_counters (struct mp_thread *self,
                                              uint32_t context);
 
-/* Set all tallies to zero.  */
+/* Zero every thread's counters for the first CONTEXT_COUNT contexts.  */
 extern void mp_clear_counters (uint32_t context_count);
 
 /* Forget the parent's threads in a forked child.  Return whether one of them

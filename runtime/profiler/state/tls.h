@@ -9,8 +9,8 @@
 /* The sampling counter and the context hash, indexed by enum mp_tls_slot.  */
 extern MP_EXPORT MP_THREAD_LOCAL uint64_t __memprof_thread_v1[MP_TLS_SLOTS];
 
-/* The context hash plus the number of consecutive tail calls that led to it.
- */
+/* The context hash plus the number of consecutive tail calls that led to
+   it.  */
 extern MP_EXPORT MP_THREAD_LOCAL uint64_t __memprof_tail_calls_v1;
 
 #endif

@@ -14,8 +14,8 @@
 
 extern MP_EXPORT const char *__tsan_default_suppressions (void);
 
-/* The checker sees jemalloc's mutexes, but not the atomics by which it
-   publishes them.  The allocator has no mutex of its own.  */
+/* ThreadSanitizer sees jemalloc's mutexes, but not the atomics by which
+   jemalloc publishes them.  The allocator has no mutex of its own.  */
 
 const char *
 __tsan_default_suppressions (void)
@@ -34,7 +34,7 @@ test_allocate (void *old, size_t size, uint32_t random)
               : cold            ? memprof_malloc (size, hint)
                                 : malloc (size);
   require (mp_is_cold (ptr) == cold,
-           "a block is in the heap that it asks for");
+           "an allocation is in the heap that it asks for");
   return ptr;
 }
 

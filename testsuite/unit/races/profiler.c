@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* profiler.c -- the profiler's blocks, contexts, fingerprint and dumps, under
+/* profiler.c -- the profiler's allocations, contexts, samples and dumps, under
    the traffic of several threads.  */
 #include "profile/format/raw.h"
 #include "runtime/common/malloc-api.h"
@@ -38,7 +38,7 @@ static _Thread_local void *return_address;
 static uint64_t dumped_allocations, dumped_accesses;
 static size_t dumped_contexts;
 
-/* In place of glibc's heap, one whose reuse of memory the checker sees.  */
+/* Replace glibc's heap by one whose reuse of memory ThreadSanitizer sees.  */
 
 void *
 __libc_malloc (size_t size)
@@ -70,7 +70,7 @@ __libc_free (void *ptr)
   free (ptr);
 }
 
-/* In place of the files that start the profiler and talk to the system.  */
+/* Stubs for the files that start the profiler and talk to the system.  */
 
 const char mp_library_name[] = "profiler";
 struct mp_options mp_options = { .max_depth = 8, .sample_period = 1 };
@@ -119,7 +119,8 @@ test_free (void *ptr)
 void
 test_background_work (void)
 {
-  require (mp_with_world_stopped (mp_write_dump), "no dump loses a block");
+  require (mp_with_world_stopped (mp_write_dump),
+           "no dump loses an allocation");
 }
 
 int
@@ -137,8 +138,8 @@ main (void)
 
   uint64_t allocations = run_traffic ();
   test_background_work ();
-  require (dumped_allocations == allocations, "each block counts once");
+  require (dumped_allocations == allocations, "each allocation counts once");
   require (dumped_accesses == allocations, "each access counts once");
-  require (dumped_contexts == CALLSITES, "each site has one context");
+  require (dumped_contexts == CALLSITES, "each callsite has one context");
   printf ("%" PRIu64 " blocks\n", allocations);
 }

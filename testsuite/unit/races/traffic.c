@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* traffic.c -- threads that allocate, and free each other's blocks.  */
+/* traffic.c -- threads that allocate, and free each other's allocations.  */
 #include "testsuite/unit/races/traffic.h"
 #include <pthread.h>
 #include <stdatomic.h>
@@ -14,7 +14,7 @@ enum
   SLOTS = 256
 };
 
-/* A block in a slot starts with the slot's index.  Only handing one over
+/* An allocation in a slot starts with the slot's index.  Only handing one over
    orders two threads, so that few races stay hidden.  */
 static _Atomic (uint64_t *) slots[SLOTS];
 
@@ -27,7 +27,8 @@ require (bool condition, const char *what)
   abort ();
 }
 
-/* Replace the blocks of random slots, from the number SEED.  Return NULL.  */
+/* Replace the allocations of random slots, from the number SEED.  Return
+   NULL.  */
 
 static void *
 churn (void *seed)
@@ -39,14 +40,15 @@ churn (void *seed)
       size_t slot = (state >> 56) % SLOTS;
       size_t size = sizeof (uint64_t) + (state >> 40) % (i % 50 ? 200 : 70000);
       uint64_t *old = atomic_exchange (&slots[slot], NULL);
-      require (!old || *old == slot, "a block has one owner");
+      require (!old || *old == slot, "an allocation has one owner");
       if (old && i % 4)
         {
           test_free (old);
           old = NULL;
         }
       uint64_t *ptr = test_allocate (old, size, state >> 24);
-      require (ptr && (!old || *ptr == slot), "a block keeps its contents");
+      require (ptr && (!old || *ptr == slot),
+               "an allocation keeps its contents");
       *ptr = slot;
       if ((old = atomic_exchange (&slots[slot], ptr)))
         test_free (old);

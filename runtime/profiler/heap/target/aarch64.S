@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* aarch64.S -- the profiler's code for this target.
 
-   __memprof_sample_v1 finds an address on the stack and a countdown above it,
-   and replaces the address by the new countdown.  It keeps every register and
-   the flags.  */
+   __memprof_sample_v1 finds an address on the stack, and the sampling counter
+   above it.  It replaces the address by the counter's new value.
+   It keeps every register and the flags.  */
 
 	.text
 	.globl	__memprof_sample_v1
