@@ -17,8 +17,6 @@
 
 static void *slow_malloc (size_t size);
 
-struct mp_dispatch mp_dispatch = { .free = mp_notcold_release };
-
 MP_THREAD_LOCAL void *(*mp_thread_malloc) (size_t) = slow_malloc;
 
 /* Whether this thread has allocated since start-up.  */

@@ -12,6 +12,10 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+/* This must be defined here.  Nothing else makes a static link take this file,
+   with its constructor, from the archive.  */
+struct mp_dispatch mp_dispatch = { .free = mp_notcold_release };
+
 static struct mp_timer advice_timer = { .action = mp_advise_cold_heap };
 
 /* The pointers that our malloc returned and our free received in the

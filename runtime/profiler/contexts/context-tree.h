@@ -20,8 +20,8 @@ struct mp_context
   uint32_t hint;
   /* The next older context of the same call, or 0.  */
   uint32_t sibling;
-  /* This process's accesses to allocations that it inherited through fork.
-   * They are kept here so that the parent's headers stay unwritten.  */
+  /* This process's accesses to the allocations of this context that it
+     inherited through fork.  */
   _Atomic uint64_t inherited_accesses;
 };
 
