@@ -1,50 +1,92 @@
 /* SPDX-License-Identifier: MIT */
-/* override.c -- malloc and free, with their fast paths.  */
-#include "runtime/allocator/allocator.h"
-#include "runtime/common/interpose.h"
+/* override.c -- libmemprof-alloc's malloc and free.
 
-const unsigned mp_least_default_hint = MP_MIN_NOTCOLD_HINT;
+   This library keeps cold allocations off the pages of all others.  jemalloc
+   does the allocating.  Cold allocations come from an arena of their own,
+   whose pages lie in one reserved address range, so a single comparison tells
+   whether a pointer is cold.  free and realloc must make that comparison, or a
+   cold allocation would enter jemalloc's default thread cache and be reused
+   for a notcold request.
 
-/* Do as malloc with SIZE, where the request may have a hint after all.  */
+   A request passes through these stages.
+
+   1. Hinted code stores a thread-local hint and calls the ordinary allocation
+   function, which ends up here or in common/malloc-api.c.  common/forward.h
+   explains why.
+
+   2. Without a cold hint, malloc jumps to jemalloc's malloc.  Otherwise
+   allocate.c chooses the heap.  It obeys hints only if the program's malloc
+   and free are both ours, which init.c tests at start-up.
+
+   3. cold-tcache.c serves a cold request from the thread's cache, or else from
+   the cold arena.
+
+   4. cold-arena.c gives that arena its pages, and thp.c asks for huge pages
+   for the other arenas.
+
+   The options and the dispatch table are set at start-up and are constant
+   afterwards.  The cold arena, its range and its page map are created by the
+   first cold request and last as long as the process.  A thread's cache lasts
+   from its first use of the cold heap until the thread exits.  A thread-local
+   hint lasts for one call.  The library adds no header to an allocation.
+
+   Shared objects link libmemprof-fallback instead; see fallback.c.  */
+#include "profile/format/raw.h"
+#include "runtime/allocator/allocate.h"
+#include "runtime/allocator/cold-arena.h"
+#include "runtime/allocator/cold-tcache.h"
+#include "runtime/allocator/options.h"
+#include "runtime/allocator/stats.h"
+#include "runtime/common/malloc-api.h"
+#include "runtime/common/public-api.h"
+#include "runtime/common/support/interpose.h"
+#include "runtime/common/support/macros.h"
+#include "runtime/common/thread-hint.h"
+#include <errno.h>
+#include <jemalloc/jemalloc.h>
+
+const unsigned mp_min_default_hint = MP_MIN_NOTCOLD_HINT;
+
+/* Do as malloc with SIZE, for a thread that has a thread-local hint.  */
 
 static __attribute__ ((noinline)) void *
-malloc_with_ambient_hint (size_t size)
+malloc_with_thread_hint (size_t size)
 {
-  unsigned hint = mp_take_ambient_hint (size, 1);
+  unsigned hint = mp_take_thread_hint (size, 1);
   if (hint >= MP_MIN_NOTCOLD_HINT)
     return mp_thread_malloc (size);
-  void *block = MP_UNLIKELY (mp_settings.stats) ? NULL : mp_cold_reuse (size);
-  return block ? block : mp_allocate (size, 1, hint, false);
+  void *ptr = MP_UNLIKELY (mp_options.stats) ? NULL : mp_cold_cache_pop (size);
+  return ptr ? ptr : mp_allocate (size, 1, hint, false);
 }
 
 MP_DEFINE (void *, malloc, size_t size)
 {
-  return MP_UNLIKELY (mp_has_ambient_hint ()) ? malloc_with_ambient_hint (size)
-                                              : mp_thread_malloc (size);
+  return MP_UNLIKELY (mp_has_thread_hint ()) ? malloc_with_thread_hint (size)
+                                             : mp_thread_malloc (size);
 }
 
-MP_DEFINE (void, free, void *block)
+MP_DEFINE (void, free, void *ptr)
 {
   /* jemalloc leaves errno set if it fails to give pages back.  */
   int saved_errno = errno;
-  if (MP_UNLIKELY (mp_is_cold (block)))
-    mp_cold_release (block);
+  if (MP_UNLIKELY (mp_is_cold (ptr)))
+    mp_cold_release (ptr);
   else
-    mp_routing.free (block);
+    mp_dispatch.free (ptr);
   errno = saved_errno;
 }
 
-MP_DEFINE (size_t, malloc_usable_size, void *block)
+MP_DEFINE (size_t, malloc_usable_size, void *ptr)
 {
-  return block ? sallocx (block, 0) : 0;
+  return ptr ? sallocx (ptr, 0) : 0;
 }
 
 void
-mp_offer_declined (uint8_t hint, enum mp_allocation_family family)
+mp_one_shot_hint_unused (uint8_t hint, enum mp_allocation_family family)
 {
-  mp_count_ignored (hint, family == MP_NEW_FAMILY && mp_routing.owns_malloc
-                              ? MP_FOREIGN_NEW
-                              : MP_FOREIGN_MALLOC);
+  mp_count_ignored (hint, family == MP_NEW_FAMILY && mp_dispatch.owns_malloc
+                              ? MP_NEW_REPLACED
+                              : MP_MALLOC_REPLACED);
 }
 
 int

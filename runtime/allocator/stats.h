@@ -1,32 +1,42 @@
 /* SPDX-License-Identifier: MIT */
 /* stats.h -- what stats=1 prints.  */
-#ifndef MEMPROF_STATS_H
-#define MEMPROF_STATS_H
+#ifndef MEMPROF_RUNTIME_ALLOCATOR_STATS_H
+#define MEMPROF_RUNTIME_ALLOCATOR_STATS_H
 
-#include "runtime/common/support.h"
+#include <stdbool.h>
+#include <stddef.h>
+
+#pragma GCC visibility push(hidden)
 
 /* Why a hint was ignored.  */
-enum mp_excuse
+enum mp_ignore_reason
 {
-  MP_FOREIGN_MALLOC,
-  MP_FOREIGN_NEW,
+  /* Another allocator owns malloc and free.  */
+  MP_MALLOC_REPLACED,
+  /* The program's operator new did not pass the request on to malloc.  */
+  MP_NEW_REPLACED,
+  /* The cold heap could not grow.  */
   MP_NO_COLD_MEMORY,
-  MP_THREAD_ENDING,
+  /* jemalloc had already destroyed the thread's state.  */
+  MP_THREAD_EXITING,
+  /* The process has only libmemprof-fallback.  */
   MP_NOT_LOADED,
-  MP_EXCUSES
+  MP_IGNORE_REASONS
 };
 
 /* Count an allocation of SIZE bytes, which is COLD or not.  */
 extern void mp_count_allocation (size_t size, bool cold);
 
-/* Count a request whose HINT was ignored because of EXCUSE.  */
-extern void mp_count_ignored (unsigned hint, enum mp_excuse excuse);
+/* Count a request whose HINT was ignored because of REASON.  */
+extern void mp_count_ignored (unsigned hint, enum mp_ignore_reason reason);
 
-/* Have the statistics give EXCUSE even if no hint is ignored for it.  */
-extern void mp_note_excuse (enum mp_excuse excuse);
+/* Make the statistics list REASON even if no cold hint is ignored for it.  */
+extern void mp_note_ignore_reason (enum mp_ignore_reason reason);
 
 /* Print the counts, and set them to zero.  */
 extern void mp_print_stats (void);
 extern void mp_clear_stats (void);
+
+#pragma GCC visibility pop
 
 #endif

@@ -1,15 +1,16 @@
 /* SPDX-License-Identifier: MIT */
-/* forward.h -- pass a hinted request to the function that the plain call would
-   have reached.
+/* forward.h -- pass a hinted request to the function that the unhinted call
+   would have reached.
 
    Only the linker knows which function that is: it may be a hidden operator
-   new, or a wrapper that --wrap has put in place.  So the caller takes the
-   address of the plain function and passes it as PLAIN, and the hint waits in
-   a thread-local word until our malloc picks it up.  Whatever frees the memory
-   is then the counterpart of what allocated it.  */
+   new, or a wrapper that --wrap has put in place.  So the caller passes the
+   address of the unhinted function as PLAIN, and the hint is stored as a
+   one-shot hint until our malloc reads it.  The function that frees the memory
+   then always matches the one that allocated it.  */
 #ifndef MEMPROF_RUNTIME_COMMON_FORWARD_H
 #define MEMPROF_RUNTIME_COMMON_FORWARD_H
 
+#include "runtime/common/support/macros.h"
 #include "runtime/common/thread-hint.h"
 
 /* Apply X to each function: its return type, name, the size that it
@@ -22,11 +23,11 @@
   X (void *, calloc, (count * size), MP_MALLOC_FAMILY, true, \
      (count, size), size_t count, size_t size) \
   X (void *, realloc, size, MP_MALLOC_FAMILY, false, \
-     (block, size), void *block, size_t size) \
+     (ptr, size), void *ptr, size_t size) \
   X (void *, aligned_alloc, size, MP_MALLOC_FAMILY, true, \
      (alignment, size), size_t alignment, size_t size) \
   X (int, posix_memalign, size, MP_MALLOC_FAMILY, true, \
-     (block, alignment, size), void **block, size_t alignment, size_t size) \
+     (ptr, alignment, size), void **ptr, size_t alignment, size_t size) \
   X (void *, new, size, MP_NEW_FAMILY, true, \
      (size), size_t size) \
   X (void *, new_nothrow, size, MP_NEW_FAMILY, true, \

@@ -1,16 +1,18 @@
 /* SPDX-License-Identifier: MIT */
-/* longjmp.c -- end the scope that a longjmp may leave.  If the jump stays
-   inside it after all, that loses a hint and never invents one.  */
+/* longjmp.c -- end the hint region that a longjmp may leave.  If the jump
+   stays inside the region, a hint is lost, but no allocation gets a wrong
+   one.  */
+#include "runtime/common/support/interpose.h"
+#include "runtime/common/support/macros.h"
 #include "runtime/common/thread-hint.h"
-#include "runtime/common/interpose.h"
 
 /* <setjmp.h> would rename some of these under _FORTIFY_SOURCE.  */
 #define JUMP(name)                                                            \
-  extern MP_EXPORT void MP_HIDDEN_NAME (name) (void *place, int value);       \
-  MP_DEFINE (void, name, void *place, int value)                              \
+  extern MP_EXPORT void MP_REAL_NAME (name) (void *env, int value);           \
+  MP_DEFINE (void, name, void *env, int value)                                \
   {                                                                           \
-    mp_ambient = (struct mp_ambient){ 0 };                                    \
-    MP_HIDDEN (name) (place, value);                                          \
+    mp_thread_hint = (struct mp_thread_hint){ 0 };                            \
+    MP_REAL (name) (env, value);                                              \
   }
 
 JUMP (longjmp)

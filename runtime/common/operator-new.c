@@ -3,6 +3,9 @@
    written by hand.  Each goes to the plain operator that the dynamic linker
    finds, so new_handler and bad_alloc work as without hints.  */
 #include "runtime/common/forward.h"
+#include "runtime/common/public-api.h"
+#include "runtime/common/support/interpose.h"
+#include "runtime/common/support/macros.h"
 #include <stdlib.h>
 
 /* Allocate SIZE bytes at ALIGNMENT for a program that has no plain operator
@@ -12,13 +15,13 @@ static void *
 allocate_without_library (size_t size, size_t alignment, const void *nothrow,
                           uint8_t hint)
 {
-  void *block = NULL;
-  if (memprof_posix_memalign (
-          &block, alignment < sizeof block ? sizeof block : alignment,
-          size ? size : 1, hint)
+  void *ptr = NULL;
+  if (memprof_posix_memalign (&ptr,
+                              alignment < sizeof ptr ? sizeof ptr : alignment,
+                              size ? size : 1, hint)
       && !nothrow)
     abort ();
-  return block;
+  return ptr;
 }
 
 /* A static link takes this file only into a C++ program.  */

@@ -1,39 +1,48 @@
 /* SPDX-License-Identifier: MIT */
-/* thread-hint.c -- the hints that reach malloc without being its argument.  */
+/* thread-hint.c -- hint regions and one-shot hints.  */
 #include "runtime/common/thread-hint.h"
+#include "profile/format/raw.h"
+#include "runtime/common/public-api.h"
+#include "runtime/common/support/macros.h"
 
-MP_THREAD_LOCAL struct mp_ambient mp_ambient;
+MP_THREAD_LOCAL struct mp_thread_hint mp_thread_hint;
 
-/* A scope's owner may call malloc with a few words more or less on its stack
-   than it had for __memprof_enter.  */
+/* The function that opened a region may call malloc with a slightly different
+   stack pointer than it had for __memprof_enter.  */
 enum
 {
   STACK_SLACK = 256
 };
 
-/* A scope turns a tail call into a frame.  Only so many are opened inside each
-   other, so that an endless chain of tail calls still fits the stack.  */
+/* A region turns a tail call into a call with a frame.  Their nesting is
+   limited, so that an endless chain of tail calls still fits the stack.  */
 enum
 {
-  MOST_SCOPES = 64,
+  MAX_REGION_DEPTH = 64,
   DEPTH_SHIFT = 56
 };
+
+_Static_assert(MAX_REGION_DEPTH < 1 << (64 - DEPTH_SHIFT),
+               "the depth fits its field");
+_Static_assert(MP_RAW_NO_HINT > UINT8_MAX, "MP_RAW_NO_HINT is not a hint");
+_Static_assert(MEMPROF_NOTCOLD == MP_MIN_NOTCOLD_HINT,
+               "<memprof.h> and the profile agree on which hints are cold");
 
 uint64_t
 __memprof_enter (int hint)
 {
   if (hint == MP_RAW_NO_HINT)
     return 0;
-  uint64_t outer = mp_ambient.scope;
+  uint64_t outer = mp_thread_hint.region;
   uint64_t depth = outer >> DEPTH_SHIFT;
-  if (depth == MOST_SCOPES)
+  if (depth == MAX_REGION_DEPTH)
     {
-      mp_ambient.scope = outer >> 8 << 8 | (uint8_t) hint;
+      mp_thread_hint.region = outer >> 8 << 8 | (uint8_t) hint;
       return 0;
     }
-  mp_ambient.scope = (depth + 1) << DEPTH_SHIFT
-                     | (uintptr_t) __builtin_frame_address (0) << 16 >> 8
-                     | (uint8_t) hint;
+  mp_thread_hint.region = (depth + 1) << DEPTH_SHIFT
+                          | (uintptr_t) __builtin_frame_address (0) << 16 >> 8
+                          | (uint8_t) hint;
   return outer + 1;
 }
 
@@ -41,23 +50,25 @@ void
 __memprof_leave (uint64_t entered)
 {
   if (entered)
-    mp_ambient.scope = entered - 1;
+    mp_thread_hint.region = entered - 1;
 }
 
 unsigned
-mp_take_ambient_hint (size_t size, size_t alignment)
+mp_take_thread_hint (size_t size, size_t alignment)
 {
-  uint64_t offer = mp_ambient.offer;
+  uint64_t one_shot = mp_thread_hint.one_shot;
   /* The C++ library rounds a size up to the alignment, and 0 up to 1.  */
-  if (offer && size - ((offer >> 8) - 1) <= alignment)
+  if (one_shot && size - ((one_shot >> 8) - 1) <= alignment)
     {
-      mp_ambient.offer = 0;
-      return (uint8_t) offer;
+      mp_thread_hint.one_shot = 0;
+      return (uint8_t) one_shot;
     }
-  /* Above its owner's frame, a scope was left without a word, as when an
-     exception passes through C code.  */
+  /* If the stack is now above the frame that opened the region, the region was
+     left without __memprof_leave, as when an exception passes through C
+     code.  */
   if ((uintptr_t) __builtin_frame_address (0)
-      > (mp_ambient.scope << 8 >> 16) + STACK_SLACK)
-    mp_ambient.scope = 0;
-  return mp_ambient.scope ? (uint8_t) mp_ambient.scope : MP_RAW_NO_HINT;
+      > (mp_thread_hint.region << 8 >> 16) + STACK_SLACK)
+    mp_thread_hint.region = 0;
+  return mp_thread_hint.region ? (uint8_t) mp_thread_hint.region
+                               : MP_RAW_NO_HINT;
 }

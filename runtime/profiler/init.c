@@ -1,100 +1,88 @@
 /* SPDX-License-Identifier: MIT */
-/* init.c -- start the profiler in a process, and dump on request.  */
+/* init.c -- start and finish libmemprof-rt, the heap profiler.
+
+   The profiler records, for each calling context that allocates, how many
+   bytes it allocates, how long they live and how often they are accessed.
+   Instrumented code helps by keeping two thread-local variables: a hash of its
+   call stack, the context hash, and a sampling counter that each access
+   decrements.
+
+   Each directory is a stage, and uses only those before it.
+
+   state/ has the options, the clocks and each thread's state.  A thread
+   brackets its updates with mp_enter and mp_leave, so that a dump can stop it
+   at a consistent point.
+
+   contexts/ turns a context hash into a context.  The first time that a hash
+   is seen, the stack is unwound, and the callsite tables of the modules
+   translate the return addresses into source locations.
+
+   heap/ allocates from glibc, and puts a header with the context before each
+   allocation.  When the sampling counter runs out, shadow memory leads from
+   the accessed address to that header, which counts the accesses.  free adds
+   the header to the freeing thread's counters for the context, so threads
+   share nothing that they write often.
+
+   dump/ stops all threads, sums their counters, adds the live allocations as
+   if they were freed now, and writes the raw profile.  It changes no counter,
+   so every dump counts each allocation exactly once.
+
+   intercept/ replaces functions of the C library: malloc and free, the string
+   functions, whose accesses count too, and those that end the process or
+   unload a module.
+
+   A header lives as long as its allocation.  A module's callsite table lives
+   until dlclose, so what a context needs is copied from it at once.  Contexts,
+   the raw tables, shadow memory and thread states last as long as the process.
+   The counters are cleared by memprof_reset and in a forked child, which
+   writes a profile of its own.  The sums and the compacted tables exist only
+   during a dump.
+
+   All of the profiler's own memory comes from mmap, and a dump is safe in a
+   signal handler.  */
+#include "runtime/common/support/timer.h"
+#include "runtime/common/support/write.h"
+#include "runtime/profiler/contexts/context-tree.h"
+#include "runtime/profiler/contexts/raw-tables.h"
+#include "runtime/profiler/dump/dump-file.h"
+#include "runtime/profiler/dump/dump.h"
+#include "runtime/profiler/heap/sample.h"
 #include "runtime/profiler/heap/shadow.h"
+#include "runtime/profiler/intercept/intercept-signal.h"
+#include "runtime/profiler/intercept/replaced-new.h"
+#include "runtime/profiler/state/clock.h"
+#include "runtime/profiler/state/options.h"
+#include "runtime/profiler/state/process.h"
+#include "runtime/profiler/state/threads.h"
 #include <errno.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 const char mp_library_name[] = "memprof";
 
-struct mp_settings mp_settings = { .max_depth = 512, .sample_period = 4096 };
-bool mp_forked;
-
-/* The process that has a profile to write.  A child of vfork is another.  */
-static pid_t owner;
-
-bool
-mp_dump (void)
-{
-  return owner == getpid () && mp_with_world_stopped (mp_write_dump);
-}
-
-int
-memprof_dump (void)
-{
-  return mp_dump () ? 0 : -1;
-}
-
-void
-memprof_reset (void)
-{
-  if (owner == getpid () && !mp_is_busy ())
-    mp_with_world_stopped (mp_reset_profile);
-}
-
-/* Write the profile, with nobody to tell of the outcome.  */
+/* Write the profile, for a caller that cannot use the result.  */
 
 static void
-dump_regardless (void)
+dump_ignoring_errors (void)
 {
   mp_dump ();
 }
 
-static struct mp_timer timer = { .action = dump_regardless };
-
-/* Return the signal that NAME gives by number or by name, or 0.  */
-
-static int
-parse_signal (const char *name)
-{
-  char *end;
-  long number = strtol (name, &end, 10);
-  if (!*end)
-    return number > 0 && number < NSIG ? (int) number : 0;
-  name += strncmp (name, "SIG", 3) ? 0 : 3;
-  for (int signal = 1; signal < NSIG; signal++)
-    if (sigabbrev_np (signal) && !strcmp (sigabbrev_np (signal), name))
-      return signal;
-  return 0;
-}
-
-/* Read MEMPROF_OPTIONS.  */
-
-static void
-read_settings (void)
-{
-  char signal_name[32] = "";
-  struct mp_text signal = { .data = signal_name, .size = sizeof signal_name };
-  const struct mp_setting settings[] = {
-    { "path", .text = &mp_path_pattern },
-    { "dump_signal", .text = &signal },
-    { "dump_interval_ms", &timer.interval_ms, .maximum = UINT32_MAX },
-    { "max_depth", &mp_settings.max_depth, .maximum = MP_DEEPEST },
-    { "sample_period", &mp_settings.sample_period, .maximum = 1 << 20 },
-  };
-  mp_read_settings ("MEMPROF_OPTIONS", settings, MP_COUNT_OF (settings));
-  mp_settings.max_depth += !mp_settings.max_depth;
-  mp_settings.sample_period += !mp_settings.sample_period;
-  mp_settings.dump_signal = *signal_name ? parse_signal (signal_name) : 0;
-  if (*signal_name && !mp_settings.dump_signal)
-    mp_message ("MEMPROF_OPTIONS: ignoring dump_signal=", signal_name,
-                "; it takes a signal such as USR1", NULL);
-}
+static struct mp_timer timer = { .action = dump_ignoring_errors };
 
 /* Return whether the program's malloc comes here.  */
 
 static bool
 owns_malloc (void)
 {
-  /* Through pointers, so that the calls are neither elided nor bound here.  */
+  /* Call through pointers, so that the compiler neither removes the calls nor
+     binds them to our definitions.  */
   void *(*volatile allocate) (size_t) = malloc;
   void (*volatile release) (void *) = free;
-  void *block = allocate (1);
-  struct mp_header *header = mp_find_block ((uintptr_t) block);
-  release (block);
+  void *ptr = allocate (1);
+  struct mp_header *header = mp_find_allocation ((uintptr_t) ptr);
+  release (ptr);
   return header;
 }
 
@@ -103,41 +91,42 @@ owns_malloc (void)
 static void
 start_child (void)
 {
-  bool interrupted = mp_forget_threads ();
-  mp_clear_tallies ();
+  bool interrupted = mp_drop_parent_threads ();
+  mp_clear_counters (mp_context_count);
   mp_inherit_contexts (interrupted);
   mp_rename_for_child ();
   mp_forked = true;
   mp_epoch = mp_now ();
-  owner = getpid ();
+  mp_profiled_pid = getpid ();
   mp_start_timer (&timer);
 }
 
 /* Whether the program has an operator new of its own.  */
 static bool new_replaced;
 
-/* Start the profiler.  What was allocated before is counted all the same.  */
+/* Start the profiler.  Allocations that were made earlier are counted too.  */
 
 static __attribute__ ((constructor)) void
 start (void)
 {
   int saved_errno = errno;
   mp_ignore_allocations (true);
-  read_settings ();
+  mp_read_profiler_options ();
+  timer.interval_ms = mp_options.dump_interval_ms;
   if (owns_malloc ())
     {
-      owner = getpid ();
+      mp_profiled_pid = getpid ();
       new_replaced = mp_new_is_replaced ();
-      mp_note_start_folder ();
-      mp_watch_signals ();
+      mp_save_start_directory ();
+      mp_intercept_signals ();
       pthread_atfork (NULL, NULL, start_child);
-      at_quick_exit (dump_regardless);
+      at_quick_exit (dump_ignoring_errors);
       mp_start_timer (&timer);
     }
   else
     mp_message (program_invocation_short_name,
                 " gets no profile, since its malloc is not the profiler's; "
-                "link it with the words of "
+                "link it with the flags from "
                 "'memprof flags --generate', and without another allocator or "
                 "a sanitizer",
                 NULL);
@@ -145,7 +134,8 @@ start (void)
   errno = saved_errno;
 }
 
-/* Write the profile at exit, after the destructors of all that links us.  */
+/* Write the profile at exit.  This runs after the destructors of every module
+   that links us.  */
 
 static __attribute__ ((destructor)) void
 finish (void)
@@ -153,8 +143,8 @@ finish (void)
   if (mp_dump () && new_replaced && !mp_forked
       && !mp_with_world_stopped (mp_saw_operator_new))
     mp_message (program_invocation_short_name,
-                " replaces operator new, and the profile has its blocks only "
-                "as far as it takes them "
-                "from malloc; profile a build without the replacement",
+                " replaces operator new, and the profile has only those of "
+                "its allocations that come from malloc; profile a build "
+                "without the replacement",
                 NULL);
 }

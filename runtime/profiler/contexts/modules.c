@@ -1,26 +1,29 @@
 /* SPDX-License-Identifier: MIT */
-/* modules.c -- the call-site tables of the loaded modules.  Each unit's
+/* modules.c -- the callsite tables of the loaded modules.  Each unit's
    constructor registers its module's table.  */
-#include "runtime/profiler/profiler.h"
-#include <dlfcn.h>
-#include <errno.h>
+#include "runtime/profiler/contexts/modules.h"
+#include "profile/format/raw.h"
+#include "runtime/common/support/mmap.h"
+#include "runtime/profiler/state/containers.h"
+#include "runtime/profiler/state/threads.h"
 #include <string.h>
 
-const char *mp_compiled_pattern = "";
+const char *mp_compiled_template = "";
 _Atomic (struct mp_loaded_unit *) mp_units;
 
-/* Each site by its return address, and each table by its own.  */
-static struct mp_table sites;
+/* Maps each return address to its callsite.  The address of each table that
+   has been added is a key too.  */
+static struct mp_map callsites;
 
-/* The newest unit that SITES covers.  */
+/* The newest unit that CALLSITES covers.  */
 static const struct mp_loaded_unit *indexed_units;
 
 static bool any_unloaded;
 
-/* Return SIZE bytes that are never given back, or NULL.  */
+/* Return SIZE bytes that are never freed, or NULL.  */
 
 static void *
-allocate_for_good (size_t size)
+allocate_permanent (size_t size)
 {
   enum
   {
@@ -32,7 +35,7 @@ allocate_for_good (size_t size)
   if (size > left)
     {
       left = 0;
-      next = mp_map_pages (size + BATCH);
+      next = mp_alloc_pages (size + BATCH);
       if (!next)
         return NULL;
       left = size + BATCH;
@@ -41,7 +44,8 @@ allocate_for_good (size_t size)
   return next + left;
 }
 
-/* Return the unit at PATH with SAMPLES whose module was unloaded, or NULL.  */
+/* Return the unit with PATH and FINGERPRINT whose module was unloaded, or
+   NULL.  */
 
 static struct mp_loaded_unit *
 find_unloaded (const char *path, const void *fingerprint)
@@ -49,27 +53,17 @@ find_unloaded (const char *path, const void *fingerprint)
   struct mp_loaded_unit *unit = mp_units;
   while (
       unit
-      && (unit->sites || strcmp (unit->strings, path) != 0
+      && (unit->callsites || strcmp (unit->strings, path) != 0
           || memcmp (unit->fingerprint, fingerprint, sizeof unit->fingerprint)
                  != 0))
     unit = unit->next;
   return unit;
 }
 
-/* Forget all that is known by address.  */
-
-static void
-forget_addresses (void)
-{
-  mp_table_clear (&sites);
-  mp_forget_originals ();
-  indexed_units = NULL;
-}
-
 void
 __memprof_register_v1 (const struct mp_table_callsite *first,
                        const struct mp_table_callsite *end, const char *path,
-                       const void *fingerprint, const char *pattern)
+                       const void *fingerprint, const char *name_template)
 {
   struct mp_thread *self = mp_enter ();
   if (!self)
@@ -79,92 +73,72 @@ __memprof_register_v1 (const struct mp_table_callsite *first,
       = any_unloaded ? find_unloaded (path, fingerprint) : NULL;
   if (unit)
     {
-      unit->sites_end = end;
-      unit->sites = first;
+      unit->callsites_end = end;
+      unit->callsites = first;
       indexed_units = NULL;
     }
-  else if ((unit = allocate_for_good (sizeof *unit + strlen (path)
-                                      + strlen (pattern) + 2)))
+  else if ((unit = allocate_permanent (sizeof *unit + strlen (path)
+                                       + strlen (name_template) + 2)))
     {
       *unit = (struct mp_loaded_unit){ .next = mp_units,
-                                       .sites = first,
-                                       .sites_end = end };
+                                       .callsites = first,
+                                       .callsites_end = end };
       memcpy (unit->fingerprint, fingerprint, sizeof unit->fingerprint);
-      char *kept_pattern
+      char *kept_template
           = (char *) mempcpy (unit->strings, path, strlen (path) + 1);
-      memcpy (kept_pattern, pattern, strlen (pattern) + 1);
-      if (*pattern)
-        mp_compiled_pattern = kept_pattern;
+      memcpy (kept_template, name_template, strlen (name_template) + 1);
+      if (*name_template)
+        mp_compiled_template = kept_template;
       mp_units = unit;
     }
   mp_unlock_tables ();
   mp_leave (self);
 }
 
-/* Close HANDLE, and forget the modules that this unloads.  */
-
-MP_EXPORT int
-dlclose (void *handle)
+void
+mp_mark_unloaded (struct mp_loaded_unit *unit)
 {
-  int status = MP_NEXT (dlclose) (handle);
-  int saved_errno = errno;
-  const void *loaded = NULL;
-  for (struct mp_loaded_unit *unit = mp_units; unit; unit = unit->next)
-    {
-      Dl_info info;
-      struct mp_thread *self;
-      if (!unit->sites || unit->sites == loaded)
-        continue;
-      if (dladdr (unit->sites, &info))
-        loaded = unit->sites;
-      else if ((self = mp_enter ()))
-        {
-          mp_lock_tables ();
-          unit->sites = NULL;
-          any_unloaded = true;
-          forget_addresses ();
-          mp_unlock_tables ();
-          mp_leave (self);
-        }
-    }
-  errno = saved_errno;
-  return status;
+  unit->callsites = NULL;
+  any_unloaded = true;
+  mp_map_clear (&callsites);
+  indexed_units = NULL;
 }
 
 const struct mp_table_callsite *
-mp_find_site (const void *address)
+mp_find_callsite (const void *address)
 {
   const struct mp_loaded_unit *newest = mp_units;
   for (const struct mp_loaded_unit *unit = newest; unit != indexed_units;
        unit = unit->next)
-    if (unit->sites && !mp_table_find (&sites, (uintptr_t) unit->sites))
+    if (unit->callsites
+        && !mp_map_find (&callsites, (uintptr_t) unit->callsites))
       {
-        mp_table_put (&sites, (uintptr_t) unit->sites, 0);
-        for (const struct mp_table_callsite *site = unit->sites;
-             site < unit->sites_end; site++)
-          if (site->return_address)
-            mp_table_put (&sites,
-                          (uintptr_t) mp_follow (&site->return_address),
-                          (uintptr_t) site);
+        mp_map_put (&callsites, (uintptr_t) unit->callsites, 0);
+        for (const struct mp_table_callsite *callsite = unit->callsites;
+             callsite < unit->callsites_end; callsite++)
+          if (callsite->return_address)
+            mp_map_put (&callsites,
+                        (uintptr_t) mp_follow (&callsite->return_address),
+                        (uintptr_t) callsite);
       }
   indexed_units = newest;
-  const uint64_t *site = mp_table_find (&sites, (uintptr_t) address);
-  return site ? (const struct mp_table_callsite *) *site : NULL;
+  const uint64_t *callsite = mp_map_find (&callsites, (uintptr_t) address);
+  return callsite ? (const struct mp_table_callsite *) *callsite : NULL;
 }
 
 uint32_t
-mp_site_depth (const struct mp_table_callsite *site)
+mp_callsite_depth (const struct mp_table_callsite *callsite)
 {
   uint32_t depth = 0;
-  for (const struct mp_table_frame *frame = mp_follow (&site->frame); frame;
-       frame = mp_follow (&frame->outer))
+  for (const struct mp_table_frame *frame = mp_follow (&callsite->frame);
+       frame; frame = mp_follow (&frame->outer))
     depth++;
   return depth;
 }
 
 void
-mp_abandon_site_map (void)
+mp_discard_callsite_map (void)
 {
-  sites = (struct mp_table){ 0 };
+  callsites = (struct mp_map){ 0 };
   indexed_units = NULL;
 }

@@ -1,7 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* compact.c -- keep of the raw tables only what a dump's contexts refer to.
-   A forked child has all its parent's tables, and may have allocated once.  */
-#include "runtime/profiler/profiler.h"
+/* compact.c -- copy only those records of the raw tables that a dump's
+   contexts refer to.  A forked child has all its parent's tables, though it
+   may have allocated only once.  */
+#include "runtime/profiler/dump/compact.h"
+#include "profile/format/raw.h"
+#include "runtime/common/support/mmap.h"
+#include "runtime/profiler/contexts/raw-tables.h"
+#include "runtime/profiler/state/containers.h"
 #include <string.h>
 
 /* Stands for the new index of a record that is yet to be copied.  */
@@ -9,10 +14,12 @@
 
 struct compaction
 {
+  /* The new tables.  */
   struct mp_array *tables;
   /* For each record of a table, or byte of the strings: 0 if it is not needed,
      WANTED, or its new index plus one.  */
   uint32_t *indices[MP_RAW_TABLES];
+  /* Whether memory ran out.  */
   bool failed;
 };
 
@@ -138,7 +145,7 @@ mp_compact_tables (struct mp_array *tables, struct mp_array *contexts,
   for (int table = 0; table < MP_RAW_TABLES; table++)
     size += count_of (table) * sizeof (uint32_t);
   struct compaction state = { .tables = tables };
-  uint32_t *indices = count_of (MP_RAW_STRINGS) ? mp_map_pages (size) : NULL;
+  uint32_t *indices = count_of (MP_RAW_STRINGS) ? mp_alloc_pages (size) : NULL;
   if (!indices)
     return false;
   state.indices[0] = indices;
@@ -155,6 +162,6 @@ mp_compact_tables (struct mp_array *tables, struct mp_array *contexts,
     }
   keep_calls (&state, (struct mp_raw_context *) contexts->data,
               contexts->length / sizeof (struct mp_raw_context));
-  mp_unmap_pages (indices, size);
+  mp_free_pages (indices, size);
   return !state.failed;
 }

@@ -1,15 +1,21 @@
 /* SPDX-License-Identifier: MIT */
-/* dump-file.c -- name the raw profile, and replace it whole or not at all.
-   This runs in signal handlers and must be no cancellation point, so it makes
-   its system calls directly.  */
-#include "runtime/profiler/profiler.h"
+/* dump-file.c -- name the raw profile, and replace it atomically.
+   This runs in signal handlers and must not be a cancellation point, so it
+   makes its system calls directly.  */
+#include "runtime/profiler/dump/dump-file.h"
+#include "runtime/common/support/format.h"
+#include "runtime/common/support/write.h"
+#include "runtime/profiler/contexts/modules.h"
+#include "runtime/profiler/state/containers.h"
+#include "runtime/profiler/state/options.h"
+#include "runtime/profiler/state/process.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sched.h>
 #include <sys/single_threaded.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -18,24 +24,20 @@
 static const char default_name[] = "%e.%p.memprofraw";
 static const char extension[] = ".memprofraw";
 
-static char given_pattern[PATH_MAX];
-struct mp_text mp_path_pattern
-    = { .data = given_pattern, .size = sizeof given_pattern };
-
-static char start_folder[PATH_MAX];
+static char start_directory[PATH_MAX];
 
 /* The profile's name, from the first dump of this process on.  */
 static char name_buffer[PATH_MAX];
 static struct mp_text name
     = { .data = name_buffer, .size = sizeof name_buffer };
 
-static bool complained;
+static bool warned;
 
 void
-mp_note_start_folder (void)
+mp_save_start_directory (void)
 {
-  if (!getcwd (start_folder, sizeof start_folder))
-    start_folder[0] = '\0';
+  if (!getcwd (start_directory, sizeof start_directory))
+    start_directory[0] = '\0';
 }
 
 void
@@ -59,32 +61,34 @@ append_variable (const char *variable, size_t length)
     mp_append (&name, value);
 }
 
-/* Append PATTERN to the name, expanded.  Return whether it has the process
-   id.  */
+/* Append NAME_TEMPLATE to the name, expanded.  Return whether it has the
+   process id.  */
 
 static bool
-expand (const char *pattern)
+expand (const char *name_template)
 {
   bool has_pid = false;
-  for (; *pattern; pattern++)
+  for (; *name_template; name_template++)
     {
-      const char *brace
-          = !strncmp (pattern, "%q{", 3) ? strchr (pattern, '}') : NULL;
+      const char *brace = !strncmp (name_template, "%q{", 3)
+                              ? strchr (name_template, '}')
+                              : NULL;
       if (brace)
         {
-          append_variable (pattern + 3, brace - pattern - 3);
-          pattern = brace;
+          append_variable (name_template + 3, brace - name_template - 3);
+          name_template = brace;
         }
-      else if (*pattern != '%' || !pattern[1] || !strchr ("pe%", pattern[1]))
-        mp_append_bytes (&name, pattern, 1);
-      else if (*++pattern == 'p')
+      else if (*name_template != '%' || !name_template[1]
+               || !strchr ("pe%", name_template[1]))
+        mp_append_bytes (&name, name_template, 1);
+      else if (*++name_template == 'p')
         {
           mp_append_number (&name, getpid ());
           has_pid = true;
         }
       else
-        mp_append (&name,
-                   *pattern == 'e' ? program_invocation_short_name : "%");
+        mp_append (&name, *name_template == 'e' ? program_invocation_short_name
+                                                : "%");
     }
   return has_pid;
 }
@@ -108,14 +112,15 @@ number_name (size_t stem, uint64_t number, bool had_extension)
 static void
 choose_name (void)
 {
-  const char *pattern = *given_pattern ? given_pattern : mp_compiled_pattern;
-  bool unique = expand (pattern);
+  const char *name_template
+      = *mp_path_template ? mp_path_template : mp_compiled_template;
+  bool unique = expand (name_template);
   if (name_buffer[0] != '/' || !name.length)
     {
       name.length = 0;
-      mp_append (&name, start_folder);
-      mp_append (&name, *start_folder ? "/" : "./");
-      expand (pattern);
+      mp_append (&name, start_directory);
+      mp_append (&name, *start_directory ? "/" : "./");
+      expand (name_template);
     }
   if (name_buffer[name.length - 1] == '/')
     unique = expand (default_name);
@@ -134,7 +139,7 @@ choose_name (void)
     number_name (stem, number, has_extension);
 }
 
-/* Create PATH, and the folders that it lacks.  Return its descriptor, or
+/* Create PATH, and the directories that it lacks.  Return its descriptor, or
    -1.  */
 
 static int
@@ -158,19 +163,19 @@ create (char *path)
   return (int) syscall (SYS_openat, AT_FDCWD, path, FLAGS, 0666);
 }
 
-/* Write the COUNT PIECES to FD, and close it.  Return 0, or why that
-   failed.  */
+/* Write the COUNT PIECES to FD, and close it.  Return 0, or an errno
+   value.  */
 
 static int
 write_pieces (int fd, const struct mp_array *pieces, size_t count)
 {
-  int cause = 0;
-  for (size_t i = 0; i < count && !cause; i++)
-    cause = mp_write_all (fd, pieces[i].data, pieces[i].length);
-  return syscall (SYS_close, fd) && !cause ? errno : cause;
+  int error = 0;
+  for (size_t i = 0; i < count && !error; i++)
+    error = mp_write_all (fd, pieces[i].data, pieces[i].length);
+  return syscall (SYS_close, fd) && !error ? errno : error;
 }
 
-/* Replace the profile by the COUNT PIECES.  Return 0, or why that failed.  */
+/* Replace the profile by the COUNT PIECES.  Return 0, or an errno value.  */
 
 static int
 replace_profile (const struct mp_array *pieces, size_t count)
@@ -192,19 +197,19 @@ replace_profile (const struct mp_array *pieces, size_t count)
                    : create (buffer);
   if (fd < 0)
     return errno;
-  int cause = write_pieces (fd, pieces, count);
-  if (!special && !cause && rename (buffer, name_buffer))
-    cause = errno;
-  if (!special && cause)
+  int error = write_pieces (fd, pieces, count);
+  if (!special && !error && rename (buffer, name_buffer))
+    error = errno;
+  if (!special && error)
     unlink (buffer);
-  return cause;
+  return error;
 }
 
 struct job
 {
   const struct mp_array *pieces;
   size_t count;
-  int cause;
+  int error;
 };
 
 /* Replace the profile as the job DATA says.  */
@@ -213,14 +218,14 @@ static int
 run_job (void *data)
 {
   struct job *job = data;
-  job->cause = replace_profile (job->pieces, job->count);
+  job->error = replace_profile (job->pieces, job->count);
   return 0;
 }
 
-/* Like replace_profile, but out of the reach of other threads.  One of them
-   might close our descriptor and open a file of its own under that number, or
-   count on getting the lowest free one.  So the writing is left to a thread
-   with its own copy of the descriptor table, for which this one waits.  */
+/* Like replace_profile, but isolated from other threads.  One of them might
+   close our descriptor and open a file of its own under that number, or rely
+   on getting the lowest free one.  So a thread with its own copy of the
+   descriptor table does the writing, and this one waits for it.  */
 
 static int
 replace_profile_privately (const struct mp_array *pieces, size_t count)
@@ -234,7 +239,7 @@ replace_profile_privately (const struct mp_array *pieces, size_t count)
                 &job)
              < 0)
     run_job (&job);
-  return job.cause;
+  return job.error;
 }
 
 bool
@@ -242,11 +247,11 @@ mp_write_profile (const struct mp_array *pieces, size_t count)
 {
   if (!name.length)
     choose_name ();
-  int cause = replace_profile_privately (pieces, count);
-  if (cause && !complained)
-    mp_message ("cannot write ", name_buffer, ": ", strerrordesc_np (cause),
+  int error = replace_profile_privately (pieces, count);
+  if (error && !warned)
+    mp_message ("cannot write ", name_buffer, ": ", strerrordesc_np (error),
                 "; choose another place with MEMPROF_OPTIONS=path=PATTERN",
                 NULL);
-  complained |= cause != 0;
-  return !cause;
+  warned |= error != 0;
+  return !error;
 }

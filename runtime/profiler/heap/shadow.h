@@ -1,56 +1,81 @@
 /* SPDX-License-Identifier: MIT */
-/* shadow.h -- a block's header, and how to find it from any address in it.
+/* shadow.h -- an allocation's header, and the shadow memory that leads to it
+   from any address in the allocation.
 
-   One byte for each 32 of the address space marks the headers of live blocks;
-   glibc's chunks are never closer.  One word for each page names the block
-   that reaches into it.  Both are plain stores to memory that only the block's
-   owner writes.  */
+   One mark byte for each 32 bytes of the address space shows where the headers
+   of live allocations are; glibc's chunks are never closer than that.  One
+   word for each page points to the allocation that extends into the page.
+   Both are updated with plain stores, since only the allocation's owner writes
+   them.  */
 #ifndef MEMPROF_RUNTIME_PROFILER_HEAP_SHADOW_H
 #define MEMPROF_RUNTIME_PROFILER_HEAP_SHADOW_H
 
-#include "runtime/profiler/profiler.h"
+#include "runtime/common/malloc-api.h"
+#include "runtime/profiler/state/counters.h"
+#include <stdatomic.h>
+#include <stdbool.h>
 
 #pragma GCC visibility push(hidden)
 
 enum
 {
-  /* Enough for what mmap gives out on every target.  */
+  /* The width of the addresses that mmap returns, on every target.  */
   MP_ADDRESS_BITS = 48,
+  /* The logarithms of the bytes that a region, a page and a mark cover.  */
   MP_REGION_BITS = 26,
   MP_PAGE_BITS = 12,
   MP_MARK_BITS = 5,
+  /* The width of the size in a header.  */
   MP_SIZE_BITS = 16,
-  /* In a header, says that a struct mp_extension lies before it.  */
+  /* This size in a header means that a struct mp_extension precedes it.  */
   MP_EXTENDED = (1 << MP_SIZE_BITS) - 1
 };
 
+/* What lies just before each allocation.  */
 struct mp_header
 {
-  /* The millisecond of its birth, shifted up over its context.  */
-  uint64_t origin;
-  /* Its accesses, shifted up over its size.  */
-  _Atomic uint64_t usage;
+  /* Its context in the low MP_CONTEXT_BITS, and above them the millisecond in
+   * which it was allocated.  */
+  uint64_t time_and_context;
+  /* Its size in the low MP_SIZE_BITS, and above them its accesses so far.  */
+  _Atomic uint64_t accesses_and_size;
 };
 
+/* What lies before the header of a large or over-aligned allocation.  */
 struct mp_extension
 {
-  /* OFFSET is how far the block lies into glibc's.  */
-  uint64_t size, offset;
+  /* The size of the allocation.  */
+  uint64_t size;
+  /* Its distance from the start of glibc's chunk.  */
+  uint64_t offset;
 };
 
+_Static_assert(sizeof (struct mp_header) == MP_MALLOC_ALIGNMENT
+                   && sizeof (struct mp_extension) == MP_MALLOC_ALIGNMENT,
+               "headers preserve the alignment of glibc's chunks");
+_Static_assert(2 * sizeof (struct mp_header) == 1 << MP_MARK_BITS,
+               "a mark covers two positions for a header");
+
+/* The shadow memory of one region of the address space.  */
 struct mp_region
 {
-  /* 0, or 1 plus the 16-byte half in which a header starts.  */
+  /* For each 32 bytes: 1 or 2 if a live allocation's header is their first or
+   * second half, and otherwise 0.  */
   _Atomic uint8_t marks[1 << (MP_REGION_BITS - MP_MARK_BITS)];
+  /* For each page: the header of the allocation that extends into it from an
+   * earlier page, or NULL.  */
   _Atomic (struct mp_header *) spanning[1 << (MP_REGION_BITS - MP_PAGE_BITS)];
+  /* The first address of the region.  */
   uintptr_t start;
+  /* The next in the list of all regions.  */
   struct mp_region *next;
 };
 
+/* The shadow memory of each region, which is mapped on demand.  */
 extern _Atomic (struct mp_region *)
     mp_regions[1 << (MP_ADDRESS_BITS - MP_REGION_BITS)];
 
-/* Return the region of ADDRESS, or NULL if no block was ever there.  */
+/* Return the region of ADDRESS, or NULL if no allocation was ever there.  */
 
 static inline struct mp_region *
 mp_region_of (uintptr_t address)
@@ -87,19 +112,20 @@ mp_mark_for (uintptr_t address)
   return 1 + address / sizeof (struct mp_header) % 2;
 }
 
-/* Return the context, and the size, of the block with HEADER.  */
+/* Return the context, and the size, of the allocation with HEADER.  */
 
 static inline uint32_t
 mp_context_of (const struct mp_header *header)
 {
-  return header->origin % (1 << MP_CONTEXT_BITS);
+  return header->time_and_context % (1 << MP_CONTEXT_BITS);
 }
 
 static inline uint64_t
 mp_size_of (const struct mp_header *header)
 {
-  uint64_t size = atomic_load_explicit (&header->usage, memory_order_relaxed)
-                  & MP_EXTENDED;
+  uint64_t size
+      = atomic_load_explicit (&header->accesses_and_size, memory_order_relaxed)
+        & MP_EXTENDED;
   return size == MP_EXTENDED ? ((const struct mp_extension *) header)[-1].size
                              : size;
 }
@@ -107,18 +133,15 @@ mp_size_of (const struct mp_header *header)
 /* Return the region of ADDRESS, making it if need be; NULL if that fails.  */
 extern struct mp_region *mp_make_region (uintptr_t address);
 
-/* Name SPANNING in each page that SIZE bytes after HEADER reach, and the first
-   SKIPPED of them or HEADER itself do not.  Return false if memory is out.  */
+/* Store SPANNING for each page that the SIZE bytes after HEADER extend into,
+   except the pages of HEADER and of the first SKIPPED bytes.  Return false if
+   memory is out.  */
 extern bool mp_span_pages (const struct mp_header *header, size_t skipped,
                            size_t size, struct mp_header *spanning);
 
-/* Call VISIT with the header of each live block, and DATA.  */
-extern void mp_visit_blocks (void (*visit) (struct mp_header *, void *),
-                             void *data);
-
-/* Return the header of the live block that holds ADDRESS, or NULL.  This is in
-   sample.c.  */
-extern struct mp_header *mp_find_block (uintptr_t address);
+/* Call VISIT with the header of each live allocation, and DATA.  */
+extern void mp_visit_allocations (void (*visit) (struct mp_header *, void *),
+                                  void *data);
 
 #pragma GCC visibility pop
 

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* intercept-exit.c -- write the profile before a call that ends the program
    without running its destructors.  */
-#include "runtime/profiler/profiler.h"
+#include "runtime/common/support/dlsym.h"
+#include "runtime/common/support/macros.h"
+#include "runtime/profiler/dump/dump.h"
 #include <alloca.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -22,7 +24,8 @@ _Exit (int status)
   _exit (status);
 }
 
-/* A handler of the program's may take the SIGABRT and return.  */
+/* Dump here too, since the program may catch SIGABRT and return from its
+   handler.  */
 
 MP_EXPORT void
 abort (void)
@@ -54,8 +57,8 @@ DUMP_BEFORE (execveat,
              (int fd, const char *file, strings argv, strings envp, int flags),
              (fd, file, argv, envp, flags))
 #endif
-DUMP_BEFORE (daemon, (int keep_folder, int keep_files),
-             (keep_folder, keep_files))
+DUMP_BEFORE (daemon, (int keep_directory, int keep_files),
+             (keep_directory, keep_files))
 /* clang-format on */
 
 /* Have RUN execute FILE with the arguments FIRST and REST, up to a NULL.  The

@@ -1,30 +1,38 @@
 /* SPDX-License-Identifier: MIT */
-/* intercept-malloc.c -- the allocation functions that requests.c leaves to us.
-   operator new needs no replacing, as the C++ library's calls malloc.  */
-#include "runtime/common/interpose.h"
+/* intercept-malloc.c -- the allocation functions that common/malloc-api.c does
+   not define.  operator new need not be replaced, since the C++ library's
+   calls malloc.  */
+#include "profile/format/raw.h"
+#include "runtime/common/malloc-api.h"
+#include "runtime/common/public-api.h"
+#include "runtime/common/support/interpose.h"
+#include "runtime/common/thread-hint.h"
+#include "runtime/profiler/contexts/context-tree.h"
+#include "runtime/profiler/heap/allocations.h"
+#include "runtime/profiler/heap/sample.h"
 #include "runtime/profiler/heap/shadow.h"
 
 MP_DEFINE (void *, malloc, size_t size)
 {
-  return mp_allocate (size, 1, mp_ambient_hint (size, 1), false);
+  return mp_allocate (size, 1, mp_request_hint (size, 1), false);
 }
 
-MP_DEFINE (void, free, void *block)
+MP_DEFINE (void, free, void *ptr)
 {
-  if (block)
-    mp_release (block);
+  if (ptr)
+    mp_release (ptr);
 }
 
-MP_DEFINE (size_t, malloc_usable_size, void *block)
+MP_DEFINE (size_t, malloc_usable_size, void *ptr)
 {
-  return block ? mp_usable_size (block) : 0;
+  return ptr ? mp_usable_size (ptr) : 0;
 }
 
-/* An audit records every hint.  */
-const unsigned mp_least_default_hint = MP_RAW_NO_HINT;
+/* The profiler records every hint, for "memprof audit".  */
+const unsigned mp_min_default_hint = MP_RAW_NO_HINT;
 
 void
-mp_offer_declined (uint8_t hint, enum mp_allocation_family family)
+mp_one_shot_hint_unused (uint8_t hint, enum mp_allocation_family family)
 {
   (void) hint, (void) family;
 }
@@ -32,7 +40,7 @@ mp_offer_declined (uint8_t hint, enum mp_allocation_family family)
 int
 memprof_is_cold (const void *pointer)
 {
-  const struct mp_header *header = mp_find_block ((uintptr_t) pointer);
+  const struct mp_header *header = mp_find_allocation ((uintptr_t) pointer);
   return header && mp_context_of (header)
          && mp_context (mp_context_of (header))->hint < MP_MIN_NOTCOLD_HINT;
 }

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /* replaced-new.c -- notice an operator new that may hide allocations from the
    profile.  This decides only whether a message is printed.  */
-#include "runtime/profiler/profiler.h"
+#include "runtime/profiler/intercept/replaced-new.h"
+#include "runtime/common/support/macros.h"
 #include <dlfcn.h>
+#include <stddef.h>
 
 /* Return the base of the object that holds ADDRESS, or NULL.  */
 
@@ -33,7 +35,7 @@ mp_new_is_replaced (void)
       const void *owner = object_of (dlsym (RTLD_DEFAULT, operators[i]));
       replaced |= owner && owner != library;
     }
-  /* A failed look-up is not the program's to see.  */
+  /* Hide a failed look-up from the program.  */
   dlerror ();
   return replaced;
 }

@@ -1,17 +1,19 @@
 /* SPDX-License-Identifier: MIT */
 /* timer.c -- act at intervals, from a thread of our own.  A timer's signal
    would interrupt the program's system calls.  */
-#include "runtime/common/support.h"
+#include "runtime/common/support/timer.h"
+#include "runtime/common/support/write.h"
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 enum
 {
-  LONGEST_NAP_MS = 200
+  MAX_SLEEP_MS = 200
 };
 
 /* Return whether all the program's threads have ended, so that only ours keeps
@@ -22,7 +24,7 @@ enum
 static bool
 is_last_thread (void)
 {
-  /* Two links of its own, and one for each of the two threads.  */
+  /* The directory has two links of its own, and one for each thread.  */
   enum
   {
     LINKS = 4
@@ -42,9 +44,10 @@ run_timer (void *data)
   const struct mp_timer *timer = data;
   for (uint64_t left = timer->interval_ms; !is_last_thread ();)
     {
-      uint64_t nap = left < LONGEST_NAP_MS ? left : LONGEST_NAP_MS;
-      nanosleep (&(struct timespec){ .tv_nsec = (long) nap * 1000000 }, NULL);
-      left -= nap;
+      uint64_t delay = left < MAX_SLEEP_MS ? left : MAX_SLEEP_MS;
+      nanosleep (&(struct timespec){ .tv_nsec = (long) delay * 1000000 },
+                 NULL);
+      left -= delay;
       if (!left)
         {
           timer->action ();

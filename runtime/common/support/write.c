@@ -2,16 +2,18 @@
 /* write.c -- write files and messages without disturbing the program.  The
    system calls are made directly, since the C library's are cancellation
    points.  */
-#include "runtime/common/support.h"
+#include "runtime/common/support/write.h"
+#include "runtime/common/support/format.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* The file that standard error was at start-up, once that is NOTED.  */
+/* The file that standard error was at start-up.  It is valid if NOTED.  */
 static struct stat first_stderr;
 static bool noted;
 
@@ -27,18 +29,18 @@ mp_write_all (int fd, const void *data, size_t size)
   pthread_sigmask (SIG_BLOCK, &raised, &before);
   sigpending (&pending);
 
-  int cause = 0;
-  for (size_t done = 0; done < size && !cause;)
+  int error = 0;
+  for (size_t done = 0; done < size && !error;)
     {
       long written
           = syscall (SYS_write, fd, (const char *) data + done, size - done);
       if (written >= 0)
         done += written;
       else if (errno != EINTR)
-        cause = errno;
+        error = errno;
     }
 
-  int signal = cause == EPIPE ? SIGPIPE : cause == EFBIG ? SIGXFSZ : 0;
+  int signal = error == EPIPE ? SIGPIPE : error == EFBIG ? SIGXFSZ : 0;
   if (signal && !sigismember (&pending, signal))
     {
       sigemptyset (&raised);
@@ -47,7 +49,7 @@ mp_write_all (int fd, const void *data, size_t size)
                NSIG / 8);
     }
   pthread_sigmask (SIG_SETMASK, &before, NULL);
-  return cause;
+  return error;
 }
 
 /* Note which file standard error is.  */
@@ -61,9 +63,9 @@ note_stderr (void)
   errno = saved_errno;
 }
 
-/* Return whether descriptor 2 is still meant for messages.  A program may have
-   closed it and opened a file of data.  A terminal or a log is no such file.
- */
+/* Return whether descriptor 2 is still meant for messages.  The program may
+   have closed it and opened a data file.  A terminal, or a file that is open
+   for appending, is assumed not to hold data.  */
 
 static bool
 stderr_takes_messages (void)
