@@ -5,6 +5,7 @@
 #include "gimple/support/options.h"
 #include "gimple/support/reproducible.h"
 #include "plugin/correlate/correlate.h"
+#include "profile/import/open.h"
 
 mp_frame_map frame_map;
 

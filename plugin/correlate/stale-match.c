@@ -55,7 +55,7 @@ pair_unique (struct versions *versions,
   for (int side = 0; side < 2; side++)
     {
       for (size_t i = 0; i < sides[side]->length; i++)
-        sides[side]->at[i].match = lists[side].partners[i];
+        sides[side]->at[i].match = lists[side].matches[i];
       mp_paired_list_release (&lists[side]);
     }
 }

@@ -6,6 +6,13 @@
 #include "profile/format/input.h"
 #include "profile/merge/merge.h"
 
+__BEGIN_DECLS
+
+/* Open the profile at PATH, of any format.  On failure fill in *ERROR and
+   return NULL.  */
+extern struct mp_profile *mp_profile_open (const char *path,
+                                           struct mp_error *error);
+
 /* Add INPUT to MERGER, and close INPUT.  On failure fill in *ERROR and return
    false; MERGER may then hold a part of INPUT.  */
 extern bool mp_merge_input (struct mp_merger *merger, struct mp_input *input,
@@ -16,5 +23,7 @@ extern bool mp_merge_input (struct mp_merger *merger, struct mp_input *input,
    NULL.  */
 extern struct mp_profile *mp_profile_convert (struct mp_input *input,
                                               struct mp_error *error);
+
+__END_DECLS
 
 #endif

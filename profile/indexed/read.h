@@ -135,13 +135,8 @@ struct mp_context
 struct mp_input;
 struct mp_profile;
 
-/* Open the profile at PATH, of any format.  On failure fill in *ERROR and
-   return NULL.  This is defined in import/open.c, since it may need an
-   importer.  */
-extern struct mp_profile *mp_profile_open (const char *path,
-                                           struct mp_error *error);
-
-/* Likewise for the indexed profile in *IMAGE, which is left empty.  */
+/* Open the indexed profile in *IMAGE, which is left empty.  On failure fill in
+ *ERROR and return NULL.  */
 extern struct mp_profile *mp_profile_from_image (mp_buffer *image,
                                                  struct mp_error *error);
 

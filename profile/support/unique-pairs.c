@@ -9,14 +9,14 @@ mp_paired_list_init (struct mp_paired_list *list, size_t count)
   *list = (struct mp_paired_list){ count, XNEWVEC (uint64_t, count),
                                    XNEWVEC (uint32_t, count) };
   for (size_t i = 0; i < count; i++)
-    list->partners[i] = MP_NONE;
+    list->matches[i] = MP_NONE;
 }
 
 void
 mp_paired_list_release (struct mp_paired_list *list)
 {
   free (list->keys);
-  free (list->partners);
+  free (list->matches);
 }
 
 void
@@ -26,18 +26,18 @@ mp_pair_unique (struct mp_paired_list lists[2])
   struct mp_map repeated = { 0 };
   for (int side = 0; side < 2; side++)
     for (uint32_t i = 0; i < lists[side].count; i++)
-      if (lists[side].partners[i] == MP_NONE
+      if (lists[side].matches[i] == MP_NONE
           && mp_map_intern (&firsts[side], lists[side].keys[i], i) != i)
         mp_map_intern (&repeated, lists[side].keys[i], 0);
 
   for (uint32_t i = 0; i < lists[0].count; i++)
-    if (lists[0].partners[i] == MP_NONE
+    if (lists[0].matches[i] == MP_NONE
         && mp_map_find (&repeated, lists[0].keys[i]) == MP_NONE)
       {
-        uint32_t partner = mp_map_find (&firsts[1], lists[0].keys[i]);
-        lists[0].partners[i] = partner;
-        if (partner != MP_NONE)
-          lists[1].partners[partner] = i;
+        uint32_t match = mp_map_find (&firsts[1], lists[0].keys[i]);
+        lists[0].matches[i] = match;
+        if (match != MP_NONE)
+          lists[1].matches[match] = i;
       }
   mp_map_release (&firsts[0]);
   mp_map_release (&firsts[1]);

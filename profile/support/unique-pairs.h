@@ -14,7 +14,7 @@ struct mp_paired_list
   uint64_t *keys;
   /* For each element, the index of its match in the other list, or
      MP_NONE.  */
-  uint32_t *partners;
+  uint32_t *matches;
 };
 
 /* Allocate LIST with COUNT unmatched elements, and free it.  */

@@ -6,7 +6,7 @@
 #include "profile/support/hash.h"
 #include "profile/format/indexed.h"
 #include "profile/indexed/lookup.h"
-#include "profile/merge/merge.h"
+#include "profile/import/open.h"
 #include "plugin/correlate/correlate.h"
 #include "plugin/report/missed-at-compile.h"
 #include "plugin/source/callsite-ids.h"

@@ -122,7 +122,7 @@ MAIN = """
 static const struct Case { bool cold; int size; int path[%d]; } cases[] = {
 %s}, *current;
 void *check (void *block)
-{ expect_block (block, current->size, current->cold ? COLD_BLOCK : WARM_BLOCK, current - cases); return block; }
+{ expect_block (block, current->size, current->cold ? COLD_BLOCK : BUSY_BLOCK, current - cases); return block; }
 void *storage () { alignas (16) static char pool[1 << 24]; static size_t used; return pool + (used += 512); }
 const char *text (size_t size)
 { static char letters[1 << 16]; memset (letters, 'x', size); letters[size - 1] = 0; return letters; }
@@ -224,7 +224,7 @@ def make_cases(rng, functions):
 
 def main():
     rng = random.Random(int(sys.argv[1]))
-    folder = pathlib.Path(sys.argv[2])
+    directory = pathlib.Path(sys.argv[2])
     modern = rng.random() < 0.5
     cases = {}
     while len({cold for cold, _ in cases.values()}) < 2:
@@ -234,7 +234,7 @@ def main():
     header = PRELUDE + (COROUTINES if modern else "")
     header += "".join(f.format(DECLARATIONS.get(f.kind, "void *f{k} (Path);")) + "\n" for f in functions)
     header += "".join(f.definition() for f in functions if f.file is None)
-    (folder / "program.h").write_text(header)
+    (directory / "program.h").write_text(header)
 
     rows, cold_bytes = "", 0
     for index, (path, (cold, blocks)) in enumerate(cases.items()):
@@ -246,7 +246,7 @@ def main():
         source = '#include "program.h"\n'
         source += "".join(f.format("static void *local{n} (Path);\n") for f in own if f.kind == "static")
         source += "".join(f.definition() for f in own)
-        (folder / f"part{file}.cc").write_text(source + (MAIN % (LONGEST_PATH + 1, rows) if file == 0 else ""))
+        (directory / f"part{file}.cc").write_text(source + (MAIN % (LONGEST_PATH + 1, rows) if file == 0 else ""))
     print(f"{{-std=c++{20 if modern else 17} -fopenmp -pthread}}", cold_bytes, sum(b for _, b in cases.values()))
 
 

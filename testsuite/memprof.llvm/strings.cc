@@ -14,7 +14,7 @@ main ()
 {
   static std::string first, second;
   const char *cold = room (&first, 3000);
-  const char *warm = room (&second, 4000);
+  const char *busy = room (&second, 4000);
   COLD (cold, 3000);
-  WARM (warm, 4000);
+  BUSY (busy, 4000);
 }

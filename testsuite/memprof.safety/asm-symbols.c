@@ -13,11 +13,11 @@ int
 main (void)
 {
   MISSED (named (100), 100);
-  WARM (named (101), 101);
+  BUSY (named (101), 101);
   MISSED (local (200), 200);
-  WARM (local (201), 201);
+  BUSY (local (201), 201);
   COLD (numbered (300), 300);
-  WARM (numbered (301), 301);
+  BUSY (numbered (301), 301);
   MISSED (calling (400), 400);
-  WARM (calling (401), 401);
+  BUSY (calling (401), 401);
 }

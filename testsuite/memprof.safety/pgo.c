@@ -15,5 +15,5 @@ main (void)
     free (kept = make (8));
   /* As a loop, BUILD cannot tell these apart.  */
   for (size_t depth = 0; depth < opaque (2); depth++)
-    expect_block (build (depth, 200), 200, depth ? WARM_BLOCK : MISSED_BLOCK, __LINE__);
+    expect_block (build (depth, 200), 200, depth ? BUSY_BLOCK : MISSED_BLOCK, __LINE__);
 }

@@ -45,5 +45,5 @@ main (int argc, char **argv)
           even (n), count_even (n), add (n), bounce (n));
   /* Tail calls have their frames again once a chain is over.  */
   COLD (nested (100), 100);
-  WARM (nested (200), 200);
+  BUSY (nested (200), 200);
 }

@@ -38,18 +38,18 @@ int
 main ()
 {
   COLD (other_name (100), 100);
-  WARM (other_name (100), 100);
+  BUSY (other_name (100), 100);
   COLD ((new Derived (200))->block, 200);
-  WARM (Derived (200).block, 200);
+  BUSY (Derived (200).block, 200);
   COLD (twin_a (300), 300);
-  WARM (twin_b (300), 300);
+  BUSY (twin_b (300), 300);
   COLD (split (opaque (400)), 400);
-  WARM (split (opaque (400)), 400);
+  BUSY (split (opaque (400)), 400);
   COLD (in_vector<long> (64), 512);
-  WARM (in_vector<long> (64), 512);
+  BUSY (in_vector<long> (64), 512);
   char *block;
   { Late late{ &block }; }
   COLD (block, 50);
   { Late late{ &block }; }
-  WARM (block, 50);
+  BUSY (block, 50);
 }

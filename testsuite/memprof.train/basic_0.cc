@@ -12,6 +12,6 @@ NOINLINE size_t beside (size_t n) { return opaque (n); }
 int
 main ()
 {
-  WARM (outer (opaque (100)), 100);
+  BUSY (outer (opaque (100)), 100);
   COLD (outer (beside (200)), 200);
 }

@@ -14,5 +14,5 @@ main (void)
 {
   COLD (mostly_idle (9000), 9000);
   SWEPT (mostly_idle (100), 100);
-  WARM (leaf (5000), 5000);
+  BUSY (leaf (5000), 5000);
 }

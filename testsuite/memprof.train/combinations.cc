@@ -26,11 +26,11 @@ NOINLINE void wrap (size_t n) { pair (n); opaque (0); }
 int
 main ()
 {
-  CASE (WARM, WARM, 100);
-  CASE (WARM, COLD, 200);
-  CASE (COLD, WARM, 300);
+  CASE (BUSY, BUSY, 100);
+  CASE (BUSY, COLD, 200);
+  CASE (COLD, BUSY, 300);
   CASE (COLD, COLD, 400);
-  CASE (WARM, COLD, 500);
-  CASE (COLD, WARM, 600);
-  WARM (shared (opaque (700)), 700);
+  CASE (BUSY, COLD, 500);
+  CASE (COLD, BUSY, 600);
+  BUSY (shared (opaque (700)), 700);
 }

@@ -15,5 +15,5 @@ main ()
 {
   original = new Square;
   COLD (whole (original->copy ()), sizeof (Square));
-  WARM (whole (original->copy ()), sizeof (Square));
+  BUSY (whole (original->copy ()), sizeof (Square));
 }

@@ -13,9 +13,9 @@ int
 main (void)
 {
   COLD (deep (opaque (300), 100), 100);
-  WARM (deep (opaque (300), 200), 200);
+  BUSY (deep (opaque (300), 200), 200);
   COLD (deeper (opaque (3), 300), 300);
   MISSED (deeper (opaque (2000), 400), 400);
-  WARM (deeper (opaque (2000), 500), 500);
+  BUSY (deeper (opaque (2000), 500), 500);
   MISSED (deeper (opaque (3000), 600), 600);
 }

@@ -25,6 +25,6 @@ main ()
   COLD (right (opaque (200)), 200);
   COLD (idle_second (opaque (300)), 300);
   both ();
-  WARM (first (opaque (400)), 400);
-  WARM (second (opaque (500)), 500);
+  BUSY (first (opaque (400)), 400);
+  BUSY (second (opaque (500)), 500);
 }

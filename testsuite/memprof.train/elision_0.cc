@@ -25,6 +25,6 @@ int
 main ()
 {
   COLD (::operator new (100), 100);
-  WARM (malloc (200), 200);
+  BUSY (malloc (200), 200);
   return short_lived (opaque (3)) != 6;
 }

@@ -24,7 +24,7 @@ exercise ()
   for (size_t round = 0; round < opaque (2); round++)
     {
       size_t size = round ? opaque (1UL << 60) : 300;
-      expectation expected = cold ? COLD_BLOCK : WARM_BLOCK;
+      expectation expected = cold ? COLD_BLOCK : BUSY_BLOCK;
       try
         {
           std::set_new_handler (handler);

@@ -10,5 +10,5 @@ main ()
   idle.grow (opaque (100));
   busy.grow (opaque (200));
   COLD (idle.data, 100);
-  WARM (busy.data, 200);
+  BUSY (busy.data, 200);
 }

@@ -15,5 +15,5 @@ int
 main (void)
 {
   COLD (grow (NULL, opaque (500)), 500);
-  WARM (grow (malloc (opaque (1)), opaque (600)), 600);
+  BUSY (grow (malloc (opaque (1)), opaque (600)), 600);
 }

@@ -1,9 +1,9 @@
-/* Contexts that differ only above foreign code cannot be separated, and are
+/* Contexts that differ only above uninstrumented code cannot be separated, and are
    reported.  Those that differ below it can, in a thread and in OpenMP too.  */
 /* { dg-options "-pthread -fopenmp" } */
 /* { dg-use-options "-fopt-info-ipa-missed @report-hinted-sizes" } */
 /* { dg-final { scan-messages {missed: memprof} 1 } } */
-/* { dg-final { scan-messages {of 111 bytes .* indistinguishable .* foreign code that calls compare} } } */
+/* { dg-final { scan-messages {of 111 bytes .* indistinguishable .* uninstrumented code that calls compare} } } */
 /* { dg-final { scan-messages {and indistinguishable alloc type notcold: 111$} 1 } } */
 #include "check.h"
 #include <cstdlib>
@@ -20,12 +20,12 @@ main ()
   qsort (idle, opaque (2), sizeof (int), compare);
   MISSED (block, 111);
   qsort (busy, opaque (2), sizeof (int), compare);
-  WARM (block, 222);
+  BUSY (block, 222);
 
-  std::thread ([] { COLD (leaf (300), 300); WARM (leaf (400), 400); }).join ();
+  std::thread ([] { COLD (leaf (300), 300); BUSY (leaf (400), 400); }).join ();
 #pragma omp parallel num_threads (1)
   {
     COLD (leaf (500), 500);
-    WARM (leaf (600), 600);
+    BUSY (leaf (600), 600);
   }
 }

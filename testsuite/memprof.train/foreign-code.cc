@@ -1,4 +1,4 @@
-/* What libraries allocate is hinted through a scope, which ends on return, on an
+/* What libraries allocate is hinted through a hint region, which ends on return, on an
    exception and on longjmp, and does not reach a callback's own blocks.  */
 /* { dg-variants "-O2 -flto -std=c++17" "-O2 -g -std=c++17" "-Os -flto -std=c++11" "-O3 -flto -std=c++20" "-O2 -std=c++17 -D_FORTIFY_SOURCE=2" } */
 #include "check.h"
@@ -24,8 +24,8 @@ NOINLINE std::string duplicate (const std::string &from) { return from; }
 static int
 compare (const void *a, const void *b)
 {
-  WARM (malloc (100), 100);
-  WARM (strdup (text), sizeof text);
+  BUSY (malloc (100), 100);
+  BUSY (strdup (text), sizeof text);
   if (leaving == THROW)
     throw 1;
   if (leaving == JUMP)
@@ -36,28 +36,28 @@ compare (const void *a, const void *b)
 /* tsearch allocates a node, and calls back.  */
 NOINLINE void *insert (const void *key) { return tsearch (key, &tree, compare); }
 
-/* This allocates deeper in the stack than the scope was, and says nothing.  */
+/* This allocates deeper in the stack than the hint region was, and says nothing.  */
 NOINLINE void
 check_scope_is_over ()
 {
   volatile char padding[4096];
   padding[0] = 0;
-  WARM (unprofiled (text + padding[0]), sizeof text);
+  BUSY (unprofiled (text + padding[0]), sizeof text);
 }
 
 int
 main ()
 {
   COLD (copy (text), sizeof text);
-  WARM (copy (text), sizeof text);
+  BUSY (copy (text), sizeof text);
   append (strings[0]);
   append (strings[1]);
   strings[2] = duplicate (strings[1]);
   strings[3] = duplicate (strings[1]);
   COLD (strings[0].data (), sizeof text);
-  WARM (strings[1].data (), sizeof text);
+  BUSY (strings[1].data (), sizeof text);
   COLD (strings[2].data (), sizeof text);
-  WARM (strings[3].data (), sizeof text);
+  BUSY (strings[3].data (), sizeof text);
   /* Leaked, since the blocks are read at exit.  */
   for (std::string &each : strings)
     new (&each) std::string;

@@ -16,7 +16,7 @@ int
 main (void)
 {
   MISSED (small (opaque (100)), 100);
-  WARM (small (opaque (200)), 200);
+  BUSY (small (opaque (200)), 200);
   COLD (large (opaque (9000)), 9000);
-  WARM (large (opaque (300)), 300);
+  BUSY (large (opaque (300)), 300);
 }

@@ -18,7 +18,7 @@ main (void)
   COLD (first (opaque (90000)), 90000);
   MISSED (second (opaque (20)), 20);
   MISSED (third (opaque (10)), 10);
-  WARM (first (opaque (100)), 100);
-  WARM (second (opaque (200)), 200);
-  WARM (third (opaque (300)), 300);
+  BUSY (first (opaque (100)), 100);
+  BUSY (second (opaque (200)), 200);
+  BUSY (third (opaque (300)), 300);
 }

@@ -15,15 +15,15 @@ main ()
 {
   for (size_t kind = 0; kind < opaque (4); kind++)
     {
-      WARM (call (get_maker (kind), 100), 100);
+      BUSY (call (get_maker (kind), 100), 100);
       COLD (call (get_maker (kind), 200), 200);
-      expect_block (get_maker (kind)->make (300), 300, kind % 2 ? COLD_BLOCK : WARM_BLOCK, __LINE__);
+      expect_block (get_maker (kind)->make (300), 300, kind % 2 ? COLD_BLOCK : BUSY_BLOCK, __LINE__);
     }
   Second second;
-  WARM (known (&second, 400), 400);
+  BUSY (known (&second, 400), 400);
   COLD (known (&second, 500), 500);
-  WARM (leaf (600), 600);
+  BUSY (leaf (600), 600);
   COLD (leaf (700), 700);
-  WARM (call_covariant (get_factory ()), sizeof (Product));
+  BUSY (call_covariant (get_factory ()), sizeof (Product));
   COLD (call_covariant (get_factory ()), sizeof (Product));
 }

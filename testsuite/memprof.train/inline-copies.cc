@@ -24,9 +24,9 @@ int
 main ()
 {
   COLD (make (100), 100);
-  WARM (make (200), 200);
+  BUSY (make (200), 200);
   COLD (taken (opaque (300)), 300);
-  WARM (bypass (opaque (400)), 400);
+  BUSY (bypass (opaque (400)), 400);
   if (getenv ("CHECK_HINTS") && opaque (0))
     unprofiled (1);
 }

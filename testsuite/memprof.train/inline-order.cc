@@ -20,7 +20,7 @@ int
 main ()
 {
   COLD (C (opaque (100)), 100);
-  WARM (D (opaque (200)), 200);
+  BUSY (D (opaque (200)), 200);
   COLD (D (opaque (300)), 300);
-  WARM (E (opaque (400)), 400);
+  BUSY (E (opaque (400)), 400);
 }

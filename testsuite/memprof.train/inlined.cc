@@ -16,9 +16,9 @@ NOINLINE char *far_past (size_t n) { return past (n); }
 int
 main ()
 {
-  WARM (high (opaque (100)), 100);
+  BUSY (high (opaque (100)), 100);
   COLD (high (opaque (200)), 200);
-  WARM (mid (opaque (300)), 300);
+  BUSY (mid (opaque (300)), 300);
   COLD (mid (opaque (400)), 400);
   COLD (far_past (opaque (500)), 500);
   COLD (past (opaque (600)), 600);

@@ -26,6 +26,6 @@ NOINLINE char *four (size_t n) { char *block; three (n, &block, 1); return block
 int
 main ()
 {
-  WARM (four (opaque (100)), 100);
+  BUSY (four (opaque (100)), 100);
   COLD (four (opaque (200)), 200);
 }

@@ -5,7 +5,7 @@
 
 NOINLINE void *leaf (size_t n) { return malloc (n); }
 
-#define TWO WARM (leaf (100), 100); COLD (leaf (200), 200);
+#define TWO BUSY (leaf (100), 100); COLD (leaf (200), 200);
 #define TIMES4(x) x x x x
 
 int

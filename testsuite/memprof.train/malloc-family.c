@@ -37,7 +37,7 @@ main (void)
   for (int form = 0; form < 7; form++)
     {
       COLD (make (opaque (form), opaque (640)), 640);
-      WARM (make (opaque (form), opaque (640)), 640);
+      BUSY (make (opaque (form), opaque (640)), 640);
     }
   char *text = realloc (strdup ("kept"), 4000);
   COLD (text, 4000);

@@ -10,6 +10,6 @@ int
 main (void)
 {
   COLD ((void *) leaf (100), 100);
-  WARM ((void *) leaf (200), 200);
+  BUSY ((void *) leaf (200), 200);
   COLD ((void *) pointer (300), 300);
 }

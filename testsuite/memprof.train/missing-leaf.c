@@ -18,5 +18,5 @@ int
 main (void)
 {
   COLD (make (100), 100);
-  WARM (make (200), 200);
+  BUSY (make (200), 200);
 }

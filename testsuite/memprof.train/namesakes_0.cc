@@ -5,7 +5,7 @@
 /* { dg-final { scan-symbols {_ZL5mixedm\.memprof\.} 2 } } */
 #include "check.h"
 #define EXPECT COLD
-#define OTHER_EXPECT WARM
+#define OTHER_EXPECT BUSY
 static NOINLINE char *make (size_t n) { return new char[n]; }
 static NOINLINE char *mixed (size_t n) { return new char[n]; }
 namespace { struct Global { Global () { EXPECT (make (opaque (100)), 100); EXPECT (mixed (opaque (20)), 20); OTHER_EXPECT (mixed (opaque (30)), 30); } } global; }

@@ -4,7 +4,7 @@
 
 
 #include "check.h"
-#define EXPECT WARM
+#define EXPECT BUSY
 #define OTHER_EXPECT COLD
 static NOINLINE char *make (size_t n) { return new char[n]; }
 static NOINLINE char *mixed (size_t n) { return new char[n]; }

@@ -1,4 +1,4 @@
-/* Without -flto, a path across files is reported with its cure, and its calls
+/* Without -flto, a path across files is reported with its fix, and its calls
    are ambiguous.  (LLVM's memprof-missing-callsite and func_assign_fix.)  */
 /* { dg-variants "-O2" } */
 /* { dg-use-options "-fopt-info-ipa-missed @report-hinted-sizes" } */
@@ -12,6 +12,6 @@ int
 main (void)
 {
   MISSED (leaf (100), 100);
-  WARM (leaf (200), 200);
+  BUSY (leaf (200), 200);
   COLD (idle (300), 300);
 }

@@ -37,11 +37,11 @@ main ()
   for (int form = 0; form < 10; form++)
     {
       void *cold = make (opaque (form));
-      void *warm = make (opaque (form));
-      if (form >= 6 && ((uintptr_t) cold | (uintptr_t) warm) % 256)
+      void *busy = make (opaque (form));
+      if (form >= 6 && ((uintptr_t) cold | (uintptr_t) busy) % 256)
         abort ();
       COLD (cold, 400);
-      WARM (warm, 400);
+      BUSY (busy, 400);
     }
   SWEPT (new (__hot_cold_t (MEMPROF_COLD)) char[700], 700);
   MISSED (new (__hot_cold_t (MEMPROF_HOT)) char[701], 701);

@@ -26,16 +26,16 @@ int
 main (void)
 {
   COLD (tail (opaque (0), 100), 100);
-  WARM (tail (opaque (1), 200), 200);
+  BUSY (tail (opaque (1), 200), 200);
   COLD (tail (opaque (2), 300), 300);
-  WARM (tail (opaque (2), 400), 400);
+  BUSY (tail (opaque (2), 400), 400);
   for (size_t depth = 0; depth < 6; depth++)
-    expect_block (even (opaque (depth)), 64, depth % 3 ? WARM_BLOCK : COLD_BLOCK, __LINE__);
+    expect_block (even (opaque (depth)), 64, depth % 3 ? BUSY_BLOCK : COLD_BLOCK, __LINE__);
   for (size_t depth = 0; depth < 10; depth++)
     {
       COLD (any_depth (opaque (depth)), 32);
-      WARM (any_depth (opaque (depth)), 32);
+      BUSY (any_depth (opaque (depth)), 32);
     }
   COLD (helper (opaque (2)), 16);
-  WARM (helper (opaque (2)), 16);
+  BUSY (helper (opaque (2)), 16);
 }

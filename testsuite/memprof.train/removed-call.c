@@ -17,5 +17,5 @@ main (void)
   (void) unused;
   waste ();
   COLD (malloc (100), 100);
-  WARM (malloc (200), 200);
+  BUSY (malloc (200), 200);
 }

@@ -6,7 +6,7 @@
 int
 main ()
 {
-  WARM (new (__hot_cold_t (MEMPROF_COLD)) char[700], 700);
+  BUSY (new (__hot_cold_t (MEMPROF_COLD)) char[700], 700);
   COLD (new (__hot_cold_t (MEMPROF_HOT)) char[701], 701);
   COLD (memprof_malloc (702, MEMPROF_HOT), 702);
 }

@@ -8,7 +8,7 @@ int
 main ()
 {
   COLD (new char[100], 100);
-  WARM (new char[200], 200);
+  BUSY (new char[200], 200);
   char *volatile brief = new char[300];
   delete[] brief;
 }

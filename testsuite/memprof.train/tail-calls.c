@@ -28,7 +28,7 @@ main (void)
 {
   for (size_t way = 0; way < opaque (2); way++)
     {
-      enum expectation expected = way ? COLD_BLOCK : WARM_BLOCK;
+      enum expectation expected = way ? COLD_BLOCK : BUSY_BLOCK;
       expect_block (fork_ (way, 100), 100, expected, __LINE__);
       expect_block (through (way ? left : right, 200), 200, expected, __LINE__);
       expect_block (in_macro (way, 300), 300, expected, __LINE__);

@@ -16,7 +16,7 @@ int
 main (void)
 {
   MISSED (fixed (100), 100);
-  WARM (fixed (200), 200);
+  BUSY (fixed (200), 200);
   MISSED (slow (300), 300);
-  WARM (slow (400), 400);
+  BUSY (slow (400), 400);
 }

@@ -8,6 +8,6 @@ int
 main ()
 {
   COLD (new char[100], 100);
-  WARM (new char[200], 200);
+  BUSY (new char[200], 200);
   COLD (strdup (getenv ("PATH")), 1);
 }

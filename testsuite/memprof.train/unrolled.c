@@ -13,5 +13,5 @@ main (void)
   for (int i = 0; i < 2; i++)
     blocks[i] = malloc (100);
   MISSED (blocks[0], 100);
-  WARM (blocks[1], 100);
+  BUSY (blocks[1], 100);
 }

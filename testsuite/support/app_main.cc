@@ -11,10 +11,10 @@ int
 main ()
 {
   COLD (middle (opaque (1100)), 1100);
-  WARM (middle (opaque (1200)), 1200);
+  BUSY (middle (opaque (1200)), 1200);
   COLD (c_block (opaque (1300)), 1300);
-  WARM (c_block (opaque (1400)), 1400);
+  BUSY (c_block (opaque (1400)), 1400);
   COLD (c_string (opaque (1500)), 1500);
   COLD (new char[1600], 1600);
-  WARM (new char[1700], 1700);
+  BUSY (new char[1700], 1700);
 }

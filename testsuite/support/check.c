@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* check.c -- make blocks cold or warm in training, and check their hints
+/* check.c -- make blocks cold or busy in training, and check their hints
    afterwards.  This file is built without the plugin.  */
 #include "check.h"
 #include <stdatomic.h>
@@ -22,9 +22,9 @@ static struct
 {
   const void *start;
   size_t size;
-} warm_blocks[MOST_BLOCKS];
+} busy_blocks[MOST_BLOCKS];
 
-static atomic_size_t warm_count, warm_bytes, checked, wrong, hinted, missed;
+static atomic_size_t busy_count, busy_bytes, checked, wrong, hinted, missed;
 
 size_t
 opaque (size_t value)
@@ -51,18 +51,18 @@ expect_block (const void *block, size_t size, enum expectation expected,
                         : "cold");
       wrong++;
     }
-  else if (expected == WARM_BLOCK || expected == SWEPT_BLOCK)
+  else if (expected == BUSY_BLOCK || expected == SWEPT_BLOCK)
     {
-      size_t index = warm_count++;
+      size_t index = busy_count++;
       if (index >= MOST_BLOCKS)
         abort ();
-      warm_blocks[index].start = block;
-      warm_blocks[index].size = size;
-      warm_bytes += size;
+      busy_blocks[index].start = block;
+      busy_blocks[index].size = size;
+      busy_bytes += size;
     }
 }
 
-/* Read the warm blocks, for long enough that all blocks live through most of
+/* Read the busy blocks, for long enough that all blocks live through most of
    the run.  The profiler counts what memcmp reads.  */
 
 static void
@@ -70,13 +70,13 @@ heat (void)
 {
   static int (*volatile compare) (const void *, const void *, size_t) = memcmp;
   static char idle[1 << 16];
-  size_t passes = warm_bytes ? PASSES + LEAST_BYTES / 64 / warm_bytes : 0;
+  size_t passes = busy_bytes ? PASSES + LEAST_BYTES / 64 / busy_bytes : 0;
   for (size_t i = 0; i < LEAST_BYTES / sizeof idle; i++)
     compare (idle, idle, sizeof idle);
   for (size_t pass = 0; pass < passes; pass++)
-    for (size_t i = 0; i < warm_count; i++)
-      compare (warm_blocks[i].start, warm_blocks[i].start,
-               warm_blocks[i].size);
+    for (size_t i = 0; i < busy_count; i++)
+      compare (busy_blocks[i].start, busy_blocks[i].start,
+               busy_blocks[i].size);
 }
 
 /* Begin the run.  LLVM's profiler would not wait for a destructor.  */

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* check.h -- state in a test which blocks are cold.
-   In a training run, these make the blocks so: at exit each warm one is
+   In a training run, these make the blocks so: at exit each busy one is
    written many times, and no cold one is touched.  With CHECK_HINTS in the
    environment they ask the allocator instead, and the program fails on a wrong
    answer; CHECK_HINTS=lenient only counts a cold block without its hint.  The
@@ -17,11 +17,11 @@ extern "C"
 
   enum expectation
   {
-    WARM_BLOCK,
+    BUSY_BLOCK,
     COLD_BLOCK,
     /* Cold in training, but the build cannot hint it so.  */
     MISSED_BLOCK,
-    /* Warm in training, but a lowered threshold hints it cold.  */
+    /* Busy in training, but a lowered threshold hints it cold.  */
     SWEPT_BLOCK
   };
 
@@ -36,7 +36,7 @@ extern "C"
 }
 #endif
 
-#define WARM(block, size) expect_block (block, size, WARM_BLOCK, __LINE__)
+#define BUSY(block, size) expect_block (block, size, BUSY_BLOCK, __LINE__)
 #define COLD(block, size) expect_block (block, size, COLD_BLOCK, __LINE__)
 #define MISSED(block, size) expect_block (block, size, MISSED_BLOCK, __LINE__)
 #define SWEPT(block, size) expect_block (block, size, SWEPT_BLOCK, __LINE__)

@@ -137,7 +137,7 @@ make_profile (struct world *world, const struct world_shape *shape)
   mp_buffer image = { 0 };
   struct mp_error error;
   mp_merger_write (&merger, &image);
-  world->profile = mp_profile_adopt (&image, &error);
+  world->profile = mp_profile_from_image (&image, &error);
   mp_merger_release (&merger);
   free (frames);
 }

@@ -74,7 +74,7 @@ match_rows (struct profile_view *views, struct mp_paired_list *lists,
 {
   for (int side = 0; side < 2; side++)
     for (size_t i = 0; i < lists[side].count; i++)
-      if (lists[side].partners[i] == MP_NONE)
+      if (lists[side].matches[i] == MP_NONE)
         lists[side].keys[i]
             = context_key (&views[side], &views[side].rows.at[i], exact);
   mp_pair_unique (lists);
@@ -90,11 +90,11 @@ find_changes (const struct profile_view *views,
   const rows *before = &views[0].rows;
   const rows *after = &views[1].rows;
   for (size_t i = 0; i < before->length; i++)
-    if (lists[0].partners[i] == MP_NONE)
+    if (lists[0].matches[i] == MP_NONE)
       MP_PUSH (changes[VANISHED], before->at[i]);
   for (size_t i = 0; i < after->length; i++)
     {
-      uint32_t match = lists[1].partners[i];
+      uint32_t match = lists[1].matches[i];
       enum mp_type type = after->at[i].type;
       if (match != MP_NONE && before->at[match].type == type)
         continue;

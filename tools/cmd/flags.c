@@ -9,6 +9,7 @@
 #include "profile/support/map.h"
 #include "tools/cmd/command.h"
 #include "tools/support/diagnostics.h"
+#include "profile/import/open.h"
 #include <inttypes.h>
 #include <unistd.h>
 

@@ -4,6 +4,7 @@
 #include "profile/classify/budget.h"
 #include "profile/support/demangle.h"
 #include "tools/support/diagnostics.h"
+#include "profile/import/open.h"
 
 /* Add CONTEXT to SUMS.  */
 

@@ -9,6 +9,6 @@ extern "C"
 void fill (void)
 {
   COLD (get (100), 100);
-  WARM (get (200), 200);
+  BUSY (get (200), 200);
   COLD (malloc (300), 300);
 }
