@@ -4,7 +4,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)
 AM_CFLAGS = -std=c11 $(WARNINGS) -Wshadow -Wstrict-prototypes \
   -Wmissing-prototypes -fvisibility=hidden
 
-EXTRA_DIST = bootstrap runtime/COPYING
+EXTRA_DIST = .ci/layout bootstrap runtime/COPYING
 CLEANFILES =
 noinst_LTLIBRARIES =
 

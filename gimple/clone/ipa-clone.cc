@@ -299,9 +299,13 @@ apply_plan (graph *graph, const mp_plan *plan)
 static void
 explain_plan (const mp_plan *plan)
 {
-  if (char *message
-      = mp_setting (&options, MP_OPT_VERIFY) ? mp_verify_plan (plan) : NULL)
-    internal_error ("memprof: %s", message);
+  if (mp_setting (&options, MP_OPT_VERIFY))
+    {
+      if (char *message = mp_verify_plan (plan))
+        internal_error ("memprof: %s", message);
+      if (dump_file)
+        fputs ("The plan was verified.\n", dump_file);
+    }
   if (char *unwritten = mp_explain_plan (
           plan, in_lto_p ? NULL : main_input_filename, remark_sink (), stderr))
     {

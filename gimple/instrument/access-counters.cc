@@ -190,11 +190,11 @@ void
 count_accesses (function *fn)
 {
   counting state;
-  state.counter = create_tmp_reg (uint64_type_node, "memprof_countdown");
+  state.counter = create_tmp_reg (uint64_type_node, "memprof_counter");
   describe_blocks (&state, fn);
   mp_access_groups &counters = state.accesses.counters;
   if (dump_file)
-    fprintf (dump_file, "%zu countdowns and %u loops in %s\n",
+    fprintf (dump_file, "%zu counters and %u loops in %s\n",
              counters.groups.length, state.before_loops.length (),
              assembler_name (fn->decl));
   if (counters.groups.length || !state.before_loops.is_empty ())

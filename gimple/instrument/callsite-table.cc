@@ -107,7 +107,7 @@ add_callsite (gcall *call)
       calls.safe_push (tracked);
     }
   if (dump_file)
-    fprintf (dump_file, "site in %s: %zu frames\n",
+    fprintf (dump_file, "callsite in %s: %zu frames\n",
              assembler_name (current_function_decl),
              calls[index].stack.frames.length);
   return calls[index].increment;

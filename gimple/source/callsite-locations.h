@@ -8,7 +8,7 @@
 
 #include "plugin/source/function.h"
 
-/* Return whether NODE is a function whose statements are at hand.  */
+/* Return whether NODE is a function whose statements are available.  */
 extern bool has_source_body (cgraph_node *node);
 
 /* Add the calls of NODE to its description SOURCE, and move those that share a

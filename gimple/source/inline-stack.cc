@@ -16,10 +16,10 @@ add_frame (mp_inline_stack *stack, tree decl, location_t location)
   /* Thunks and GCC's own wrappers are in nobody's source.  */
   if (!function && is_artificial (decl))
     return;
-  expanded_location place = expand_location (location);
+  expanded_location where = expand_location (location);
   mp_source_frame frame = { function ? function : &mp_unknown_function,
-                            place.file ? place.file : "",
-                            (uint32_t) place.line, (uint32_t) place.column };
+                            where.file ? where.file : "",
+                            (uint32_t) where.line, (uint32_t) where.column };
   mp_add_outer_frame (stack, &frame);
 }
 

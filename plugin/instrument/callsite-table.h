@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* callsite-table.h -- write the table from return address to inline stack, as
-   assembly.  raw-format.h has its layout.  */
+   assembly.  profile/format/raw.h has its layout.  */
 #ifndef MEMPROF_PLUGIN_INSTRUMENT_CALLSITE_TABLE_H
 #define MEMPROF_PLUGIN_INSTRUMENT_CALLSITE_TABLE_H
 
@@ -34,7 +34,7 @@ extern void mp_write_callsite (struct mp_callsite_table *table, FILE *out,
                                uint32_t increment, uint32_t flags,
                                bool new_section);
 
-/* Offer the function NAME to FINGERPRINT, which keep the greatest GUIDs of a
+/* Add the function NAME to FINGERPRINT, which keeps the greatest GUIDs of a
    unit in falling order, and then the sum of all.  */
 extern void mp_add_to_fingerprint (uint64_t *fingerprint, const char *name);
 

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* context-outcomes.c -- find what a plan does for each context.
 
-   Inlining gives a context to several callsites, and one of them speaks for
-   it: one where it is held up, so that no miss goes unsaid; else one that the
-   context's callers reach; and among equals the copy with the longest inline
-   stack.  */
+   Inlining gives a context to several callsites, and one of them is reported
+   for it: one where it is blocked, so that every miss is reported; else one
+   that the context's callers reach; and among equals the copy with the longest
+   inline stack.  */
 #include "plugin/report/context-outcomes.h"
 
 /* Order the outcomes LEFT and RIGHT by context, then by precedence.  */

@@ -3,7 +3,7 @@
    matched, and has neither matched nor given up.
 
    This starts from the profile rather than from the calls, so it notices a
-   loss whatever its cause.  A unit answers for a context if it emits a
+   loss whatever its cause.  A unit is responsible for a context if it emits a
    function on it, and has the source of all from there to the allocation.  */
 #include "plugin/correlate/llvm/location-score.h"
 #include "plugin/report/unmatched-contexts.h"

@@ -53,7 +53,7 @@ assign_discriminators (const struct mp_source_function *function,
   mp_map_release (&owners);
 }
 
-/* Find the nested ones among the calls of FUNCTION, and their twins.  GCC
+/* Find the nested ones among the calls of FUNCTION, and their duplicates.  GCC
    gives an argument the caret of its call, and runs it first.  */
 
 static void

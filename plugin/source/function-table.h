@@ -17,7 +17,7 @@ struct mp_definition
   /* The name of the front end.  */
   const char *language;
   struct mp_location start;
-  /* Whether other units can have it too, and whether its body is at hand
+  /* Whether other units can have it too, and whether its body is available
      only for inlining.  */
   bool shared, external;
   bool cdtor, always_inlined;

@@ -71,7 +71,7 @@ struct mp_source_function
   /* Whether it is a constructor or a destructor.  */
   bool cdtor;
   bool always_inlined, address_taken;
-  /* Whether a library defines it, though a body is at hand for inlining.  */
+  /* Whether a library defines it, though a body is available for inlining.  */
   bool library;
 
   /* The rest is valid only while a profile is in use.  Its index among the

@@ -16,8 +16,8 @@ mp_add_outer_frame (struct mp_inline_stack *stack,
       stack->frames.length = 0;
       stack->in_library = true;
     }
-  /* A call that GCC made up, such as the one to a function's split part, has
-     no place or that of the function itself.  It gets no frame.  */
+  /* A call that GCC created, such as the one to a function's split part, has
+     no location or that of the function itself.  It gets no frame.  */
   else if (frame->line
            && (frame->line != function->line
                || frame->column != function->column))

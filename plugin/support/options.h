@@ -38,8 +38,8 @@ extern char *mp_options_set (struct mp_options *options, const char *key,
                              const char *text);
 
 /* For each equals sign in a value, GCC 12 and earlier drop a character from
- its end.  Return the value in the word TYPED if that was cut to KEY and
- VALUE in this way, or else NULL.  */
+ its end.  Return the value in the option TYPED if that was truncated to KEY
+ and VALUE in this way, or else NULL.  */
 extern const char *mp_untruncated_value (const char *typed, const char *key,
                                          const char *value);
 
@@ -54,7 +54,7 @@ extern unsigned mp_hint_value (const struct mp_options *options,
                                enum mp_type type);
 
 /* Return whether OPTIONS ask for something that needs all contexts whole,
-   not just the tails of the cold ones.  */
+   not just the suffixes of the cold ones.  */
 extern bool mp_wants_all_contexts (const struct mp_options *options);
 
 /* Return whether the byte-percent option NAME is lowered in OPTIONS, and

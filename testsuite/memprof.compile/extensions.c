@@ -17,7 +17,7 @@ out:
   return NULL;
 }
 
-/* { dg-final { scan-dump memprof-instrument {^0 countdowns and 0 loops in segment} } } */
+/* { dg-final { scan-dump memprof-instrument {^0 counters and 0 loops in segment} } } */
 /* { dg-final { scan-dump memprof-instrument {loops in naked} 0 } } */
-/* { dg-final { scan-dump memprof-instrument {^site in tuned} 2 } } */
-/* { dg-final { scan-dump memprof-instrument {^site in inner} } } */
+/* { dg-final { scan-dump memprof-instrument {^callsite in tuned} 2 } } */
+/* { dg-final { scan-dump memprof-instrument {^callsite in inner} } } */

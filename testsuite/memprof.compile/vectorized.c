@@ -7,5 +7,5 @@ void add (int *restrict a, const int *restrict b) { for (int i = 0; i < 4000; i+
 struct node *chase (struct node *node) { for (int i = 0; i < 4000; i++) node = node->next; return node; }
 
 /* { dg-final { scan-messages {loop vectorized} } } */
-/* { dg-final { scan-dump memprof-instrument {^0 countdowns and 1 loops in add} } } */
-/* { dg-final { scan-dump memprof-instrument {^1 countdowns and . loops in chase} } } */
+/* { dg-final { scan-dump memprof-instrument {^0 counters and 1 loops in add} } } */
+/* { dg-final { scan-dump memprof-instrument {^1 counters and . loops in chase} } } */

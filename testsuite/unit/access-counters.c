@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* countdowns.c -- where a function counts its accesses.  */
+/* access-counters.c -- where a function counts its accesses.  */
 #include "plugin/instrument/access-counters.h"
 #include "testsuite/unit/unit.h"
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* align.c -- the alignment of sequences, against a search of them all.  */
+/* lcs.c -- the alignment of sequences, against a search of them all.  */
 #include "plugin/correlate/lcs.h"
 #include "testsuite/unit/unit.h"
 #include "testsuite/unit/world.h"

@@ -3,7 +3,7 @@
    the profile has no signature to go by.
 
    The source is first taken to be unchanged.  If frames are left over, and an
-   alignment by order and callee places more of them, the source has stale
+   alignment by order and callee places more of them, the source has changed
    and that alignment is used instead.  Merged frames get what remains.  */
 #include "plugin/correlate/lcs.h"
 #include "plugin/correlate/llvm/match-problem.h"

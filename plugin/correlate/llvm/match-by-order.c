@@ -16,7 +16,7 @@ struct ordering
   const uint32_t *matches;
 };
 
-/* The mp_score_fn for DATA, a ordering, which has the matches in place.  */
+/* The mp_score_fn for DATA, an ordering, which has the matches by location. */
 
 static unsigned
 score (const void *data, uint32_t before, uint32_t after)
