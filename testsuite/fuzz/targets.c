@@ -26,7 +26,6 @@ ignore_remark (enum mp_remark_kind kind, struct mp_location where,
                const char *text)
 {
   (void) kind, (void) where, (void) text;
-  (void) line;
 }
 
 /* Make FUNCTION the source of the function INDEX in MAP's profile, with a
@@ -94,7 +93,7 @@ match (struct mp_profile *profile)
        function < functions + count; function++)
     for (size_t i = 0; i < function->calls.length; i++)
       {
-        struct mp_line_column at = function->calls.at[i].position;
+        struct mp_line_column at = function->calls.at[i].location;
         stack.frames.length = 0;
         mp_add_outer_frame (&stack, &(struct mp_source_frame){
                                         function, "", at.line, at.column });

@@ -204,7 +204,8 @@ TEST (the_verifier_finds_a_broken_plan)
   world_match (&world);
   mp_make_plan (&plan, &world.summary, &world.program, &world.options);
   assert_null (mp_verify_plan (&plan));
-  plan.cloning.clones.at[plan.cloning.clones.length - 1].steps.count = 0;
+  plan.cloning.clones.at[plan.cloning.clones.length - 1].redirections.count
+      = 0;
   char *message = mp_verify_plan (&plan);
   assert_non_null (message);
   free (message);
