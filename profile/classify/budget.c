@@ -19,7 +19,12 @@ enum
   /* Initializing an allocation takes one access for each word.  */
   WORD_BYTES = 8,
   /* A shorter wall-clock lifetime may be due to scheduling delays alone.  */
-  MIN_WALL_LIFETIME_MS = 100
+  MIN_WALL_LIFETIME_MS = 100,
+  /* The default of cold-budget.  */
+  DEFAULT_BUDGET_PERCENT = 3,
+  /* The share of a cold group's bytes that need not be cold.  */
+  MAX_IMPURITY_PERCENT = 1,
+  PERCENT = 100
 };
 
 __extension__ typedef unsigned __int128 wide;
@@ -153,4 +158,49 @@ mp_rank_for_budget (struct mp_context *contexts, size_t count)
   assert (spent <= heap.accesses);
   MP_RELEASE (ranked);
   return heap.accesses;
+}
+
+uint64_t
+mp_default_budget (uint64_t total)
+{
+  return (wide) total * DEFAULT_BUDGET_PERCENT / PERCENT;
+}
+
+struct mp_usage
+mp_context_usage (const struct mp_context *context, uint64_t total)
+{
+  struct mp_context copy = *context;
+  struct candidate candidate = make_candidate (&copy);
+  uint64_t bytes = context->counters[MP_BYTES];
+  bool cold = context->budget_needed <= mp_default_budget (total);
+  return (struct mp_usage){ bytes, cold ? bytes : 0, candidate.accesses,
+                            cold ? candidate.accesses : 0,
+                            candidate.weighted_bytes };
+}
+
+void
+mp_add_usage (struct mp_usage *sum, const struct mp_usage *part)
+{
+  sum->bytes = mp_saturating_add (sum->bytes, part->bytes);
+  sum->cold_bytes = mp_saturating_add (sum->cold_bytes, part->cold_bytes);
+  sum->accesses = mp_saturating_add (sum->accesses, part->accesses);
+  sum->cold_accesses
+      = mp_saturating_add (sum->cold_accesses, part->cold_accesses);
+  sum->weighted_bytes
+      = mp_saturating_add (sum->weighted_bytes, part->weighted_bytes);
+}
+
+bool
+mp_group_is_cold (const struct mp_usage *group, const struct mp_usage *heap)
+{
+  struct mp_context sum
+      = { .counters = { [MP_COUNT] = 1, [MP_BYTES] = group->bytes } };
+  return group->cold_bytes
+         && (wide) (group->bytes - group->cold_bytes) * PERCENT
+                <= (wide) group->bytes * MAX_IMPURITY_PERCENT
+         && group->accesses <= mp_default_budget (heap->accesses)
+         && eligible (&(struct candidate){ group->accesses,
+                                           group->weighted_bytes, &sum },
+                      &(struct candidate){ heap->accesses,
+                                           heap->weighted_bytes, NULL });
 }

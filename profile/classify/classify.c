@@ -14,7 +14,8 @@ enum
 enum
 {
   BUDGET_RULE,
-  THRESHOLD_RULE
+  THRESHOLD_RULE,
+  GROUPS_RULE
 };
 
 const struct mp_option mp_rule_options[MP_RULE_OPTIONS] = {
@@ -71,9 +72,39 @@ mp_rule_is_threshold (const struct mp_value *rule,
              : has_threshold (rule) || (totals && totals->llvm_runs);
 }
 
+bool
+mp_rule_is_groups (const struct mp_value *rule, const struct mp_totals *totals)
+{
+  if (rule[MP_RULE_CLASSIFY].given)
+    return rule[MP_RULE_CLASSIFY].number == GROUPS_RULE;
+  return totals && totals->has_rule && !rule[MP_RULE_COLD_BUDGET].given
+         && !has_threshold (rule) && !rule[MP_RULE_USE_HOT].number;
+}
+
+/* Do the work of mp_rule_conflict for RULE, which is the groups rule, and
+   TOTALS.  */
+
+static const char *
+groups_conflict (const struct mp_value *rule, const struct mp_totals *totals)
+{
+  if (rule[MP_RULE_COLD_BUDGET].given || has_threshold (rule)
+      || rule[MP_RULE_USE_HOT].number)
+    return "cold-budget, the cold thresholds and use-hot-hints do not apply "
+           "to classify=groups; drop one of them";
+  if (totals && totals->llvm_runs)
+    return "LLVM's formats lack what the groups rule needs; drop "
+           "classify=groups, or profile with GCC";
+  if (totals && !totals->has_rule)
+    return "the profile is too old to have a groups rule; merge it again with "
+           "'memprof merge', or drop classify=groups";
+  return NULL;
+}
+
 const char *
 mp_rule_conflict (const struct mp_value *rule, const struct mp_totals *totals)
 {
+  if (mp_rule_is_groups (rule, totals))
+    return groups_conflict (rule, totals);
   bool threshold = mp_rule_is_threshold (rule, totals);
   if (totals && totals->llvm_runs
       && (!threshold || rule[MP_RULE_COLD_BUDGET].given))
@@ -114,6 +145,8 @@ mp_classify (const struct mp_value *rule, const struct mp_totals *totals,
              const struct mp_context *context)
 {
   const uint64_t *counters = context->counters;
+  if (mp_rule_is_groups (rule, totals))
+    return context->heap == MP_COLD_HEAP ? MP_COLD : MP_NOTCOLD;
   if (!counters[MP_COUNT])
     return MP_NOTCOLD;
   if (!(context->flags & MP_CONTEXT_PARTIAL)

@@ -30,10 +30,14 @@ enum mp_rule_option
 
 extern const struct mp_option mp_rule_options[MP_RULE_OPTIONS];
 
-/* Return whether RULE is the threshold rule rather than the budget rule, for
-   a profile with TOTALS.  */
+/* Return whether RULE is the threshold rule for a profile with TOTALS.  */
 extern bool mp_rule_is_threshold (const struct mp_value *rule,
                                   const struct mp_totals *totals);
+
+/* Likewise for the groups rule, which is the default if the profile has one
+   and no option asks for another.  TOTALS may be NULL.  */
+extern bool mp_rule_is_groups (const struct mp_value *rule,
+                               const struct mp_totals *totals);
 
 /* Return NULL, or why the options of RULE contradict each other or a profile
    with TOTALS, which may be NULL.  */
@@ -41,8 +45,8 @@ extern const char *mp_rule_conflict (const struct mp_value *rule,
                                      const struct mp_totals *totals);
 
 /* Return the type that RULE gives to CONTEXT, in a profile with TOTALS.  A
-   context with a partial stack may combine many real ones, so it is never
-   cold.  */
+   context with a partial stack may combine many real ones, so it is cold only
+   if the groups rule places all that it might stand for.  */
 extern enum mp_type mp_classify (const struct mp_value *rule,
                                  const struct mp_totals *totals,
                                  const struct mp_context *context);

@@ -8,7 +8,10 @@
 #include <stddef.h>
 
 #define MP_INDEXED_MAGIC "\211MPROF\r\n"
-#define MP_INDEXED_VERSION 1
+#define MP_INDEXED_VERSION 2
+
+/* The oldest version that is read.  It has no groups rule.  */
+#define MP_OLDEST_INDEXED_VERSION 1
 
 /* Offsets in the header.  */
 enum
@@ -21,6 +24,20 @@ enum
 
 /* The bit of a stack's frame word which says that the frame was inlined.  */
 #define MP_STACK_INLINED 0x80000000U
+
+/* A context's flags word has its heap from this bit on.  */
+#define MP_CONTEXT_HEAP_SHIFT 16
+
+/* The most nodes in a decision tree, leaves included.  */
+#define MP_MAX_TREE_NODES 255
+
+/* The flags in the header.  See mp_totals.  */
+enum mp_header_flags
+{
+  MP_HAS_RULE = 1,
+  MP_HAS_REGIONS = 2,
+  MP_REGIONS_CALL_BACK = 4
+};
 
 /* The most frames in a context, inlined ones included.  */
 #define MP_MAX_DEPTH 16384
@@ -83,6 +100,10 @@ enum mp_table
   MP_ARCS,
   MP_STACKS,
   MP_CONTEXTS,
+  /* Version 1 lacks the tables from here on.  */
+  MP_MARKS,
+  MP_RULES,
+  MP_RULE_NODES,
   MP_TABLES
 };
 
@@ -94,15 +115,18 @@ mp_record_size (enum mp_table table)
   switch (table)
     {
     case MP_PROGRAMS:
+    case MP_MARKS:
       return 4;
     case MP_UNITS:
       return 4 + 8 * MP_FINGERPRINT_LENGTH;
     case MP_FUNCTIONS:
+    case MP_RULE_NODES:
       return 24;
     case MP_FRAMES:
       return 20;
     case MP_ARCS:
     case MP_STACKS:
+    case MP_RULES:
       return 8;
     case MP_CONTEXTS:
       return 24 + 8 * MP_COUNTERS;

@@ -138,6 +138,37 @@ order_contexts (struct mp_profile *profile, uint32_t index, const void *key)
   return stack < stacks->first ? -1 : stack - stacks->first >= stacks->count;
 }
 
+static int
+order_rules (struct mp_profile *profile, uint32_t index, const void *key)
+{
+  uint32_t frame = mp_profile_rule (profile, index).frame;
+  return MP_COMPARE (frame, *(const uint32_t *) key);
+}
+
+static int
+order_marks (struct mp_profile *profile, uint32_t index, const void *key)
+{
+  uint32_t frame = mp_profile_mark (profile, index);
+  return MP_COMPARE (frame, *(const uint32_t *) key);
+}
+
+uint32_t
+mp_find_rule (struct mp_profile *profile, uint32_t frame)
+{
+  struct mp_span found = equal_range (profile, MP_RULES, order_rules, &frame);
+  if (!found.count)
+    return MP_NONE;
+  uint32_t root = mp_profile_rule (profile, found.first).root;
+  return mp_profile_check_tree (profile, root) ? root : MP_NONE;
+}
+
+uint32_t
+mp_find_mark (struct mp_profile *profile, uint32_t frame)
+{
+  struct mp_span found = equal_range (profile, MP_MARKS, order_marks, &frame);
+  return found.count ? found.first : MP_NONE;
+}
+
 struct mp_span
 mp_find_units (struct mp_profile *profile, const char *path)
 {

@@ -54,6 +54,13 @@ extern void mp_find_callers (struct mp_profile *profile, uint32_t frame,
 extern struct mp_span mp_find_contexts (struct mp_profile *profile,
                                         const uint32_t *frames, size_t count);
 
+/* Return the root of PROFILE's decision tree for the innermost frame FRAME, or
+   MP_NONE if all its groups have the default heap or the tree is damaged.  */
+extern uint32_t mp_find_rule (struct mp_profile *profile, uint32_t frame);
+
+/* Return the number of PROFILE's mark at FRAME, or MP_NONE.  */
+extern uint32_t mp_find_mark (struct mp_profile *profile, uint32_t frame);
+
 __END_DECLS
 
 #endif

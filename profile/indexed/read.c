@@ -19,6 +19,22 @@ struct mp_profile
   size_t damage;
 };
 
+/* Read from CURSOR the part of PROFILE's header that version 2 added.  */
+
+static void
+read_rule_header (struct mp_profile *profile, struct mp_cursor *cursor)
+{
+  profile->counts[MP_MARKS] = mp_read_index (cursor, MP_MAX_MARKS + 1);
+  profile->counts[MP_RULES] = mp_read_index (cursor, MP_STACK_INLINED);
+  profile->counts[MP_RULE_NODES] = mp_read_index (cursor, MP_STACK_INLINED);
+  uint32_t flags = mp_read_u32 (cursor);
+  profile->totals.has_rule = flags & MP_HAS_RULE;
+  profile->totals.has_regions = flags & MP_HAS_REGIONS;
+  profile->totals.regions_call_back = flags & MP_REGIONS_CALL_BACK;
+  profile->totals.placed_bytes = mp_read_u64 (cursor);
+  profile->totals.rule_id = mp_read_u64 (cursor);
+}
+
 /* Read the header of PROFILE.  Return whether the tables fill the file.  */
 
 static bool
@@ -26,14 +42,18 @@ read_header (struct mp_profile *profile)
 {
   struct mp_cursor cursor = { .data = profile->input.data,
                               .size = profile->input.size,
-                              .offset = MP_DIGEST_OFFSET };
+                              .offset = MP_MAGIC_BYTES };
+  uint32_t version = mp_read_u32 (&cursor);
+  mp_read_bytes (&cursor, MP_DIGEST_OFFSET - cursor.offset);
   profile->totals.digest = mp_read_u64 (&cursor);
   profile->totals.runs = mp_read_u64 (&cursor);
   profile->totals.run_ms = mp_read_u64 (&cursor);
   profile->totals.llvm_runs = mp_read_u64 (&cursor);
   profile->totals.charged_accesses = mp_read_u64 (&cursor);
-  for (int table = 0; table < MP_TABLES; table++)
+  for (int table = 0; table < MP_MARKS; table++)
     profile->counts[table] = mp_read_index (&cursor, MP_STACK_INLINED);
+  if (version > MP_OLDEST_INDEXED_VERSION)
+    read_rule_header (profile, &cursor);
   for (int table = 0; table < MP_TABLES; table++)
     {
       profile->offsets[table] = cursor.offset;
@@ -203,13 +223,88 @@ mp_profile_context (struct mp_profile *profile, uint32_t index)
   struct mp_cursor record = open_record (profile, MP_CONTEXTS, index);
   struct mp_context context;
   context.stack = mp_read_index (&record, profile->counts[MP_STACKS]);
-  context.flags = mp_read_u32 (&record);
+  uint32_t word = mp_read_index (&record, MP_HEAPS << MP_CONTEXT_HEAP_SHIFT);
+  context.flags = word & ((1U << MP_CONTEXT_HEAP_SHIFT) - 1);
+  context.heap = word >> MP_CONTEXT_HEAP_SHIFT;
   context.id = mp_read_u64 (&record);
   context.budget_needed = mp_read_u64 (&record);
   for (int i = 0; i < MP_COUNTERS; i++)
     context.counters[i] = mp_read_u64 (&record);
   close_record (profile, &record);
   return context;
+}
+
+/* Read from RECORD a reference to a frame of PROFILE that is in the
+   source.  */
+
+static uint32_t
+read_real_frame (const struct mp_profile *profile, struct mp_cursor *record)
+{
+  uint32_t frame = mp_read_index (record, profile->counts[MP_FRAMES]);
+  record->failed |= frame < MP_PSEUDO_FRAMES;
+  return frame;
+}
+
+uint32_t
+mp_profile_mark (struct mp_profile *profile, uint32_t number)
+{
+  struct mp_cursor record = open_record (profile, MP_MARKS, number);
+  uint32_t frame = read_real_frame (profile, &record);
+  close_record (profile, &record);
+  return frame;
+}
+
+struct mp_frame_rule
+mp_profile_rule (struct mp_profile *profile, uint32_t index)
+{
+  struct mp_cursor record = open_record (profile, MP_RULES, index);
+  struct mp_frame_rule rule;
+  rule.frame = read_real_frame (profile, &record);
+  rule.root = mp_read_index (&record, profile->counts[MP_RULE_NODES]);
+  close_record (profile, &record);
+  return rule;
+}
+
+struct mp_rule_node
+mp_profile_rule_node (struct mp_profile *profile, uint32_t index)
+{
+  struct mp_cursor record = open_record (profile, MP_RULE_NODES, index);
+  uint32_t nodes = profile->counts[MP_RULE_NODES];
+  struct mp_rule_node node;
+  node.mark = mp_read_optional_index (&record, profile->counts[MP_MARKS]);
+  node.absent = mp_read_optional_index (&record, nodes);
+  node.present = mp_read_optional_index (&record, nodes);
+  node.heap = mp_read_index (&record, MP_HEAPS);
+  node.bytes = mp_read_u64 (&record);
+  if (node.mark != MP_NONE)
+    record.failed |= node.absent != index + 1 || node.present <= node.absent
+                     || node.present == MP_NONE;
+  close_record (profile, &record);
+  return record.failed ? (struct mp_rule_node){ MP_NONE, MP_NONE, MP_NONE,
+                                                MP_DEFAULT_HEAP, 0 }
+                       : node;
+}
+
+bool
+mp_profile_check_tree (struct mp_profile *profile, uint32_t root)
+{
+  /* A tree is stored in preorder, so each leaf but the last is followed by the
+     latest "present" child that is still to come.  */
+  uint32_t pending[MP_MAX_TREE_NODES];
+  size_t count = 0;
+  for (uint32_t i = 0; i < MP_MAX_TREE_NODES; i++)
+    {
+      struct mp_rule_node node = mp_profile_rule_node (profile, root + i);
+      if (node.mark != MP_NONE)
+        pending[count++] = node.present;
+      else if (!count)
+        return !profile->damage;
+      else if (pending[--count] != root + i + 1)
+        break;
+    }
+  if (!profile->damage)
+    profile->damage = profile->offsets[MP_RULE_NODES];
+  return false;
 }
 
 void
@@ -275,6 +370,26 @@ compute_depth (void *data, struct mp_stack top, uint32_t outer)
   return depth;
 }
 
+/* Check the tables of PROFILE's groups rule.  */
+
+static void
+verify_rule (struct mp_profile *profile)
+{
+  for (uint32_t i = 0; i < profile->counts[MP_MARKS]; i++)
+    if (mp_profile_mark (profile, i)
+        <= (i ? mp_profile_mark (profile, i - 1) : 0))
+      profile->damage = profile->offsets[MP_MARKS];
+  for (uint32_t i = 0; i < profile->counts[MP_RULES]; i++)
+    {
+      struct mp_frame_rule rule = mp_profile_rule (profile, i);
+      if (i && rule.frame <= mp_profile_rule (profile, i - 1).frame)
+        profile->damage = profile->offsets[MP_RULES];
+      mp_profile_check_tree (profile, rule.root);
+    }
+  for (uint32_t i = 0; i < profile->counts[MP_RULE_NODES]; i++)
+    mp_profile_rule_node (profile, i);
+}
+
 bool
 mp_profile_verify (struct mp_profile *profile, struct mp_error *error)
 {
@@ -297,6 +412,7 @@ mp_profile_verify (struct mp_profile *profile, struct mp_error *error)
     mp_profile_arc (profile, i);
   for (uint32_t i = 0; i < profile->counts[MP_CONTEXTS]; i++)
     mp_profile_context (profile, i);
+  verify_rule (profile);
   free (mp_fold_stacks (profile, compute_depth, profile));
   return mp_profile_check (profile, error);
 }

@@ -49,6 +49,18 @@ struct mp_totals
   uint64_t charged_accesses;
   /* A hash of the contents, for compiler caches.  */
   uint64_t digest;
+  /* The bytes that the groups rule places outside the default heap.  */
+  uint64_t placed_bytes;
+  /* A hash of the marks' identities and their numbering.  */
+  uint64_t rule_id;
+  /* Whether the profile has a groups rule.  It has none in version 1, or if a
+     run came in LLVM's formats.  */
+  bool has_rule;
+  /* Whether that rule places a context with MP_CONTEXT_IN_CALLEE.  */
+  bool has_regions;
+  /* Whether the innermost frame of such a context is also an outer frame of
+     some context, so that its callee calls instrumented code.  */
+  bool regions_call_back;
 };
 
 /* A translation unit of the profiled program.  Units are sorted by base
@@ -130,6 +142,33 @@ struct mp_context
   uint64_t budget_needed;
   /* Indexed by mp_counter.  */
   uint64_t counters[MP_COUNTERS];
+  /* The mp_heap of its group.  */
+  uint32_t heap;
+};
+
+/* The decision tree of the groups rule for one innermost frame.  Rules are
+   sorted by frame.  */
+struct mp_frame_rule
+{
+  /* The index of that frame.  */
+  uint32_t frame;
+  /* The index of the tree's root.  */
+  uint32_t root;
+};
+
+/* A node of a decision tree.  An inner node tests whether a mark is on the
+   stack, and a leaf is a group.  */
+struct mp_rule_node
+{
+  /* The number of the mark, or MP_NONE in a leaf.  */
+  uint32_t mark;
+  /* The node to go on with if the mark is not on the stack, and if it is.
+     Both indices are greater than this node's, or MP_NONE in a leaf.  */
+  uint32_t absent, present;
+  /* In a leaf, the group's mp_heap.  */
+  uint32_t heap;
+  /* The bytes placed outside the default heap at or below this node.  */
+  uint64_t bytes;
 };
 
 struct mp_input;
@@ -178,6 +217,17 @@ extern struct mp_stack mp_profile_stack (struct mp_profile *profile,
                                          uint32_t index);
 extern struct mp_context mp_profile_context (struct mp_profile *profile,
                                              uint32_t index);
+extern struct mp_rule_node mp_profile_rule_node (struct mp_profile *profile,
+                                                 uint32_t index);
+extern struct mp_frame_rule mp_profile_rule (struct mp_profile *profile,
+                                             uint32_t index);
+
+/* Return the frame of PROFILE's mark NUMBER.  Marks are sorted by frame.  */
+extern uint32_t mp_profile_mark (struct mp_profile *profile, uint32_t number);
+
+/* Return whether the nodes of PROFILE from ROOT on form a tree of at most
+   MP_MAX_TREE_NODES nodes.  If not, note the damage.  */
+extern bool mp_profile_check_tree (struct mp_profile *profile, uint32_t root);
 
 /* Set *FRAMES to the frames of STACK in PROFILE, innermost first.  */
 extern void mp_profile_frames (struct mp_profile *profile, uint32_t stack,

@@ -13,8 +13,8 @@
    records and not with the number of inputs.
 
    2) mp_merger_write computes what needs all the inputs: the ranking for the
-   budget rule, the context ids and the arcs.  It sorts each table, renumbers
-   the references and writes an image in the indexed format.
+   budget rule, the groups rule, the context ids and the arcs.  It sorts each
+   table, renumbers the references and writes an image in the indexed format.
 
    3) The caller releases the merger, and saves or opens the image.
 
@@ -91,8 +91,8 @@ struct mp_merged_stack
 /* The sum of the inputs so far.  */
 struct mp_merger
 {
-  /* The sums for the header.  charged_accesses is set in stage 2, and digest
-     is not used.  */
+  /* The sums for the header.  Only the runs are summed, and digest is not
+     used. The rest is set in stage 2.  */
   struct mp_totals totals;
   /* All the strings of the records.  */
   struct mp_string_pool strings;

@@ -2,6 +2,7 @@
 /* write.c -- write a merger as an indexed profile, with every table sorted so
    that a compilation finds its part by binary search.  */
 #include "profile/classify/budget.h"
+#include "profile/classify/groups.h"
 #include "profile/format/indexed.h"
 #include "profile/indexed/lookup.h"
 #include "profile/merge/sort-stacks.h"
@@ -225,41 +226,135 @@ context_id (const struct mp_merger *merger, uint32_t stack, mp_buffer *scratch)
   return mp_blake3 (scratch->at, scratch->length);
 }
 
-/* Fill WRITER's tables of stacks and contexts.  */
+/* Fill TRAINING with the records of WRITER's merger, in the file's order and
+   numbering.  */
 
 static void
-write_contexts (struct writer *writer)
+sort_contexts (const struct writer *writer, struct mp_training *training)
 {
   struct mp_merger *merger = writer->merger;
-  mp_buffer *stacks = &writer->tables[MP_STACKS];
-  mp_buffer *contexts = &writer->tables[MP_CONTEXTS];
   mp_buffer scratch = { 0 };
   for (size_t i = 0; i < merger->contexts.length; i++)
     merger->contexts.at[i].id
         = context_id (merger, merger->contexts.at[i].stack, &scratch);
   MP_RELEASE (scratch);
 
+  *training = (struct mp_training){
+    .functions = XNEWVEC (uint32_t, merger->frames.length),
+    .stacks = XNEWVEC (struct mp_stack, merger->stacks.length),
+    .contexts = XNEWVEC (struct mp_context, merger->contexts.length),
+    .function_count = merger->functions.length,
+    .frame_count = merger->frames.length,
+    .stack_count = merger->stacks.length
+  };
+  for (size_t i = 0; i < merger->frames.length; i++)
+    training->functions[writer->frame_ranks[i]]
+        = writer->function_ranks[merger->frames.at[i].function];
   uint32_t *ranks = mp_rank_stacks (merger, writer->frame_ranks);
   uint32_t *order = invert (ranks, merger->stacks.length);
   for (size_t i = 0; i < merger->stacks.length; i++)
     {
       const struct mp_merged_stack *stack = &merger->stacks.at[order[i]];
-      mp_write_u32 (stacks, writer->frame_ranks[stack->frame]
-                                | (stack->inlined ? MP_STACK_INLINED : 0));
-      mp_write_u32 (stacks,
-                    stack->caller == MP_NONE ? MP_NONE : ranks[stack->caller]);
+      training->stacks[i]
+          = (struct mp_stack){ writer->frame_ranks[stack->frame],
+                               stack->caller == MP_NONE ? MP_NONE
+                                                        : ranks[stack->caller],
+                               stack->inlined };
       if (stack->context == MP_NONE)
         continue;
-      const struct mp_context *context = &merger->contexts.at[stack->context];
-      mp_write_u32 (contexts, i);
-      mp_write_u32 (contexts, context->flags);
+      struct mp_context context = merger->contexts.at[stack->context];
+      context.stack = i;
+      training->contexts[training->context_count++] = context;
+    }
+  free (order);
+  free (ranks);
+}
+
+/* Fill WRITER's tables of stacks and contexts from TRAINING.  */
+
+static void
+write_contexts (struct writer *writer, const struct mp_training *training)
+{
+  mp_buffer *stacks = &writer->tables[MP_STACKS];
+  mp_buffer *contexts = &writer->tables[MP_CONTEXTS];
+  for (size_t i = 0; i < training->stack_count; i++)
+    {
+      const struct mp_stack *stack = &training->stacks[i];
+      mp_write_u32 (stacks,
+                    stack->frame | (stack->inlined ? MP_STACK_INLINED : 0));
+      mp_write_u32 (stacks, stack->caller);
+    }
+  for (size_t i = 0; i < training->context_count; i++)
+    {
+      const struct mp_context *context = &training->contexts[i];
+      mp_write_u32 (contexts, context->stack);
+      mp_write_u32 (contexts,
+                    context->flags | context->heap << MP_CONTEXT_HEAP_SHIFT);
       mp_write_u64 (contexts, context->id);
       mp_write_u64 (contexts, context->budget_needed);
       for (int counter = 0; counter < MP_COUNTERS; counter++)
         mp_write_u64 (contexts, context->counters[counter]);
     }
+}
+
+/* Return a hash of the MARKS, which are frames in the numbering of WRITER's
+   file.  It does not depend on the other frames of the profile.  */
+
+static uint64_t
+hash_marks (const struct writer *writer, const mp_indices *marks)
+{
+  const struct mp_merger *merger = writer->merger;
+  uint32_t *order = invert (writer->frame_ranks, merger->frames.length);
+  uint64_t hash = mp_mix (0, marks->length);
+  for (size_t i = 0; i < marks->length; i++)
+    {
+      const struct mp_merged_frame *frame
+          = &merger->frames.at[order[marks->at[i]]];
+      const struct mp_merged_function *merged
+          = &merger->functions.at[frame->function];
+      struct mp_function function = { .guid = merged->guid,
+                                      .file = string_at (writer, merged->file),
+                                      .flags = merged->flags };
+      hash = mp_mix (mp_mix (hash, mp_function_key (&function)),
+                     mp_pair (frame->line_offset, frame->column));
+    }
   free (order);
-  free (ranks);
+  return hash;
+}
+
+/* Learn the groups rule from TRAINING.  Fill WRITER's tables for it, and its
+   part of the totals.  */
+
+static void
+write_rule (struct writer *writer, struct mp_training *training)
+{
+  struct mp_totals *totals = &writer->merger->totals;
+  struct mp_groups groups = { 0 };
+  totals->has_rule = !totals->llvm_runs;
+  if (totals->has_rule)
+    mp_learn_groups (training, totals->charged_accesses, &groups);
+  totals->placed_bytes = groups.placed_bytes;
+  totals->has_regions = groups.has_regions;
+  totals->regions_call_back = groups.regions_call_back;
+  totals->rule_id = totals->has_rule ? hash_marks (writer, &groups.marks) : 0;
+  for (size_t i = 0; i < groups.marks.length; i++)
+    mp_write_u32 (&writer->tables[MP_MARKS], groups.marks.at[i]);
+  for (size_t i = 0; i < groups.rules.length; i++)
+    {
+      mp_write_u32 (&writer->tables[MP_RULES], groups.rules.at[i].frame);
+      mp_write_u32 (&writer->tables[MP_RULES], groups.rules.at[i].root);
+    }
+  for (size_t i = 0; i < groups.nodes.length; i++)
+    {
+      const struct mp_rule_node *node = &groups.nodes.at[i];
+      mp_buffer *table = &writer->tables[MP_RULE_NODES];
+      mp_write_u32 (table, node->mark);
+      mp_write_u32 (table, node->absent);
+      mp_write_u32 (table, node->present);
+      mp_write_u32 (table, node->heap);
+      mp_write_u64 (table, node->bytes);
+    }
+  mp_groups_release (&groups);
 }
 
 /* Overwrite the word at OFFSET of IMAGE with VALUE.  */
@@ -291,6 +386,12 @@ assemble (struct writer *writer, mp_buffer *image)
       mp_write_u32 (image,
                     writer->tables[table].length / mp_record_size (table));
     }
+  mp_write_u32 (image,
+                (totals->has_rule ? MP_HAS_RULE : 0)
+                    | (totals->has_regions ? MP_HAS_REGIONS : 0)
+                    | (totals->regions_call_back ? MP_REGIONS_CALL_BACK : 0));
+  mp_write_u64 (image, totals->placed_bytes);
+  mp_write_u64 (image, totals->rule_id);
   for (int table = 0; table < MP_TABLES; table++)
     {
       mp_write_bytes (image, writer->tables[table].at,
@@ -319,7 +420,13 @@ mp_merger_write (struct mp_merger *merger, mp_buffer *image)
   writer.frame_ranks = write_sorted (&writer, merger->frames.length,
                                      compare_frames, write_frame);
   write_arcs (&writer);
-  write_contexts (&writer);
+  struct mp_training training;
+  sort_contexts (&writer, &training);
+  write_rule (&writer, &training);
+  write_contexts (&writer, &training);
+  free (training.functions);
+  free (training.stacks);
+  free (training.contexts);
   mp_write_bytes (&writer.tables[MP_STRINGS], writer.strings.bytes.at,
                   writer.strings.bytes.length);
   assemble (&writer, image);

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* groups.h -- learn the groups rule.  */
+#ifndef MEMPROF_PROFILE_CLASSIFY_GROUPS_H
+#define MEMPROF_PROFILE_CLASSIFY_GROUPS_H
+
+#include "profile/classify/samples.h"
+
+/* A groups rule, as the tables of a profile have it.  */
+struct mp_groups
+{
+  /* The frame of each mark, in ascending order.  */
+  mp_indices marks;
+  /* The trees, sorted by frame.  */
+  MP_VEC (struct mp_frame_rule) rules;
+  /* Their nodes, each tree in preorder.  */
+  MP_VEC (struct mp_rule_node) nodes;
+  /* As in mp_totals.  */
+  uint64_t placed_bytes;
+  bool has_regions, regions_call_back;
+};
+
+/* Fill the empty GROUPS with the rule for TRAINING, which has TOTAL charged
+   accesses, and set the heap of each of its contexts.  */
+extern void mp_learn_groups (struct mp_training *training, uint64_t total,
+                             struct mp_groups *groups);
+
+/* Free the memory of GROUPS.  */
+extern void mp_groups_release (struct mp_groups *groups);
+
+#endif
