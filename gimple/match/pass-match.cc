@@ -128,7 +128,12 @@ bind_call (cgraph_node *node, binding bound)
     }
   bind_edge (edge, bound.callsite);
   if (dump_file)
-    fprintf (dump_file, "%s has callsite %u\n", node->asm_name (), bound.callsite);
+    {
+      const mp_callsite &callsite = summary.callsites.at[bound.callsite];
+      fprintf (dump_file, "%s in %s: %u frames\n",
+               callsite.kind == MP_CALLSITE_CALL ? "call" : "allocation",
+               node->asm_name (), callsite.frames.count);
+    }
 }
 
 /* Match the calls of NODE with MATCHER, using STACK as room to work in.  */

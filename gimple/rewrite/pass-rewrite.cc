@@ -67,7 +67,8 @@ hinted_function (tree decl, const mp_allocation_function *allocator,
   return cache_decl (key, declare_external (FUNCTION_DECL, name, type));
 }
 
-/* Tell -fopt-info that CALL, of the function NAME, passes HINT.  */
+/* Tell -fopt-info that CALL, of the function NAME or with NULL of
+   uninstrumented code, passes HINT.  */
 
 static void
 report_hint (gcall *call, const char *name, unsigned hint)
@@ -107,7 +108,9 @@ rewrite_call (gimple_stmt_iterator *iterator, gcall *call, unsigned mark)
   gimple_set_location (hinted, gimple_location (call));
   gsi_replace (iterator, hinted, true);
   cgraph_node::get_create (function);
-  report_hint (hinted, allocator->name, hint);
+  report_hint (hinted,
+               allocator->family == MP_REGION_ENTRY ? NULL : allocator->name,
+               hint);
 }
 
 /* Return whether this compiler may meet hinted declarations or hint regions.

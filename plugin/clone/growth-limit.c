@@ -83,7 +83,7 @@ drop_path (struct mp_path_selection *selection, size_t index,
 }
 
 /* Give up those of SELECTION's paths that would only use up the limit: they
-   pending transition fewer bytes than their clones add, and next to none
+   move fewer bytes than their clones add, and next to none
    beside the largest.  */
 
 static void

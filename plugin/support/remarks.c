@@ -45,7 +45,7 @@ mp_remark_hint (mp_remark_sink *sink, struct mp_location where,
   mp_remark (sink, MP_OPTIMIZED, where,
              "call of %s in %s%s passes hint %u (%s)", callee, name,
              suffix && !strstr (name, suffix) ? suffix : "", hint,
-             hint < MP_MIN_NOTCOLD_HINT ? "cold" : "not cold");
+             hint < MP_MIN_NOTCOLD_HINT ? "cold" : "notcold");
   free (name);
   free (callee);
 }

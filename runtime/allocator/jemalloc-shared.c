@@ -4,6 +4,13 @@
 #include "runtime/allocator/find-jemalloc.h"
 #include <dlfcn.h>
 
+/* jemalloc has an operator new of its own, which does not call malloc and so
+   would lose hints.  This reference makes the C++ library a dependency that is
+   searched first, also in a C program that loads C++ code.  */
+extern void *get_new_handler (void) __asm__("_ZSt15get_new_handlerv");
+static void *(*const cxx_library) (void) __attribute__ ((used))
+= get_new_handler;
+
 void
 mp_find_jemalloc (void)
 {

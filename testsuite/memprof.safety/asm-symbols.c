@@ -6,7 +6,7 @@ NOINLINE void *local (size_t n) { __asm__ volatile ("nop; .Lmine : nop"); return
 NOINLINE void *numbered (size_t n) { __asm__ volatile ("1: nop\n.Lunique%=: nop" ::); return malloc (n); }
 
 /* This is too large for early inlining, and small enough for the later kind.  */
-void mark (size_t n) { __asm__ volatile ("in_callee: nop"); opaque (n); opaque (n); opaque (n); }
+static void mark (size_t n) { __asm__ volatile ("in_callee: nop"); opaque (n); opaque (n); opaque (n); }
 NOINLINE void *calling (size_t n) { mark (n); return malloc (n); }
 
 int

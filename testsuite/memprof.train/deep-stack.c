@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 NOINLINE void *deep (size_t depth, size_t n) { return depth ? deep (depth - 1, n) : malloc (n); }
-NOINLINE void *deeper (size_t depth, size_t n) { return depth ? deeper (depth - 1, n) : malloc (n); }
+NOINLINE void *deeper (size_t depth, size_t n) { void *p = depth ? deeper (depth - 1, n) : malloc (n); opaque (0); return p; }
 
 int
 main (void)
