@@ -43,6 +43,9 @@ open_profile ()
           options.values, mp_profile_totals (frame_map.profile)))
     fatal_error (UNKNOWN_LOCATION, "memprof: cannot use %qs: %s",
                  options.values[MP_OPT_USE].text, conflict);
+  if (char *conflict
+      = mp_settle_rule (&options, mp_profile_totals (frame_map.profile)))
+    fatal_error (UNKNOWN_LOCATION, "memprof: %s", conflict);
   frame_map.options = &options;
   frame_map.path = main_input_filename;
   frame_map.recorded_path = recorded_path (main_input_filename);

@@ -33,7 +33,7 @@
 #include "gimple/support/tree-utils.h"
 #include "plugin/match/match-calls.h"
 #include "plugin/report/dumps.h"
-#include "plugin/report/llvm-match-info.h"
+#include "plugin/report/llvm/match-info.h"
 #include "plugin/report/missed-at-compile.h"
 
 /* Return the allocation function that EDGE calls in a library, or NULL.  */

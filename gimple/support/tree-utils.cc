@@ -114,7 +114,7 @@ callee_may_allocate (gcall *call)
            && !is_inexpensive_builtin (callee)
            && (!(flags & ECF_LEAF) || (flags & ECF_MALLOC));
   const char *name = assembler_name (callee);
-  return !mp_is_operator_delete (name) && strcmp (name, MP_LEAVE_REGION) != 0;
+  return !mp_is_operator_delete (name) && !mp_is_thread_state_function (name);
 }
 
 void

@@ -42,10 +42,9 @@ compare_actions (const void *left, const void *right)
 }
 
 void
-mp_plan_actions (const struct mp_plan *plan, uint32_t clone,
-                 mp_actions *actions)
+mp_redirect_actions (const struct mp_clones *cloning, uint32_t clone,
+                     mp_actions *actions)
 {
-  const struct mp_clones *cloning = &plan->cloning;
   actions->length = 0;
   for (uint32_t layer = clone; layer != MP_NONE;
        layer = cloning->clones.at[layer].failure_link)
@@ -62,7 +61,14 @@ mp_plan_actions (const struct mp_plan *plan, uint32_t clone,
                    (struct mp_action){ redirection->call, redirection->clone,
                                        MP_NOTCOLD });
       }
+}
 
+void
+mp_plan_actions (const struct mp_plan *plan, uint32_t clone,
+                 mp_actions *actions)
+{
+  const struct mp_clones *cloning = &plan->cloning;
+  mp_redirect_actions (cloning, clone, actions);
   struct mp_span calls
       = plan->program->functions.at[cloning->clones.at[clone].function].calls;
   for (uint32_t call = calls.first; call < calls.first + calls.count; call++)

@@ -89,6 +89,10 @@ typedef MP_VEC (struct mp_action) mp_actions;
 /* Order the redirections LEFT and RIGHT by call and target.  */
 extern int mp_compare_redirections (const void *left, const void *right);
 
+/* Set *ACTIONS to the calls that CLONE among CLONING sends to clones.  */
+extern void mp_redirect_actions (const struct mp_clones *cloning,
+                                 uint32_t clone, mp_actions *actions);
+
 /* Set *ACTIONS to all the changes in CLONE of PLAN, ordered by call.  */
 extern void mp_plan_actions (const struct mp_plan *plan, uint32_t clone,
                              mp_actions *actions);

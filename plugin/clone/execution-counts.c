@@ -35,45 +35,45 @@ compare_flows (const void *left, const void *right)
                      mp_pair (b->callee, b->caller));
 }
 
-/* Return the calls of PLAN that ran and go to clones, ordered by clone.  */
+/* Return the calls of PROGRAM and CLONING that ran and go to clones, ordered
+ * by clone.  */
 
 static flows
-list_flows (const struct mp_plan *plan)
+list_flows (const struct mp_program *program, const struct mp_clones *cloning)
 {
   flows all = { 0 };
   mp_actions actions = { 0 };
-  for (uint32_t clone = 0; clone < plan->cloning.clones.length; clone++)
+  for (uint32_t clone = 0; clone < cloning->clones.length; clone++)
     {
-      uint32_t function = plan->cloning.clones.at[clone].function;
-      if (!plan->program->functions.at[function].count)
+      uint32_t function = cloning->clones.at[clone].function;
+      if (!program->functions.at[function].count)
         continue;
-      mp_plan_actions (plan, clone, &actions);
+      mp_redirect_actions (cloning, clone, &actions);
       for (size_t i = 0; i < actions.length; i++)
-        if (actions.at[i].clone != MP_NONE)
-          MP_PUSH (all,
-                   (struct flow){
-                       clone, actions.at[i].clone,
-                       plan->program->calls.at[actions.at[i].call].count });
+        MP_PUSH (all,
+                 (struct flow){ clone, actions.at[i].clone,
+                                program->calls.at[actions.at[i].call].count });
     }
   MP_RELEASE (actions);
   MP_SORT (all, compare_flows);
   return all;
 }
 
-/* Move to each clone in PLAN the part of its original's SHARES
+/* Move to each clone in CLONING of PROGRAM the part of its original's SHARES
    that ALL the flows now bring it.  */
 
 static void
-propagate (const struct mp_plan *plan, const flows *all, double *shares)
+propagate (const struct mp_program *program, const struct mp_clones *cloning,
+           const flows *all, double *shares)
 {
   for (size_t i = 0; i < all->length;)
     {
       uint32_t clone = all->at[i].callee;
-      uint32_t original = plan->cloning.clones.at[clone].function;
+      uint32_t original = cloning->clones.at[clone].function;
       double entries = 0;
       for (; i < all->length && all->at[i].callee == clone; i++)
         entries += shares[all->at[i].caller] * (double) all->at[i].count;
-      double total = (double) plan->program->functions.at[original].count;
+      double total = (double) program->functions.at[original].count;
       double available = shares[original] + shares[clone];
       shares[clone]
           = entries < available * total ? entries / total : available;
@@ -82,22 +82,22 @@ propagate (const struct mp_plan *plan, const flows *all, double *shares)
 }
 
 uint64_t *
-mp_estimate_counts (const struct mp_plan *plan)
+mp_estimate_counts (const struct mp_program *program,
+                    const struct mp_clones *cloning)
 {
-  size_t clones = plan->cloning.clones.length;
+  size_t clones = cloning->clones.length;
   double *shares = XCNEWVEC (double, clones);
-  for (size_t i = 0; i < plan->program->functions.length; i++)
+  for (size_t i = 0; i < program->functions.length; i++)
     shares[i] = 1;
-  flows all = list_flows (plan);
+  flows all = list_flows (program, cloning);
   for (int round = 0; round < ROUNDS; round++)
-    propagate (plan, &all, shares);
+    propagate (program, cloning, &all, shares);
 
   uint64_t *counts = XNEWVEC (uint64_t, clones);
   for (size_t i = 0; i < clones; i++)
     {
       uint64_t total
-          = plan->program->functions.at[plan->cloning.clones.at[i].function]
-                .count;
+          = program->functions.at[cloning->clones.at[i].function].count;
       counts[i] = (uint64_t) (shares[i] * (double) total + 0.5);
       counts[i] += total && !counts[i];
     }

@@ -8,10 +8,11 @@
 
 __BEGIN_DECLS
 
-/* Return how often each clone in PLAN is entered, in an array that the
-   caller frees.  A clone of a function that ran gets at least 1, since the
-   figures are estimates and 0 would have it optimized for size.  */
-extern uint64_t *mp_estimate_counts (const struct mp_plan *plan);
+/* Return how often each clone in CLONING of PROGRAM is entered, in an array
+   that the caller frees.  A clone of a function that ran gets at least 1,
+   since the figures are estimates and 0 would have it optimized for size.  */
+extern uint64_t *mp_estimate_counts (const struct mp_program *program,
+                                     const struct mp_clones *cloning);
 
 __END_DECLS
 

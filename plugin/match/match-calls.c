@@ -51,6 +51,25 @@ give_up (struct mp_matcher *matcher, enum mp_reason reason)
   return MP_NONE;
 }
 
+enum mp_reason
+mp_why_not_hintable (const struct mp_options *options,
+                     const struct mp_source_call *call)
+{
+  uint64_t allocator = mp_setting (options, MP_OPT_ALLOCATOR);
+  if (!call->allocator)
+    return allocator != MP_BUNDLED ? MP_NO_REGIONS
+           : call->wrappable       ? MP_REASON_OK
+                                   : MP_CANNOT_WRAP;
+  bool is_new = call->allocator->family == MP_OPERATOR_NEW;
+  if (!call->allocator->hinted_name
+      && !mp_setting (options, MP_OPT_REPLACE_HINTS))
+    return MP_HINTED_BY_HAND;
+  if (is_new && !call->from_new && !mp_setting (options, MP_OPT_DIRECT_NEW))
+    return MP_DIRECT_NEW;
+  return !is_new && allocator == MP_TCMALLOC ? MP_NO_HINTED_MALLOC
+                                             : MP_REASON_OK;
+}
+
 /* Return the callsite for CALL, which calls an allocation function for the
    contexts of MATCHER's query.  */
 
@@ -58,16 +77,10 @@ static uint32_t
 match_allocation (struct mp_matcher *matcher,
                   const struct mp_source_call *call)
 {
-  const struct mp_options *options = matcher->builder.map->options;
-  bool is_new = call->allocator->family == MP_OPERATOR_NEW;
-  if (!call->allocator->hinted_name
-      && !mp_setting (options, MP_OPT_REPLACE_HINTS))
-    return give_up (matcher, MP_HINTED_BY_HAND);
-  if (is_new && !call->from_new && !mp_setting (options, MP_OPT_DIRECT_NEW))
-    return give_up (matcher, MP_DIRECT_NEW);
-  if (!is_new && mp_setting (options, MP_OPT_ALLOCATOR) == MP_TCMALLOC)
-    return give_up (matcher, MP_NO_HINTED_MALLOC);
-  return intern_callsite (matcher, MP_CALLSITE_ALLOCATION);
+  enum mp_reason reason
+      = mp_why_not_hintable (matcher->builder.map->options, call);
+  return reason ? give_up (matcher, reason)
+                : intern_callsite (matcher, MP_CALLSITE_ALLOCATION);
 }
 
 bool
@@ -122,10 +135,9 @@ mp_match_region (struct mp_matcher *matcher, const struct mp_source_call *call)
   mp_query_stop_at_loop (query, map);
   if (!mp_query_contexts (query, map))
     return MP_NONE;
-  if (mp_setting (map->options, MP_OPT_ALLOCATOR) != MP_BUNDLED)
-    return give_up (matcher, MP_NO_REGIONS);
-  if (!call->wrappable)
-    return give_up (matcher, MP_CANNOT_WRAP);
+  enum mp_reason reason = mp_why_not_hintable (map->options, call);
+  if (reason)
+    return give_up (matcher, reason);
   if (map->hooks->hides_frames (map, query->frames.at[0]))
     return give_up (matcher, MP_FRAMES_LOST);
   enum mp_callsite_kind kind;

@@ -38,6 +38,8 @@ struct mp_source_call
   bool from_new;
   /* Whether code can be put on both sides of it.  */
   bool wrappable;
+  /* Whether it may call code that is built with the plugin.  */
+  bool calls_back;
 };
 
 /* Return whether the calls of FUNCTION are to be matched.  That is NULL if the
@@ -46,6 +48,11 @@ struct mp_source_call
 extern bool mp_wants_calls (const struct mp_source_function *function,
                             const struct mp_allocation_function *allocator,
                             bool artificial);
+
+/* Return why what CALL allocates cannot get a hint with OPTIONS, or
+   MP_REASON_OK.  */
+extern enum mp_reason mp_why_not_hintable (const struct mp_options *options,
+                                           const struct mp_source_call *call);
 
 /* Return the callsite in MATCHER's summary for CALL, or MP_NONE if it lies on
    no context.  */

@@ -7,7 +7,8 @@ mp_log_allocation (struct mp_match_log *log,
                    const struct mp_context_query *query, enum mp_reason reason,
                    bool listed)
 {
-  for (size_t i = 0; log->enabled && i < query->contexts.length; i++)
+  for (size_t i = 0; (log->enabled || reason) && i < query->contexts.length;
+       i++)
     MP_PUSH (log->contexts, (struct mp_logged_context){
                                 query->contexts.at[i].context,
                                 query->frames.length, reason, listed });

@@ -18,7 +18,7 @@ struct mp_logged_context
   bool listed;
 };
 
-/* All zeros is a log that is not kept.  */
+/* All zeros is a log that keeps only the contexts that were given up.  */
 struct mp_match_log
 {
   /* Whether anything will be printed.  */
@@ -27,6 +27,8 @@ struct mp_match_log
   /* The calls that contexts pass through, each as a span of FRAMES.  */
   MP_VEC (struct mp_span) calls;
   mp_indices frames;
+  /* The marks of calls that no code can be put around.  */
+  uint64_t unset_marks;
 };
 
 /* Add to LOG the contexts of QUERY, with REASON and LISTED as above.  */

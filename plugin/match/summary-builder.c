@@ -3,10 +3,8 @@
 #include "plugin/match/summary-builder.h"
 #include "profile/indexed/lookup.h"
 
-/* Return the frame in BUILDER's summary for the profile's FRAME.  */
-
-static uint32_t
-summarize_frame (struct mp_summary_builder *builder, uint32_t frame)
+uint32_t
+mp_summarize_frame (struct mp_summary_builder *builder, uint32_t frame)
 {
   uint32_t index = mp_map_find (&builder->frames, frame);
   if (index != MP_NONE)
@@ -33,7 +31,7 @@ mp_summarize_frames (struct mp_summary_builder *builder,
   struct mp_span span = { all->length, 0 };
   for (size_t i = first; i < frames->length; i++)
     if (!builder->map->hooks->is_thunk_frame (builder->map, frames->at[i]))
-      MP_PUSH (*all, summarize_frame (builder, frames->at[i]));
+      MP_PUSH (*all, mp_summarize_frame (builder, frames->at[i]));
   span.count = all->length - span.first;
   return span;
 }

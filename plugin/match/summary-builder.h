@@ -17,6 +17,10 @@ struct mp_summary_builder
   struct mp_map frames;
 };
 
+/* Return the frame in BUILDER's summary for the profile's FRAME.  */
+extern uint32_t mp_summarize_frame (struct mp_summary_builder *builder,
+                                    uint32_t frame);
+
 /* Add the profile's FRAMES from FIRST on to the summary of BUILDER, and return
    where they are among its frame indices.  */
 extern struct mp_span mp_summarize_frames (struct mp_summary_builder *builder,

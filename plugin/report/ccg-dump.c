@@ -171,7 +171,7 @@ add_calls (struct graph *graph, const struct mp_plan *plan, uint32_t clone,
 static void
 build_clones (struct graph *graph, const struct mp_plan *plan)
 {
-  uint32_t *numbers = mp_number_clones (plan);
+  uint32_t *numbers = mp_number_clones (plan->program, &plan->cloning);
   mp_actions actions = { 0 };
   for (uint32_t clone = 0; clone < plan->cloning.clones.length; clone++)
     MP_PUSH (graph->nodes, (struct node){ mp_clone_name (plan, numbers, clone),

@@ -8,19 +8,17 @@
 #include <inttypes.h>
 
 uint32_t *
-mp_number_clones (const struct mp_plan *plan)
+mp_number_clones (const struct mp_program *program,
+                  const struct mp_clones *cloning)
 {
   /* Functions of one name count together, as their clones share a file.  */
-  const struct mp_clones *cloning = &plan->cloning;
   uint32_t *numbers = XCNEWVEC (uint32_t, cloning->clones.length);
-  uint32_t *counts = XCNEWVEC (uint32_t, plan->program->functions.length);
+  uint32_t *counts = XCNEWVEC (uint32_t, program->functions.length);
   struct mp_map same_named = { 0 };
-  for (size_t i = plan->program->functions.length; i < cloning->clones.length;
-       i++)
+  for (size_t i = program->functions.length; i < cloning->clones.length; i++)
     {
       uint32_t function = cloning->clones.at[i].function;
-      uint64_t name
-          = mp_hash_string (plan->program->functions.at[function].name);
+      uint64_t name = mp_hash_string (program->functions.at[function].name);
       numbers[i] = ++counts[mp_map_intern (&same_named, name, function)];
     }
   mp_map_release (&same_named);
@@ -71,21 +69,14 @@ report_misses (const struct mp_plan *plan, mp_remark_sink *sink)
     {
       const struct mp_context_size *size_record
           = &summary->size_records.at[reported->size_record];
-      struct mp_outcome outcome = plan->outcomes[reported->suffix];
-      if (size_record->type != MP_COLD || !outcome.reason
-          || plan->callsites[reported->callsite].forced)
-        continue;
-      const char *blocker
-          = outcome.reason >= MP_INTERPOSABLE
-                ? plan->program->functions.at[outcome.blocker].name
-                : mp_string_pool_get (
-                    &summary->strings,
-                    summary->frames.at[outcome.blocker].function);
-      mp_remark_missed (sink,
-                        callsite_location (plan, reported->callsite,
-                                           (struct mp_location){ 0 }),
-                        size_record->id, size_record->bytes, outcome.reason,
-                        blocker);
+      const char *blocker;
+      enum mp_reason reason = mp_why_missed (plan, reported, &blocker);
+      if (reason)
+        mp_remark_missed (sink,
+                          callsite_location (plan, reported->callsite,
+                                             (struct mp_location){ 0 }),
+                          size_record->id, size_record->bytes, reason,
+                          blocker);
     }
   MP_RELEASE (all);
 }
@@ -124,7 +115,7 @@ report_clone (const struct mp_plan *plan, const uint32_t *numbers,
 void
 mp_report_plan (const struct mp_plan *plan, mp_remark_sink *sink)
 {
-  uint32_t *numbers = mp_number_clones (plan);
+  uint32_t *numbers = mp_number_clones (plan->program, &plan->cloning);
   mp_actions actions = { 0 };
   for (uint32_t clone = 0; clone < plan->cloning.clones.length; clone++)
     report_clone (plan, numbers, clone, &actions, sink);

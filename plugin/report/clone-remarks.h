@@ -7,9 +7,10 @@
 
 __BEGIN_DECLS
 
-/* Return, for each clone of PLAN, the N of its name NAME.memprof.N, or 0
-   for an original.  The caller frees the array.  */
-extern uint32_t *mp_number_clones (const struct mp_plan *plan);
+/* Return, for each clone in CLONING of PROGRAM, the N of its name
+   NAME.memprof.N, or 0 for an original.  The caller frees the array.  */
+extern uint32_t *mp_number_clones (const struct mp_program *program,
+                                   const struct mp_clones *cloning);
 
 /* Return the name of CLONE in PLAN, whose clones have NUMBERS, as people
    read it.  The caller frees it.  */

@@ -80,3 +80,20 @@ mp_list_context_outcomes (const struct mp_plan *plan)
   mp_map_release (&seen);
   return all;
 }
+
+enum mp_reason
+mp_why_missed (const struct mp_plan *plan,
+               const struct mp_context_outcome *outcome, const char **blocker)
+{
+  const struct mp_summary *summary = plan->summary;
+  struct mp_outcome planned = plan->outcomes[outcome->suffix];
+  if (summary->size_records.at[outcome->size_record].type != MP_COLD
+      || !planned.reason || plan->callsites[outcome->callsite].forced)
+    return MP_REASON_OK;
+  *blocker = planned.reason >= MP_INTERPOSABLE
+                 ? plan->program->functions.at[planned.blocker].name
+                 : mp_string_pool_get (
+                     &summary->strings,
+                     summary->frames.at[planned.blocker].function);
+  return planned.reason;
+}

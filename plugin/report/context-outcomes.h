@@ -23,9 +23,15 @@ struct mp_context_outcome
 
 typedef MP_VEC (struct mp_context_outcome) mp_context_outcomes;
 
-/* Return a reported for each context of PLAN, sorted by id.  Static functions
+/* Return an outcome for each context of PLAN, sorted by id.  Static functions
    of one name can give several contexts the same id.  */
 extern mp_context_outcomes
 mp_list_context_outcomes (const struct mp_plan *plan);
+
+/* Return why the context of OUTCOME is cold and gets no cold hint in PLAN, or
+   MP_REASON_OK.  Set *BLOCKER to the function that the reason names.  */
+extern enum mp_reason mp_why_missed (const struct mp_plan *plan,
+                                     const struct mp_context_outcome *outcome,
+                                     const char **blocker);
 
 #endif

@@ -4,7 +4,7 @@
 #include "plugin/report/plan-reports.h"
 #include "plugin/report/ccg-dump.h"
 #include "plugin/report/clone-remarks.h"
-#include "plugin/report/llvm-hinted-sizes.h"
+#include "plugin/report/llvm/hinted-sizes.h"
 #include <alloca.h>
 
 char *

@@ -55,6 +55,36 @@ mp_find_allocation_function (const char *name)
              : &forwarder;
 }
 
+/* Return whether NAME is one of the COUNT NAMES.  */
+
+static bool
+is_among (const char *name, const char *const *names, size_t count)
+{
+  bool found = false;
+  for (size_t i = 0; i < count && !found; i++)
+    found = !strcmp (name, names[i]);
+  return found;
+}
+
+bool
+mp_is_thread_state_function (const char *name)
+{
+  static const char *const names[]
+      = { MP_LEAVE_REGION, MP_SET_MARKS, MP_CLEAR_MARKS, MP_SAVE_MARKS,
+          MP_RESTORE_MARKS };
+  return name[0] == '_' && name[1] == '_'
+         && is_among (name, names, ARRAY_SIZE (names));
+}
+
+bool
+mp_is_fiber_switch (const char *name)
+{
+  /* POSIX, Boost.Context and libco.  */
+  static const char *const names[]
+      = { "swapcontext", "jump_fcontext", "ontop_fcontext", "co_switch" };
+  return is_among (name, names, ARRAY_SIZE (names));
+}
+
 bool
 mp_is_operator_delete (const char *name)
 {

@@ -14,6 +14,14 @@ __BEGIN_DECLS
 #define MP_ENTER_REGION "__memprof_enter"
 #define MP_LEAVE_REGION "__memprof_leave"
 
+/* The functions and the word of runtime/common/marks.h.  With 0 for their
+   argument, the functions do nothing and return 0 if anything.  */
+#define MP_SET_MARKS "__memprof_set_marks"
+#define MP_CLEAR_MARKS "__memprof_clear_marks"
+#define MP_SAVE_MARKS "__memprof_save_marks"
+#define MP_RESTORE_MARKS "__memprof_restore_marks"
+#define MP_MARKS_WORD "__memprof_marks_v1"
+
 enum mp_family
 {
   MP_OPERATOR_NEW,
@@ -36,6 +44,14 @@ struct mp_allocation_function
 /* Return the allocation function with the assembler name NAME, or NULL.  */
 extern const struct mp_allocation_function *
 mp_find_allocation_function (const char *name);
+
+/* Return whether the run-time function NAME only keeps the thread's marks or
+   closes a hint region.  */
+extern bool mp_is_thread_state_function (const char *name);
+
+/* Return whether the function NAME switches to another fiber, and returns when
+   this one is resumed.  */
+extern bool mp_is_fiber_switch (const char *name);
 
 /* Return whether NAME is a form of operator delete.  */
 extern bool mp_is_operator_delete (const char *name);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* summary-stream.c -- the bytes of a summary in an LTO object, which
    docs/formats.md describes.  */
+#include "plugin/summary/decision-tree.h"
 #include "plugin/summary/summary.h"
 #include <inttypes.h>
 
@@ -61,6 +62,31 @@ write_callsite (const struct mp_summary *summary,
                   bytes);
 }
 
+/* Return whether a site of KIND has a decision tree.  */
+
+static bool
+has_tree (enum mp_site_kind kind)
+{
+  return kind == MP_SITE_ALLOCATION || kind == MP_SITE_REGION;
+}
+
+/* Append to BYTES the SITE of SUMMARY.  */
+
+static void
+write_site (const struct mp_summary *summary, const struct mp_group_site *site,
+            mp_buffer *bytes)
+{
+  mp_write_u32 (bytes, site->kind);
+  mp_write_u32 (bytes, site->frame + 1);
+  mp_write_u64 (bytes, site->marks);
+  mp_write_u64 (bytes, site->shared_marks);
+  mp_write_u32 (bytes, site->profiled);
+  if (!has_tree (site->kind))
+    return;
+  mp_write_string (bytes, mp_string_pool_get (&summary->strings, site->tree));
+  mp_write_u64 (bytes, site->bytes);
+}
+
 void
 mp_summary_write (const struct mp_summary *summary,
                   const struct mp_options *options,
@@ -92,11 +118,16 @@ mp_summary_write (const struct mp_summary *summary,
   mp_write_u32 (bytes, summary->callsites.length);
   for (size_t i = 0; i < summary->callsites.length; i++)
     write_callsite (summary, &summary->callsites.at[i], bytes);
+  mp_write_u64 (bytes, summary->placed_bytes);
+  mp_write_u32 (bytes, summary->sites.length);
+  for (size_t i = 0; i < summary->sites.length; i++)
+    write_site (summary, &summary->sites.at[i], bytes);
   mp_write_u32 (bytes, bindings->length);
   for (size_t i = 0; i < bindings->length; i++)
     {
       mp_write_u32 (bytes, bindings->at[i].function);
       mp_write_u32 (bytes, bindings->at[i].statement);
+      mp_write_u32 (bytes, bindings->at[i].is_site);
       mp_write_u32 (bytes, bindings->at[i].callsite);
     }
 }
@@ -105,8 +136,9 @@ struct reader
 {
   struct mp_summary *summary;
   struct mp_cursor cursor;
-  /* The index in the summary of each frame and callsite of the object.  */
-  mp_indices frames, callsites;
+  /* The index in the summary of each frame, callsite and site of the object.
+   */
+  mp_indices frames, callsites, sites;
   /* A hash of the callsite that is being read.  */
   uint64_t hash;
 };
@@ -248,6 +280,31 @@ read_callsite (struct reader *reader)
     }
 }
 
+/* Read a site from READER.  */
+
+static void
+read_site (struct reader *reader)
+{
+  struct mp_cursor *cursor = &reader->cursor;
+  struct mp_group_site site
+      = { .kind = mp_read_index (cursor, MP_SITE_KINDS) };
+  uint32_t frame = mp_read_index (cursor, reader->frames.length + 1);
+  site.frame
+      = frame && !cursor->failed ? reader->frames.at[frame - 1] : MP_NONE;
+  site.marks = mp_read_u64 (cursor);
+  site.shared_marks = mp_read_u64 (cursor);
+  site.profiled = mp_read_index (cursor, 2);
+  if (has_tree (site.kind))
+    {
+      const char *tree = mp_read_string (cursor);
+      const char *end = mp_skip_tree (tree);
+      cursor->failed |= !end || *end || site.frame == MP_NONE;
+      site.tree = mp_string_pool_intern (&reader->summary->strings, tree);
+      site.bytes = mp_read_u64 (cursor);
+    }
+  MP_PUSH (reader->sites, mp_intern_site (reader->summary, site));
+}
+
 bool
 mp_summary_read (struct mp_summary *summary, struct mp_options *options,
                  mp_bindings *bindings, const void *data, size_t size,
@@ -270,19 +327,28 @@ mp_summary_read (struct mp_summary *summary, struct mp_options *options,
   for (uint32_t left = mp_read_count (cursor, 8); left && !cursor->failed;
        left--)
     read_callsite (&reader);
+  uint64_t placed_bytes = mp_read_u64 (cursor);
+  if (placed_bytes > summary->placed_bytes)
+    summary->placed_bytes = placed_bytes;
+  for (uint32_t left = mp_read_count (cursor, 28); left && !cursor->failed;
+       left--)
+    read_site (&reader);
   bindings->length = 0;
-  for (uint32_t left = mp_read_count (cursor, 12); left; left--)
+  for (uint32_t left = mp_read_count (cursor, 16); left; left--)
     {
       uint32_t function = mp_read_u32 (cursor);
       uint32_t statement = mp_read_u32 (cursor);
-      uint32_t callsite = mp_read_index (cursor, reader.callsites.length);
+      bool is_site = mp_read_index (cursor, 2);
+      const mp_indices *indices = is_site ? &reader.sites : &reader.callsites;
+      uint32_t callsite = mp_read_index (cursor, indices->length);
       if (!cursor->failed)
         MP_PUSH (*bindings,
                  (struct mp_binding){ function, statement,
-                                      reader.callsites.at[callsite] });
+                                      indices->at[callsite], is_site });
     }
   MP_RELEASE (reader.frames);
   MP_RELEASE (reader.callsites);
+  MP_RELEASE (reader.sites);
   return (!cursor->failed && cursor->offset == size)
          || mp_fail (error, MP_DAMAGED, "its summary is damaged near byte %zu",
                      cursor->offset);

@@ -24,6 +24,30 @@ mp_intern_summary_frame (struct mp_summary *summary, uint64_t key,
   return index;
 }
 
+struct mp_location
+mp_summary_location (const struct mp_summary *summary, uint32_t frame)
+{
+  const struct mp_summary_frame *record = &summary->frames.at[frame];
+  return (struct mp_location){ mp_string_pool_get (&summary->strings,
+                                                   record->file),
+                               record->line, record->column };
+}
+
+uint32_t
+mp_intern_site (struct mp_summary *summary, struct mp_group_site site)
+{
+  const uint64_t members[] = { site.kind,         site.frame,    site.marks,
+                               site.shared_marks, site.profiled, site.tree };
+  uint64_t key = 0;
+  for (size_t i = 0; i < ARRAY_SIZE (members); i++)
+    key = mp_mix (key, members[i]);
+  uint32_t fresh = summary->sites.length;
+  uint32_t index = mp_map_intern (&summary->known_sites, key, fresh);
+  if (index == fresh)
+    MP_PUSH (summary->sites, site);
+  return index;
+}
+
 void
 mp_suffix_frames (const struct mp_summary *summary,
                   const struct mp_suffix *suffix, mp_indices *frames)
@@ -57,6 +81,9 @@ mp_summary_release (struct mp_summary *summary)
   MP_RELEASE (summary->callsites);
   MP_RELEASE (summary->suffixes);
   MP_RELEASE (summary->size_records);
+  MP_RELEASE (summary->sites);
+  summary->placed_bytes = 0;
+  mp_map_release (&summary->known_sites);
   mp_map_release (&summary->known_frames);
   mp_map_release (&summary->known_callsites);
 }

@@ -2,17 +2,19 @@
 /* summary.h -- what matching leaves for planning.
 
    The summary has the calls that lie on profiled contexts, and the trimmed
-   contexts of each allocation.  It holds all that a link needs, so the link
-   reads no profile.  A compilation fills it after early inlining.  With -flto
-   it is then streamed into the object, and WPA adds up those of all objects;
-   without, the same compiler goes on to plan.  It is released once the plan
-   has been applied.
+   contexts of each allocation; or under the groups rule the marked calls, and
+   the decision tree of each allocation.  It holds all that a link needs, so
+   the link reads no profile.  A compilation fills it after early inlining.
+   With -flto it is then streamed into the object, and WPA adds up those of all
+   objects; without, the same compiler goes on to plan.  It is released once
+   the plan has been applied.
 
    Frames are listed innermost first throughout.  */
 #ifndef MEMPROF_PLUGIN_SUMMARY_SUMMARY_H
 #define MEMPROF_PLUGIN_SUMMARY_SUMMARY_H
 
 #include "plugin/support/options.h"
+#include "plugin/support/remarks.h"
 #include "profile/support/string-pool.h"
 
 __BEGIN_DECLS
@@ -114,6 +116,39 @@ struct mp_context_size
   struct mp_span frames;
 };
 
+enum mp_site_kind
+{
+  /* A call through which contexts pass, or that is marked.  */
+  MP_SITE_CALL,
+  /* The call of __memprof_set_marks before a marked call.  */
+  MP_SITE_SET_MARKS,
+  /* A call of __memprof_save_marks.  */
+  MP_SITE_SAVE_MARKS,
+  MP_SITE_ALLOCATION,
+  /* The entry to a hint region.  */
+  MP_SITE_REGION,
+  MP_SITE_KINDS
+};
+
+/* What the groups rule has in place of an mp_callsite.  */
+struct mp_group_site
+{
+  enum mp_site_kind kind;
+  /* The frame that it is reported at, or MP_NONE.  */
+  uint32_t frame;
+  /* Its profile's tag and, for a marked call, the marks on its inline stack.
+   */
+  uint64_t marks;
+  /* Those of them that another binary or unit may have a copy of.  */
+  uint64_t shared_marks;
+  /* Whether profiled contexts go on in its callee.  */
+  bool profiled;
+  /* For an allocation or a region, the offset of its decision tree in the
+     summary's strings, and the bytes that its frame places.  */
+  uint32_t tree;
+  uint64_t bytes;
+};
+
 /* All zeros is the empty summary.  */
 struct mp_summary
 {
@@ -124,16 +159,22 @@ struct mp_summary
   MP_VEC (struct mp_callsite) callsites;
   MP_VEC (struct mp_suffix) suffixes;
   MP_VEC (struct mp_context_size) size_records;
-  /* The index of each frame by its key, and of each callsite by a hash.  */
-  struct mp_map known_frames, known_callsites;
+  MP_VEC (struct mp_group_site) sites;
+  /* The bytes that the whole profile places, if any of them are here.  */
+  uint64_t placed_bytes;
+  /* The index of each frame by its key, and of each callsite and site by a
+     hash.  */
+  struct mp_map known_frames, known_callsites, known_sites;
 };
 
-/* Ties a call statement of an object file to a callsite.  */
+/* Ties a call statement of an object file to a callsite or a site.  */
 struct mp_binding
 {
   /* The function's index in the LTO symbol table, and the statement's uid.  */
   uint32_t function, statement;
+  /* Its index among the sites if IS_SITE, and else among the callsites.  */
   uint32_t callsite;
+  uint32_t is_site;
 };
 
 typedef MP_VEC (struct mp_binding) mp_bindings;
@@ -144,6 +185,14 @@ extern uint32_t mp_intern_summary_frame (struct mp_summary *summary,
                                          uint64_t key, const char *function,
                                          const char *file, uint32_t line,
                                          uint32_t column);
+
+/* Return where FRAME of SUMMARY is.  */
+extern struct mp_location
+mp_summary_location (const struct mp_summary *summary, uint32_t frame);
+
+/* Return the index in SUMMARY of SITE.  */
+extern uint32_t mp_intern_site (struct mp_summary *summary,
+                                struct mp_group_site site);
 
 /* Set *FRAMES to those of SUFFIX in SUMMARY, given that they were those of the
    suffix before it.  */

@@ -99,6 +99,41 @@ mp_hint_value (const struct mp_options *options, enum mp_type type)
   return mp_setting (options, value_options[type]);
 }
 
+/* Return an option in OPTIONS that only the exact planner can obey, or
+   MP_OPTIONS.  */
+
+static enum mp_option_name
+find_exact_option (const struct mp_options *options)
+{
+  static const enum mp_option_name exact[]
+      = { MP_OPT_MATCHING_THRESHOLD, MP_OPT_CALLSITE_THRESHOLD,
+          MP_OPT_CLONING_THRESHOLD,  MP_OPT_KEEP_ALL,
+          MP_OPT_MATCH_HINTED,       MP_OPT_REPLACE_HINTS,
+          MP_OPT_PRINT_MATCHES,      MP_OPT_NOTCOLD_VALUE,
+          MP_OPT_AMBIGUOUS_VALUE,    MP_OPT_USE_AMBIGUOUS,
+          MP_OPT_TRANSFORM_LIMIT,    MP_OPT_REPORT_SIZES,
+          MP_OPT_EXPORT_DOT,         MP_OPT_DUMP_GRAPH };
+  if (mp_setting (options, MP_OPT_ALLOCATOR) != MP_BUNDLED)
+    return MP_OPT_ALLOCATOR;
+  for (size_t i = 0; i < ARRAY_SIZE (exact); i++)
+    if (options->values[exact[i]].given)
+      return exact[i];
+  return MP_OPTIONS;
+}
+
+char *
+mp_settle_rule (struct mp_options *options, const struct mp_totals *totals)
+{
+  enum mp_option_name exact = find_exact_option (options);
+  if (exact == MP_OPTIONS || !mp_rule_is_groups (options->values, totals))
+    return NULL;
+  if (!options->values[MP_OPT_CLASSIFY].given)
+    return mp_options_set (options, table[MP_OPT_CLASSIFY].key, "budget");
+  return xasprintf (
+      "'%s%s' does not apply to classify=groups; drop one of them", prefix,
+      table[exact].key);
+}
+
 bool
 mp_wants_all_contexts (const struct mp_options *options)
 {

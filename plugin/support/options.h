@@ -53,6 +53,12 @@ extern void mp_options_help (FILE *stream);
 extern unsigned mp_hint_value (const struct mp_options *options,
                                enum mp_type type);
 
+/* Make OPTIONS select the budget rule for a profile with TOTALS, if they name
+   no rule and the groups rule cannot obey them.  Return NULL, or a message
+   that the caller frees.  */
+extern char *mp_settle_rule (struct mp_options *options,
+                             const struct mp_totals *totals);
+
 /* Return whether OPTIONS ask for something that needs all contexts whole,
    not just the suffixes of the cold ones.  */
 extern bool mp_wants_all_contexts (const struct mp_options *options);

@@ -35,7 +35,8 @@ mp_remark (mp_remark_sink *sink, enum mp_remark_kind kind,
 
 void
 mp_remark_hint (mp_remark_sink *sink, struct mp_location where,
-                const char *function, const char *allocator, unsigned hint)
+                const char *function, const char *allocator, unsigned hint,
+                bool conditional)
 {
   const char *suffix = strchr (function, '.');
   char *name = mp_demangle (function, true);
@@ -43,9 +44,10 @@ mp_remark_hint (mp_remark_sink *sink, struct mp_location where,
       = mp_demangle (allocator ? allocator : "uninstrumented code", true);
   /* The demangler drops the suffix of a clone.  */
   mp_remark (sink, MP_OPTIMIZED, where,
-             "call of %s in %s%s passes hint %u (%s)", callee, name,
+             "call of %s in %s%s passes hint %u (%s)%s", callee, name,
              suffix && !strstr (name, suffix) ? suffix : "", hint,
-             hint < MP_MIN_NOTCOLD_HINT ? "cold" : "notcold");
+             hint < MP_MIN_NOTCOLD_HINT ? "cold" : "notcold",
+             conditional ? " if the thread's marks say so" : "");
   free (name);
   free (callee);
 }
@@ -62,17 +64,26 @@ mp_remark_loop (mp_remark_sink *sink, struct mp_location where,
   free (name);
 }
 
+char *
+mp_explain_reason (enum mp_reason reason, const char *blocker)
+{
+  const struct explanation *why = &explanations[reason];
+  char *name = mp_demangle (why->after ? blocker : "", true);
+  char *text = concat (why->before, name, why->after, NULL);
+  free (name);
+  return text;
+}
+
 void
 mp_remark_missed (mp_remark_sink *sink, struct mp_location where, uint64_t id,
                   uint64_t bytes, enum mp_reason reason, const char *blocker)
 {
   if (!sink)
     return;
-  const struct explanation *why = &explanations[reason];
-  char *name = mp_demangle (why->after ? blocker : "", true);
+  char *why = mp_explain_reason (reason, blocker);
   mp_remark (sink, MP_MISSED, where,
              "cold context %" PRIu64 " of %" PRIu64
-             " bytes gets no cold hint: %s%s%s",
-             id, bytes, why->before, name, why->after ? why->after : "");
-  free (name);
+             " bytes gets no cold hint: %s",
+             id, bytes, why);
+  free (why);
 }

@@ -41,15 +41,20 @@ extern void mp_remark (mp_remark_sink *sink, enum mp_remark_kind kind,
     __attribute__ ((format (printf, 4, 5)));
 
 /* Tell SINK that the call of ALLOCATOR, or with NULL of uninstrumented code,
-   at WHERE, in the code of FUNCTION, passes HINT.  */
+   at WHERE, in the code of FUNCTION, passes HINT; if CONDITIONAL, only
+   under some of the thread's marks.  */
 extern void mp_remark_hint (mp_remark_sink *sink, struct mp_location where,
                             const char *function, const char *allocator,
-                            unsigned hint);
+                            unsigned hint, bool conditional);
 
 /* Tell SINK that the profile will lack the frames of the tail recursion in
    FUNCTION, which is at WHERE.  */
 extern void mp_remark_loop (mp_remark_sink *sink, struct mp_location where,
                             const char *function);
+
+/* Return REASON in words, with BLOCKER for the function that it names.  The
+   caller frees them.  */
+extern char *mp_explain_reason (enum mp_reason reason, const char *blocker);
 
 /* Tell SINK that the cold context ID, which allocates BYTES at WHERE, gets
    no hint for REASON.  BLOCKER is the function that the reason names.  */

@@ -111,6 +111,15 @@ enum mp_heap
 /* The most calls that a profile may mark.  */
 #define MP_MAX_MARKS 48
 
+/* The argument of __memprof_save_marks.  */
+enum mp_save_purpose
+{
+  /* An exception or a longjmp may come back to the caller.  */
+  MP_SAVE_FOR_RETURN = 1,
+  /* The caller switches to another stack, which must not see its marks.  */
+  MP_SAVE_FOR_SWITCH
+};
+
 /* Hints below this one are cold.  */
 #define MP_MIN_NOTCOLD_HINT 128
 

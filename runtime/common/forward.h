@@ -22,7 +22,7 @@
      (size), size_t size) \
   X (void *, calloc, (count * size), MP_MALLOC_FAMILY, true, \
      (count, size), size_t count, size_t size) \
-  X (void *, realloc, size, MP_MALLOC_FAMILY, false, \
+  X (void *, realloc, size, MP_MALLOC_FAMILY, !ptr, \
      (ptr, size), void *ptr, size_t size) \
   X (void *, aligned_alloc, size, MP_MALLOC_FAMILY, true, \
      (alignment, size), size_t alignment, size_t size) \

@@ -247,13 +247,13 @@ TEST (a_summary_survives_streaming_and_merges_with_itself)
   mp_bindings bindings = { 0 };
   mp_buffer bytes = { 0 };
   make_world (&world, 12);
-  MP_PUSH (bindings, (struct mp_binding){ 3, 4, 1 });
+  MP_PUSH (bindings, (struct mp_binding){ 3, 4, 1, 0 });
   mp_summary_write (&world.summary, &world.options, &bindings, &bytes);
   for (int copy = 0; copy < 2; copy++)
     assert_true (mp_summary_read (&read, &world.options, &bindings, bytes.at,
                                   bytes.length, &error));
   assert_int_equal (read.callsites.length, world.summary.callsites.length);
-  assert_memory_equal (bindings.at, (&(struct mp_binding){ 3, 4, 1 }),
+  assert_memory_equal (bindings.at, (&(struct mp_binding){ 3, 4, 1, 0 }),
                        sizeof *bindings.at);
   mp_make_plan (&plan, &read, &world.program, &world.options);
   assert_int_equal (check_promise (&world, &plan), 0);

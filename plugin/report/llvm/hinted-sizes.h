@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* llvm-hinted-sizes.h -- LLVM's report-hinted-sizes.  */
+/* hinted-sizes.h -- LLVM's report-hinted-sizes.  */
 #ifndef MEMPROF_PLUGIN_REPORT_LLVM_HINTED_SIZES_H
 #define MEMPROF_PLUGIN_REPORT_LLVM_HINTED_SIZES_H
 

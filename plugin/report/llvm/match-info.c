@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* llvm-match-info.c -- LLVM's print-match-info, with its lines, ids and order.
+/* match-info.c -- LLVM's print-match-info, with its lines, ids and order.
  */
-#include "plugin/report/llvm-match-info.h"
+#include "plugin/report/llvm/match-info.h"
 #include "profile/indexed/lookup.h"
 #include <inttypes.h>
 

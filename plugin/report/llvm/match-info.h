@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* llvm-match-info.h -- LLVM's print-match-info.  */
+/* match-info.h -- LLVM's print-match-info.  */
 #ifndef MEMPROF_PLUGIN_REPORT_LLVM_MATCH_INFO_H
 #define MEMPROF_PLUGIN_REPORT_LLVM_MATCH_INFO_H
 

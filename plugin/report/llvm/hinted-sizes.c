@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* llvm-hinted-sizes.c -- LLVM's report-hinted-sizes, with its lines.  */
+/* hinted-sizes.c -- LLVM's report-hinted-sizes, with its lines.  */
 #include "plugin/report/context-outcomes.h"
-#include "plugin/report/llvm-hinted-sizes.h"
+#include "plugin/report/llvm/hinted-sizes.h"
 #include <inttypes.h>
 
 /* Return the type that PLAN gives to the context of REPORTED.  */

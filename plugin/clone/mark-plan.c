@@ -1,0 +1,293 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* mark-plan.c -- decide which marks are carried by clones.  */
+#include "plugin/clone/mark-plan.h"
+#include "plugin/support/index-lists.h"
+
+/* The growth limit, unless one is given.  A mark that is over it still
+   arrives, so it is far lower than the exact planner's.  */
+enum
+{
+  GROWTH_PERCENT = 2,
+  GROWTH_BYTES = 256
+};
+
+struct planner
+{
+  struct mp_mark_plan *plan;
+  /* For each function, the marks that it or its callees test.  */
+  uint64_t *tested;
+  /* The clone for each hash of a function and a state.  */
+  struct mp_map clones;
+};
+
+/* Return the site of CALL in PLAN.  One that has none is like an unmarked call
+   that the profile does not know.  */
+
+static const struct mp_group_site *
+site_of (const struct mp_mark_plan *plan, const struct mp_program_call *call)
+{
+  static const struct mp_group_site unprofiled
+      = { .kind = MP_SITE_CALL, .frame = MP_NONE };
+  return call->callsite == MP_NONE ? &unprofiled
+                                   : &plan->summary->sites.at[call->callsite];
+}
+
+/* Return whether CALL goes to a function of PROGRAM.  */
+
+static bool
+has_known_callee (const struct mp_program *program,
+                  const struct mp_program_call *call)
+{
+  return call->callee < program->functions.length;
+}
+
+/* Return the marks that each function of PLAN or its callees test, in an array
+   that the caller frees.  */
+
+static uint64_t *
+find_tested_marks (const struct mp_mark_plan *plan)
+{
+  const struct mp_program *program = plan->program;
+  uint64_t *tested = XCNEWVEC (uint64_t, program->functions.length);
+  struct mp_lists callers = { 0 };
+  mp_indices pending = { 0 };
+  for (size_t i = 0; i < program->calls.length; i++)
+    {
+      const struct mp_program_call *call = &program->calls.at[i];
+      const struct mp_group_site *site = site_of (plan, call);
+      if (has_known_callee (program, call))
+        mp_lists_add (&callers, call->callee, call->caller);
+      else if (site->kind == MP_SITE_ALLOCATION
+               || site->kind == MP_SITE_REGION)
+        {
+          tested[call->caller] |= mp_tree_marks (
+              mp_string_pool_get (&plan->summary->strings, site->tree));
+          MP_PUSH (pending, call->caller);
+        }
+    }
+  while (pending.length)
+    {
+      uint32_t callee = pending.at[--pending.length];
+      MP_FOR_EACH_ITEM (caller, &callers, callee)
+        if (tested[callee] & ~tested[caller])
+          {
+            tested[caller] |= tested[callee];
+            MP_PUSH (pending, caller);
+          }
+    }
+  MP_RELEASE (pending);
+  mp_lists_release (&callers);
+  return tested;
+}
+
+/* Return the marks of PLAN under which a profiled call may leave the part of
+   the program that is known.  */
+
+static uint64_t
+find_escaping_marks (const struct mp_mark_plan *plan)
+{
+  const struct mp_program *program = plan->program;
+  uint64_t *entered = XCNEWVEC (uint64_t, program->functions.length);
+  uint64_t escaping = 0;
+  mp_indices pending = { 0 };
+  for (uint32_t i = 0; i < program->functions.length; i++)
+    MP_PUSH (pending, i);
+  while (pending.length)
+    {
+      uint32_t caller = pending.at[--pending.length];
+      struct mp_span calls = program->functions.at[caller].calls;
+      for (uint32_t i = calls.first; i < calls.first + calls.count; i++)
+        {
+          const struct mp_program_call *call = &program->calls.at[i];
+          const struct mp_group_site *site = site_of (plan, call);
+          uint64_t marks = (entered[caller] | site->marks) & MP_MARK_BITS;
+          if (site->kind != MP_SITE_CALL || !site->profiled)
+            continue;
+          if (!has_known_callee (program, call)
+              || program->functions.at[call->callee].not_versionable
+                     == MP_INTERPOSABLE)
+            escaping |= marks;
+          else if (marks & ~entered[call->callee])
+            {
+              entered[call->callee] |= marks;
+              MP_PUSH (pending, call->callee);
+            }
+        }
+    }
+  MP_RELEASE (pending);
+  free (entered);
+  return escaping;
+}
+
+/* Return PLANNER's clone of FUNCTION for STATE, which is made if need be.  */
+
+static uint32_t
+intern_clone (struct planner *planner, uint32_t function, uint64_t state)
+{
+  struct mp_clones *cloning = &planner->plan->cloning;
+  uint32_t fresh = cloning->clones.length;
+  uint32_t clone
+      = state ? mp_map_intern (&planner->clones,
+                               mp_mix (mp_mix (0, function), state), fresh)
+              : function;
+  if (clone == fresh)
+    {
+      MP_PUSH (
+          cloning->clones,
+          (struct mp_clone){ .function = function,
+                             .failure_link = state ? function : MP_NONE });
+      MP_PUSH (planner->plan->states, state);
+      if (state)
+        cloning->growth += planner->plan->program->functions.at[function].size;
+    }
+  return clone;
+}
+
+/* Give PLANNER's plan the clones that make MARKS static, unless they add more
+   than LIMIT bytes.  Return whether that was done, or why not.  */
+
+static enum mp_mark_outcome
+make_clones (struct planner *planner, uint64_t marks, uint64_t limit)
+{
+  struct mp_mark_plan *plan = planner->plan;
+  const struct mp_program *program = plan->program;
+  struct mp_clones *cloning = &plan->cloning;
+  mp_map_release (&planner->clones);
+  cloning->clones.length = cloning->redirections.length = plan->states.length
+      = 0;
+  cloning->growth = 0;
+  for (uint32_t i = 0; i < program->functions.length; i++)
+    intern_clone (planner, i, 0);
+
+  for (size_t clone = 0; clone < cloning->clones.length; clone++)
+    {
+      struct mp_span calls
+          = program->functions.at[cloning->clones.at[clone].function].calls;
+      uint32_t first = cloning->redirections.length;
+      for (uint32_t i = calls.first; i < calls.first + calls.count; i++)
+        {
+          const struct mp_program_call *call = &program->calls.at[i];
+          if (!has_known_callee (program, call))
+            continue;
+          uint64_t state
+              = (plan->states.at[clone] | site_of (plan, call)->marks) & marks
+                & planner->tested[call->callee];
+          if (!state)
+            continue;
+          if (program->functions.at[call->callee].not_versionable)
+            return MP_MARK_NOT_VERSIONABLE;
+          uint32_t callee = intern_clone (planner, call->callee, state);
+          MP_PUSH (cloning->redirections,
+                   (struct mp_redirection){ i, call->callee, callee });
+        }
+      cloning->clones.at[clone].redirections
+          = (struct mp_span){ first, cloning->redirections.length - first };
+      if (cloning->growth > limit)
+        return MP_MARK_OVER_LIMIT;
+    }
+  return MP_MARK_STATIC;
+}
+
+/* Return the bytes that the clones of PLAN may add.  */
+
+static uint64_t
+growth_limit (const struct mp_mark_plan *plan)
+{
+  const struct mp_value *percent
+      = &plan->options->values[MP_OPT_GROWTH_PERCENT];
+  const struct mp_value *bytes = &plan->options->values[MP_OPT_GROWTH_BYTES];
+  uint64_t share = plan->program->size / 100
+                   * (percent->given ? percent->number : GROWTH_PERCENT);
+  uint64_t floor = bytes->given ? bytes->number : GROWTH_BYTES;
+  return share > floor ? share : floor;
+}
+
+void
+mp_plan_marks (struct mp_mark_plan *plan, const struct mp_summary *summary,
+               const struct mp_program *program,
+               const struct mp_options *options)
+{
+  *plan = (struct mp_mark_plan){ .summary = summary,
+                                 .program = program,
+                                 .options = options };
+  uint64_t tags = 0;
+  uint64_t present = 0;
+  uint64_t shared = 0;
+  for (size_t i = 0; i < program->calls.length; i++)
+    {
+      const struct mp_group_site *site = site_of (plan, &program->calls.at[i]);
+      uint64_t tag = site->marks & ~MP_MARK_BITS;
+      /* The objects of two profiles number their marks differently.  */
+      if (tags && tag && tag != tags)
+        shared = MP_MARK_BITS;
+      tags |= tag;
+      present |= site->marks;
+      shared |= site->shared_marks;
+    }
+
+  struct planner planner
+      = { .plan = plan, .tested = find_tested_marks (plan) };
+  uint64_t escaping = find_escaping_marks (plan);
+  for (unsigned i = 0; i < MP_MAX_MARKS; i++)
+    {
+      uint64_t mark = UINT64_C (1) << i;
+      if (!(present & mark))
+        plan->outcomes[i] = MP_MARK_ELSEWHERE;
+      else if (shared & mark)
+        plan->outcomes[i] = MP_MARK_SHARED;
+      else if (escaping & mark)
+        plan->outcomes[i] = MP_MARK_ESCAPES;
+      else
+        plan->outcomes[i] = make_clones (&planner, plan->static_marks | mark,
+                                         growth_limit (plan));
+      if (plan->outcomes[i] == MP_MARK_STATIC)
+        plan->static_marks |= mark;
+    }
+  make_clones (&planner, plan->static_marks, UINT64_MAX);
+  mp_map_release (&planner.clones);
+  free (planner.tested);
+}
+
+uint64_t
+mp_dynamic_marks (const struct mp_mark_plan *plan,
+                  const struct mp_group_site *site)
+{
+  uint64_t marks = site->marks & ~plan->static_marks;
+  return marks & MP_MARK_BITS
+                 && mp_setting (plan->options, MP_OPT_ALLOCATOR) == MP_BUNDLED
+             ? marks
+             : 0;
+}
+
+char *
+mp_planned_tree (const struct mp_mark_plan *plan, uint32_t clone,
+                 const struct mp_program_call *call, enum mp_reason *reason)
+{
+  const struct mp_group_site *site = site_of (plan, call);
+  char *tree = mp_specialize_tree (
+      mp_string_pool_get (&plan->summary->strings, site->tree),
+      plan->static_marks, plan->states.at[clone]);
+  uint64_t allocator = mp_setting (plan->options, MP_OPT_ALLOCATOR);
+  *reason = MP_REASON_OK;
+  if (call->callee_defined)
+    *reason = MP_ALLOCATOR_REPLACED;
+  else if (allocator != MP_BUNDLED && site->kind == MP_SITE_REGION)
+    *reason = MP_NO_REGIONS;
+  else if (allocator == MP_TCMALLOC
+           || (allocator != MP_BUNDLED && mp_tree_marks (tree)))
+    *reason = MP_ALLOCATOR_AT_LINK;
+  if (*reason)
+    {
+      tree[0] = MP_TREE_FIRST_LEAF + MP_DEFAULT_HEAP;
+      tree[1] = '\0';
+    }
+  return tree;
+}
+
+void
+mp_mark_plan_release (struct mp_mark_plan *plan)
+{
+  MP_RELEASE (plan->cloning.clones);
+  MP_RELEASE (plan->cloning.redirections);
+  MP_RELEASE (plan->states);
+}

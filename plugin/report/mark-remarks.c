@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* mark-remarks.c -- tell the user how each mark is carried.  */
+#include "plugin/report/mark-remarks.h"
+#include "plugin/report/clone-remarks.h"
+#include "profile/support/demangle.h"
+
+#define IN_WORD "the thread-local word, since "
+
+static const char *const carriers[MP_MARK_OUTCOMES] = {
+  [MP_MARK_STATIC] = "clones",
+  [MP_MARK_SHARED] = IN_WORD "other units may have its call too",
+  [MP_MARK_ESCAPES] = IN_WORD
+  "contexts under it pass through a call whose callee is not known here",
+  [MP_MARK_NOT_VERSIONABLE] = IN_WORD "a function under it cannot be cloned",
+  [MP_MARK_OVER_LIMIT] = IN_WORD "its clones would exceed the growth limit"
+};
+
+void
+mp_report_marks (const struct mp_mark_plan *plan, mp_remark_sink *sink)
+{
+  const struct mp_program *program = plan->program;
+  uint64_t reported = 0;
+  for (size_t i = 0; i < program->calls.length; i++)
+    {
+      uint32_t index = program->calls.at[i].callsite;
+      const struct mp_group_site *site
+          = index == MP_NONE ? NULL : &plan->summary->sites.at[index];
+      if (!site || site->kind != MP_SITE_SET_MARKS || site->frame == MP_NONE)
+        continue;
+      for (unsigned mark = 0; mark < MP_MAX_MARKS; mark++)
+        if ((site->marks & ~reported) >> mark & 1)
+          mp_remark (sink, MP_OPTIMIZED,
+                     mp_summary_location (plan->summary, site->frame),
+                     "mark %u is carried by %s", mark,
+                     carriers[plan->outcomes[mark]]);
+      reported |= site->marks;
+    }
+
+  uint32_t *numbers = mp_number_clones (program, &plan->cloning);
+  for (size_t i = program->functions.length; i < plan->cloning.clones.length;
+       i++)
+    {
+      const struct mp_program_function *function
+          = &program->functions.at[plan->cloning.clones.at[i].function];
+      char *name = mp_demangle (function->name, true);
+      mp_remark (sink, MP_OPTIMIZED, function->location,
+                 "created clone %s.memprof.%u", name, numbers[i]);
+      free (name);
+    }
+  free (numbers);
+}

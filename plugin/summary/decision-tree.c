@@ -1,0 +1,119 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* decision-tree.c -- the tree by which an allocation chooses its heap.  */
+#include "plugin/summary/decision-tree.h"
+#include "profile/support/map.h"
+#include <string.h>
+
+enum
+{
+  TAG_BITS = 64 - MP_MAX_MARKS
+};
+
+_Static_assert(MP_TREE_FIRST_TEST + MP_MAX_MARKS <= MP_TREE_FIRST_LEAF,
+               "a test is not a leaf");
+
+typedef MP_VEC (char) text;
+
+const char *
+mp_skip_tree (const char *tree)
+{
+  const char *start = tree;
+  for (size_t open = 1; open; tree++)
+    if (tree - start == MP_MAX_TREE_NODES)
+      return NULL;
+    else if (*tree >= MP_TREE_FIRST_TEST
+             && *tree < MP_TREE_FIRST_TEST + MP_MAX_MARKS)
+      open++;
+    else if (mp_tree_heap (tree) < MP_HEAPS)
+      open--;
+    else
+      return NULL;
+  return tree;
+}
+
+uint64_t
+mp_tree_marks (const char *tree)
+{
+  uint64_t marks = 0;
+  for (; *tree; tree++)
+    if (mp_tree_heap (tree) == MP_NONE)
+      marks |= mp_tree_test (tree);
+  return marks;
+}
+
+/* Append to RESULT the subtree of PROFILE at INDEX.  */
+
+static void
+read_subtree (struct mp_profile *profile, uint32_t index, text *result)
+{
+  struct mp_rule_node node = mp_profile_rule_node (profile, index);
+  if (node.mark == MP_NONE)
+    {
+      MP_PUSH (*result, (char) (MP_TREE_FIRST_LEAF + node.heap));
+      return;
+    }
+  MP_PUSH (*result, (char) (MP_TREE_FIRST_TEST + node.mark));
+  read_subtree (profile, node.absent, result);
+  read_subtree (profile, node.present, result);
+}
+
+char *
+mp_read_tree (struct mp_profile *profile, uint32_t root)
+{
+  text result = { 0 };
+  read_subtree (profile, root, &result);
+  MP_PUSH (result, '\0');
+  return result.at;
+}
+
+/* Append to RESULT what is left of the subtree TREE if the marks KNOWN have
+   their values in PRESENT.  */
+
+static void
+specialize (const char *tree, uint64_t known, uint64_t present, text *result)
+{
+  if (mp_tree_heap (tree) != MP_NONE)
+    {
+      MP_PUSH (*result, *tree);
+      return;
+    }
+  const char *if_absent = tree + 1;
+  const char *if_present = mp_skip_tree (if_absent);
+  if (known & mp_tree_test (tree))
+    {
+      specialize (present & mp_tree_test (tree) ? if_present : if_absent,
+                  known, present, result);
+      return;
+    }
+
+  MP_PUSH (*result, *tree);
+  size_t first = result->length;
+  specialize (if_absent, known, present, result);
+  size_t length = result->length - first;
+  specialize (if_present, known, present, result);
+  /* A test between two equal subtrees decides nothing.  */
+  if (result->length - first == 2 * length
+      && !memcmp (result->at + first, result->at + first + length, length))
+    {
+      memmove (result->at + first - 1, result->at + first, length);
+      result->length = first - 1 + length;
+    }
+}
+
+char *
+mp_specialize_tree (const char *tree, uint64_t known, uint64_t present)
+{
+  text result = { 0 };
+  specialize (tree, known, present, &result);
+  MP_PUSH (result, '\0');
+  return result.at;
+}
+
+uint64_t
+mp_rule_tag (uint64_t rule_id)
+{
+  uint64_t tag = 0;
+  for (uint64_t i = 0; __builtin_popcountll (tag) < TAG_BITS / 2; i++)
+    tag |= UINT64_C (1) << mp_mix (rule_id, i) % TAG_BITS;
+  return tag << MP_MAX_MARKS;
+}
