@@ -103,7 +103,9 @@ callee_may_allocate (gcall *call)
   int flags = gimple_call_flags (call);
   if (const mp_allocation_function *allocator = allocation_function (callee))
     return allocator->family != MP_REGION_ENTRY;
-  if (flags & (ECF_CONST | ECF_PURE))
+  /* GCC finds a function to be looping const or pure whatever it does on the
+     paths that never return, since its caller cannot see that.  */
+  if ((flags & (ECF_CONST | ECF_PURE)) && !(flags & ECF_LOOPING_CONST_OR_PURE))
     return false;
   if (!callee)
     return true;
