@@ -59,7 +59,8 @@ mark_functions (const vec<cgraph_node *> &nodes)
           {
             tree decl = edge->callee->decl;
             uint32_t *callee = indices.get (edge->callee->function_symbol ());
-            if (callee && !allocation_function (decl)
+            if (callee && !is_dispatched (edge->callee)
+                && !allocation_function (decl)
                 && (!DECL_WEAK (decl) || DECL_COMDAT (decl)))
               arcs.safe_push ({ *callee, i });
             else
@@ -126,6 +127,41 @@ match_functions (const vec<cgraph_node *> &nodes)
       mp_match_function (&frame_map, describe_function (node->decl));
 }
 
+/* Tell the frame map of the versions that each resolver chooses from: those of
+   an ifunc, or of a multiversioned function.  The copies that target_clones
+   makes later have the description of their origin.  */
+
+static void
+match_versions ()
+{
+  cgraph_node *node;
+  FOR_EACH_FUNCTION (node)
+  {
+    auto_vec<cgraph_node *> choices;
+    cgraph_function_version_info *version = node->function_version ();
+    if (version && !version->prev)
+      for (; version; version = version->next)
+        choices.safe_push (version->this_node);
+    else if (!version && node->ifunc_resolver && node->alias && node->analyzed)
+      {
+        cgraph_node *resolver = node->ultimate_alias_target ();
+        ipa_ref *reference;
+        for (unsigned i = 0; resolver->iterate_reference (i, reference); i++)
+          if (cgraph_node *choice
+              = dyn_cast<cgraph_node *> (reference->referred))
+            if (types_compatible_p (TREE_TYPE (choice->decl),
+                                    TREE_TYPE (node->decl)))
+              choices.safe_push (choice->ultimate_alias_target ());
+      }
+
+    auto_vec<mp_source_function *> versions;
+    for (cgraph_node *choice : choices)
+      if (has_source_body (choice))
+        versions.safe_push (describe_function (choice->decl));
+    mp_match_versions (versions.address (), versions.length ());
+  }
+}
+
 namespace
 {
 
@@ -156,7 +192,10 @@ prepare_pass::execute (function *)
     if (has_source_body (node))
       nodes.safe_push (node);
   if (frame_map.profile)
-    match_functions (nodes);
+    {
+      match_functions (nodes);
+      match_versions ();
+    }
   for (cgraph_node *node : nodes)
     {
       mp_source_function *source = describe_function (node->decl);

@@ -55,7 +55,7 @@ needs_tracking (gcall *call)
   return callee_may_allocate (call)
          && !(may_have_to_jump (call) && stmt_ends_bb_p (call))
          && !(gimple_call_flags (call) & ECF_RETURNS_TWICE)
-         && !(node
+         && !(node && !is_dispatched (node)
               && marked_as_not_allocating (
                   node->ultimate_alias_target ()->decl));
 }

@@ -115,7 +115,8 @@ describe_call (function *fn, gimple_stmt_iterator iterator)
   if (tree callee = gimple_call_fndecl (statement))
     {
       cgraph_node *node = cgraph_node::get (callee);
-      node = node ? node->ultimate_alias_target () : NULL;
+      node = node && !is_dispatched (node) ? node->ultimate_alias_target ()
+                                           : NULL;
       call.callee = assembler_name (callee);
       call.target = node && has_source_body (node)
                         ? describe_function (node->decl)

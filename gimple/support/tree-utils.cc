@@ -95,6 +95,18 @@ allocation_function (tree decl)
 }
 
 bool
+is_dispatched (cgraph_node *node)
+{
+  while (!node->ifunc_resolver && !node->dispatcher_function)
+    {
+      if (!node->alias || !node->analyzed)
+        return false;
+      node = node->get_alias_target ();
+    }
+  return true;
+}
+
+bool
 callee_may_allocate (gcall *call)
 {
   if (gimple_call_internal_p (call))

@@ -49,6 +49,11 @@ extern tree non_builtin_decl (tree decl);
 /* Return the allocation function that DECL declares, or NULL.  */
 extern const mp_allocation_function *allocation_function (tree decl);
 
+/* Return whether a resolver chooses, at run time, which function a call of
+   NODE enters.  GCC has such a symbol as an alias of the resolver, so aliases
+   must not be followed to find the callee.  */
+extern bool is_dispatched (cgraph_node *node);
+
 /* Return false if CALL cannot allocate, whatever bodies the unit has.  */
 extern bool callee_may_allocate (gcall *call);
 

@@ -52,6 +52,17 @@ mp_begin_correlation (struct mp_frame_map *map)
   map->name_known = mp_find_units (map->profile, map->path).count;
 }
 
+void
+mp_match_versions (struct mp_source_function **versions, size_t count)
+{
+  size_t trained = 0;
+  while (trained < count && versions[trained]->profiled == MP_NONE)
+    trained++;
+  for (size_t i = 0; trained < count && i < count; i++)
+    if (versions[i]->profiled == MP_NONE)
+      versions[i]->trained_version = versions[trained];
+}
+
 /* Note in MAP that the profile's FRAME has MATCH among the calls of
    FUNCTION, or why it has none.  */
 
@@ -59,7 +70,13 @@ static void
 map_frame (struct mp_frame_map *map, struct mp_source_function *function,
            uint32_t frame, uint32_t match)
 {
-  if (match < MP_OTHER_FUNCTION)
+  /* It is the trained version that answers for the frame.  */
+  if (function->trained_version)
+    {
+      if (match < MP_OTHER_FUNCTION)
+        function->calls.at[match].frame = frame;
+    }
+  else if (match < MP_OTHER_FUNCTION)
     {
       bool of_thunk = map->hooks->is_thunk_frame (map, frame);
       function->calls.at[match].frame = of_thunk ? MP_ELIDED_FRAME : frame;
@@ -126,6 +143,22 @@ map_by_location (struct mp_frame_map *map, struct mp_source_function *function)
   MP_RELEASE (matches);
 }
 
+/* Let FUNCTION of MAP stand for its trained version, as if it were an edit of
+   that.  Locations would say nothing about two bodies, so this takes a
+   signature.  */
+
+static void
+adopt_trained_version (struct mp_frame_map *map,
+                       struct mp_source_function *function)
+{
+  uint32_t profiled = function->trained_version->profiled;
+  if (function->profiled == MP_NONE && profiled != MP_NONE
+      && *mp_profile_function (map->profile, profiled).signature)
+    function->profiled = profiled;
+  else
+    function->trained_version = NULL;
+}
+
 /* Mark as unmatched the functions that the profile has in MAP's main file, and
    that it no longer defines.  */
 
@@ -154,6 +187,8 @@ mp_correlate (struct mp_frame_map *map, const char *path,
   for (size_t i = 0; i < map->functions.length; i++)
     {
       struct mp_source_function *function = map->functions.at[i];
+      if (function->trained_version)
+        adopt_trained_version (map, function);
       if (function->profiled == MP_NONE || function->library)
         continue;
       const char *signature

@@ -13,13 +13,21 @@ __BEGIN_DECLS
 /* Make ready MAP, whose first members have been set.  */
 extern void mp_begin_correlation (struct mp_frame_map *map);
 
+/* Note that a resolver chooses one of the COUNT VERSIONS, all of which have
+   been looked up.  The user's machine may choose another than the one that was
+   trained, so those that the profile lacks take the frames of one that it has.
+ */
+extern void mp_match_versions (struct mp_source_function **versions,
+                               size_t count);
+
 /* Return whether MAP needs to know the calls of FUNCTION.  */
 
 static inline bool
 mp_wants_body (const struct mp_frame_map *map,
                const struct mp_source_function *function)
 {
-  return map->hooks->renames_functions || function->profiled != MP_NONE;
+  return map->hooks->renames_functions || function->profiled != MP_NONE
+         || function->trained_version;
 }
 
 /* Complete MAP, whose unit a profile would list at PATH and with FINGERPRINT.

@@ -77,6 +77,8 @@ struct mp_source_function
   /* The rest is valid only while a profile is in use.  Its index among the
      frame map's functions, and among the profile's or else MP_NONE.  */
   uint32_t index, profiled;
+  /* If training ran another version of it, that version.  */
+  const struct mp_source_function *trained_version;
   /* Whether the unit still has a body of it after early inlining.  */
   bool emitted;
   /* Whether its calls have other locations than their frames.  */
