@@ -157,10 +157,13 @@ describe_calls (graph *graph, uint32_t index)
   for (cgraph_edge *edge : edges)
     {
       edge_record *record = record_of (edge);
-      mp_program_call call
-          = { index, record->callsite, MP_NONE, false, call_count (edge) };
+      mp_program_call call = {
+        index, record->callsite,  MP_NONE,
+        false, call_count (edge), edge->callee && is_dispatched (edge->callee)
+      };
       if (summary.callsites.at[call.callsite].kind == MP_CALLSITE_CALL)
-        call.callee = describe_callee (graph, edge);
+        call.callee
+            = call.dispatched ? MP_NONE : describe_callee (graph, edge);
       else if (edge->callee && allocation_function (edge->callee->decl))
         call.callee_defined = is_defined (edge->callee);
       else

@@ -36,6 +36,8 @@ struct mp_program_call
   bool callee_defined;
   /* How often GCC's profile saw it made, or 0.  */
   uint64_t count;
+  /* Whether a resolver chooses its callee at run time.  */
+  bool dispatched;
 };
 
 /* The functions that have such calls.  */

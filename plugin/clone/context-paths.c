@@ -43,6 +43,8 @@ struct walker
   struct mp_map children;
   uint32_t nodes;
   struct mp_lists calls_ending, calls_passing, calls_of_callsite;
+  /* The innermost frames of the calls that a resolver dispatches.  */
+  struct mp_map dispatched;
   /* Level N has the cursors after N frames beyond the callsite's.  */
   MP_VEC (struct level) levels;
   MP_VEC (struct cursor) cursors;
@@ -62,6 +64,9 @@ index_call (struct walker *walker, uint32_t call)
       = &summary->callsites.at[record->callsite];
   if (callsite->kind != MP_CALLSITE_CALL)
     mp_lists_add (&walker->calls_of_callsite, record->callsite, call);
+  else if (record->dispatched && callsite->frames.count)
+    mp_map_intern (&walker->dispatched,
+                   summary->frame_indices.at[callsite->frames.first], 0);
   if (callsite->kind != MP_CALLSITE_CALL || record->callee == MP_NONE)
     return;
 
@@ -304,6 +309,8 @@ follow_cold_suffix (struct walker *walker, uint32_t callsite, uint32_t suffix,
             plan->program->linked ? MP_CALLER_UNKNOWN : MP_CALLER_ELSEWHERE,
             frames->at[depth]
           };
+          if (mp_map_find (&walker->dispatched, frames->at[depth]) != MP_NONE)
+            plan->outcomes[suffix].reason = MP_DISPATCHED_CALL;
           return;
         }
       if (depth + 1 < frames->length)
@@ -358,6 +365,7 @@ mp_find_paths (struct mp_paths *paths, struct mp_plan *plan)
 
   MP_RELEASE (frames);
   mp_map_release (&walker.children);
+  mp_map_release (&walker.dispatched);
   mp_lists_release (&walker.calls_ending);
   mp_lists_release (&walker.calls_passing);
   mp_lists_release (&walker.calls_of_callsite);
