@@ -86,22 +86,22 @@ set_extent (mp_body_call *call, location_t location)
     }
 }
 
-/* Return HASH with the name or the value of OPERAND, of a call on LINE.  */
+/* Return the name or the value of OPERAND.  */
 
-static uint64_t
-hash_operand (uint64_t hash, tree operand, uint32_t line)
+static mp_operand
+describe_operand (tree operand)
 {
   if (operand && TREE_CODE (operand) == ADDR_EXPR)
     operand = TREE_OPERAND (operand, 0);
   if (operand && TREE_CODE (operand) == COMPONENT_REF)
     operand = TREE_OPERAND (operand, 1);
   if (operand && TREE_CODE (operand) == INTEGER_CST)
-    return mp_hash_constant (hash, TREE_INT_CST_LOW (operand), line);
+    return { TREE_INT_CST_LOW (operand), true };
   if (operand && DECL_P (operand) && DECL_NAME (operand)
       && !DECL_ARTIFICIAL (operand))
-    return mp_mix (hash,
-                   mp_hash_string (IDENTIFIER_POINTER (DECL_NAME (operand))));
-  return mp_mix (hash, 0);
+    return { mp_hash_string (IDENTIFIER_POINTER (DECL_NAME (operand))),
+             false };
+  return { 0, false };
 }
 
 /* Return the description of the call at ITERATOR in FN.  */
@@ -126,12 +126,9 @@ describe_call (function *fn, gimple_stmt_iterator iterator)
       call.constructor = DECL_CXX_CONSTRUCTOR_P (callee);
       call.destructor = DECL_CXX_DESTRUCTOR_P (callee);
     }
-  call.argument_hash
-      = hash_operand (0, gimple_call_lhs (statement), call.location.line);
+  MP_PUSH (call.operands, describe_operand (gimple_call_lhs (statement)));
   for (unsigned i = 0; i < gimple_call_num_args (statement); i++)
-    call.argument_hash
-        = hash_operand (call.argument_hash, gimple_call_arg (statement, i),
-                        call.location.line);
+    MP_PUSH (call.operands, describe_operand (gimple_call_arg (statement, i)));
   call.in_tail = find_tail_position (fn, iterator) == IN_TAIL;
   return call;
 }

@@ -105,7 +105,7 @@ map_by_signature (struct mp_frame_map *map,
   struct mp_span frames = mp_find_frames (map->profile, function->profiled);
   mp_signature_calls calls = { 0 };
   struct mp_map by_location = { 0 };
-  mp_match_stale_calls (signature, function,
+  mp_match_stale_calls (map->profile, function,
                         mp_setting (map->options, MP_OPT_SALVAGE), &calls);
   for (uint32_t i = 0; i < calls.length; i++)
     mp_map_intern (&by_location,

@@ -4,12 +4,13 @@
 #define MEMPROF_PLUGIN_CORRELATE_STALE_MATCH_H
 
 #include "plugin/source/callsite-signature.h"
+#include "profile/indexed/read.h"
 
 __BEGIN_DECLS
 
-/* Set *CALLS to those of the profiled SIGNATURE, each with its match in
-   FUNCTION.  Unless SALVAGE, a call matches only if it has not moved.  */
-extern void mp_match_stale_calls (const char *signature,
+/* Set *CALLS to those that PROFILE lists for FUNCTION, each with its match
+   today.  Unless SALVAGE, a call matches only if it has not moved.  */
+extern void mp_match_stale_calls (struct mp_profile *profile,
                                   const struct mp_source_function *function,
                                   bool salvage, mp_signature_calls *calls);
 

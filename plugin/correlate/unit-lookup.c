@@ -48,9 +48,7 @@ resembles_profile (struct mp_frame_map *map)
       struct mp_source_function *function = map->functions.at[i];
       if (function->profiled == MP_NONE || !mp_is_in_main_file (map, function))
         continue;
-      const char *signature
-          = mp_profile_function (map->profile, function->profiled).signature;
-      mp_match_stale_calls (signature, function, true, &calls);
+      mp_match_stale_calls (map->profile, function, true, &calls);
       for (size_t call = 0; call < calls.length; call++)
         MP_PUSH (matches, calls.at[call].match);
     }

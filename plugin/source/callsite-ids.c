@@ -5,19 +5,6 @@
 #include "profile/support/hash.h"
 #include "plugin/source/callsite-ids.h"
 
-uint64_t
-mp_hash_constant (uint64_t hash, uint64_t value, uint32_t line)
-{
-  /* __LINE__ would change with any edit above, and then suit a neighbour.  A
-     macro's arguments may span a few lines.  */
-  enum
-  {
-    NEARBY = 4
-  };
-  return mp_mix (
-      hash, value - line + NEARBY <= 2 * (uint64_t) NEARBY ? 0 : value + 1);
-}
-
 /* Give each of the COUNT CALLS of FUNCTION a location of its own.  */
 
 static void
@@ -100,6 +87,8 @@ mp_add_body (struct mp_source_function *function, struct mp_body_call *calls,
                          fresh)
           == fresh)
         MP_PUSH (function->calls, *call);
+      else
+        MP_RELEASE (call->operands);
     }
   relate_calls (function);
   function->signature = mp_callsite_signature (function);
@@ -111,6 +100,8 @@ mp_release_body (struct mp_source_function *function)
   if (function->calls.length)
     free ((char *) function->signature);
   function->signature = "";
+  for (size_t i = 0; i < function->calls.length; i++)
+    MP_RELEASE (function->calls.at[i].operands);
   MP_RELEASE (function->calls);
   mp_map_release (&function->calls_by_location);
 }

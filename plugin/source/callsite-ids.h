@@ -7,10 +7,6 @@
 
 __BEGIN_DECLS
 
-/* Return HASH with the constant VALUE, an operand of a call on LINE.  */
-extern uint64_t mp_hash_constant (uint64_t hash, uint64_t value,
-                                  uint32_t line);
-
 /* Give each of the COUNT CALLS of a body a location of its own, by moving
    all but the first call at a location to free columns on its right.  Add
    them to FUNCTION, which has several bodies if it is a constructor or a

@@ -24,6 +24,14 @@ mp_line_column_key (struct mp_line_column where)
   return mp_pair (where.line, where.column);
 }
 
+/* The result or an argument of a call: a constant, or else the hash of a name,
+   or 0.  */
+struct mp_operand
+{
+  uint64_t value;
+  bool constant;
+};
+
 /* A call that may allocate, before any optimization.  */
 struct mp_body_call
 {
@@ -36,8 +44,8 @@ struct mp_body_call
   const char *callee;
   /* The callee, if the unit has its body.  */
   struct mp_source_function *target;
-  /* A hash of the names and constants among its operands.  */
-  uint64_t argument_hash;
+  /* Its operands, whose memory mp_add_body takes over.  */
+  MP_VEC (struct mp_operand) operands;
   /* Whether it calls an allocation function, and does so for a new-expression.
    */
   bool allocator, from_new;
