@@ -28,6 +28,7 @@ read_inline_stack (tree decl, location_t location, mp_inline_stack *stack)
 {
   stack->frames.length = 0;
   stack->in_library = false;
+  stack->owner = source_function (decl);
   for (tree block = LOCATION_BLOCK (location);
        block && TREE_CODE (block) == BLOCK; block = BLOCK_SUPERCONTEXT (block))
     if (inlined_function_outer_scope_p (block))

@@ -63,7 +63,9 @@ mp_query_frames (struct mp_context_query *query, struct mp_frame_map *map,
                  const struct mp_inline_stack *stack)
 {
   query->contexts.length = 0;
-  query->extent = find_frames (query, map, stack, false);
+  query->extent = stack->owner && !mp_is_on_contexts (stack->owner)
+                      ? MP_NO_FRAMES
+                      : find_frames (query, map, stack, false);
   /* The profiled build may not have inlined what this one has.  */
   if (query->extent && map->hooks->elides_frames
       && !mp_query_is_on_context (query, map))
@@ -123,6 +125,58 @@ mp_query_contexts (struct mp_context_query *query,
   if (map->library_contexts.length)
     add_library_contexts (query, map);
   return query->contexts.length;
+}
+
+/* Give QUERY the frames in MAP of STACK from FIRST on, up to one that the
+   profile lacks.  */
+
+static void
+find_inner_frames (struct mp_context_query *query,
+                   const struct mp_frame_map *map,
+                   const struct mp_inline_stack *stack, size_t first)
+{
+  query->frames.length = query->contexts.length = 0;
+  query->extent = MP_NEW_CALLER;
+  for (size_t i = first; i < stack->frames.length; i++)
+    {
+      uint32_t frame = mp_frame_of (map, &stack->frames.at[i]);
+      if (frame == MP_NONE)
+        break;
+      if (frame != MP_ELIDED_FRAME)
+        MP_PUSH (query->frames, frame);
+    }
+}
+
+bool
+mp_query_inlined_allocation (struct mp_context_query *query,
+                             const struct mp_frame_map *map,
+                             const struct mp_inline_stack *stack)
+{
+  /* As for MP_OUTER_FRAMES.  */
+  size_t first = 0;
+  while (first < stack->frames.length
+         && !mp_is_on_contexts (stack->frames.at[first].function))
+    first++;
+  find_inner_frames (query, map, stack, first);
+  mp_query_stop_at_loop (query, map);
+  query->extent = MP_NEW_CALLER;
+  while (query->frames.length && !mp_query_contexts (query, map))
+    query->frames.length--;
+  return query->frames.length;
+}
+
+bool
+mp_query_inlined_call (struct mp_context_query *query,
+                       const struct mp_frame_map *map,
+                       const struct mp_inline_stack *stack)
+{
+  find_inner_frames (query, map, stack, 0);
+  while (!mp_query_is_on_context (query, map))
+    query->frames.length--;
+  if (stack->in_library || !query->frames.length)
+    return false;
+  MP_PUSH (query->frames, MP_FRAME_UNINSTRUMENTED);
+  return true;
 }
 
 void

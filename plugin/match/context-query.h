@@ -14,6 +14,8 @@ enum mp_match_extent
   MP_NO_FRAMES,
   /* Its inner frames, but an outer one is in a function that has changed.  */
   MP_INNER_FRAMES,
+  /* Its inner frames, inlined into a caller that no context has with them.  */
+  MP_NEW_CALLER,
   /* Its outer frames.  The profiling build saw nothing of an inner function,
      and charged what that allocates to the call into it.  */
   MP_OUTER_FRAMES,
@@ -52,6 +54,21 @@ extern void mp_query_stop_at_loop (struct mp_context_query *query,
    any.  */
 extern bool mp_query_contexts (struct mp_context_query *query,
                                const struct mp_frame_map *map);
+
+/* Start QUERY again for a call with STACK in MAP's unit, whose whole stack has
+   no contexts.  It must fare as if it had not been inlined into the callers
+   that the profile lacks, so take as many inner frames as some context starts
+   with.  Return whether there are any, and find their contexts.  */
+extern bool mp_query_inlined_allocation (struct mp_context_query *query,
+                                         const struct mp_frame_map *map,
+                                         const struct mp_inline_stack *stack);
+
+/* Likewise for inner frames that contexts pass through.
+   MP_FRAME_UNINSTRUMENTED follows them, so that a cold suffix can end in the
+   call but not go on to its callers.  */
+extern bool mp_query_inlined_call (struct mp_context_query *query,
+                                   const struct mp_frame_map *map,
+                                   const struct mp_inline_stack *stack);
 
 /* Free the memory of QUERY.  */
 extern void mp_query_release (struct mp_context_query *query);

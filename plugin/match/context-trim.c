@@ -321,6 +321,19 @@ load_items (struct trimmer *trimmer, uint32_t count)
   return all_hot;
 }
 
+/* Return whether the call of TRIMMER, which has COUNT items, is cold whatever
+   its callers.  */
+
+static bool
+takes_cold_hint (const struct trimmer *trimmer, uint32_t count)
+{
+  uint32_t cold = cold_count (trimmer, 0, count);
+  return cold && !truncated_within_stack (trimmer)
+         && ((cold == count && !may_be_shared_unseen (trimmer))
+             || mostly_cold (trimmer, MP_OPT_MATCHING_THRESHOLD, 0, count)
+             || mostly_cold (trimmer, MP_OPT_CALLSITE_THRESHOLD, 0, count));
+}
+
 void
 mp_trim (struct mp_summary_builder *builder,
          const struct mp_context_query *query, struct mp_callsite *callsite)
@@ -337,16 +350,19 @@ mp_trim (struct mp_summary_builder *builder,
       = (struct mp_span){ builder->summary->suffixes.length, 0 };
 
   uint32_t cold = cold_count (&trimmer, 0, count);
-  if (!cold)
+  bool is_cold = takes_cold_hint (&trimmer, count);
+  /* None of the contexts comes this way, so none is to be told apart here, or
+     counted as missed towards the cloning threshold.  */
+  if (query->extent == MP_NEW_CALLER && !is_cold)
+    callsite->notcold_bytes = all_bytes (&trimmer, 0, count);
+  else if (!cold)
     add_suffix (&trimmer, MP_SUFFIX_NOTCOLD, 0, count);
   else if (truncated_within_stack (&trimmer))
     {
       callsite->decision = MP_INDISTINGUISHABLE;
       add_suffix (&trimmer, MP_SUFFIX_SHARED, 0, count);
     }
-  else if ((cold == count && !may_be_shared_unseen (&trimmer))
-           || mostly_cold (&trimmer, MP_OPT_MATCHING_THRESHOLD, 0, count)
-           || mostly_cold (&trimmer, MP_OPT_CALLSITE_THRESHOLD, 0, count))
+  else if (is_cold)
     {
       callsite->decision = cold == count ? MP_SINGLE : MP_DOMINANT;
       callsite->type = MP_COLD;

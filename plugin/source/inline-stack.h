@@ -23,6 +23,8 @@ struct mp_inline_stack
   MP_VEC (struct mp_source_frame) frames;
   /* Whether inner frames were dropped because they are a library's.  */
   bool in_library;
+  /* The function that has the call now, or NULL if it is in no source.  */
+  const struct mp_source_function *owner;
 };
 
 /* Make FRAME the outermost one of STACK.  */
