@@ -14,8 +14,10 @@ intern_callsite (struct mp_matcher *matcher, enum mp_callsite_kind kind)
   const struct mp_context_query *query = &matcher->query;
   assert (query->extent
           && (kind == MP_CALLSITE_CALL || query->contexts.length));
-  bool detached = query->extent == MP_INNER_FRAMES;
-  uint64_t key = mp_mix (mp_pair (kind, detached), query->frames.length);
+  bool new_caller = query->extent == MP_NEW_CALLER;
+  bool detached = new_caller || query->extent == MP_INNER_FRAMES;
+  uint64_t key
+      = mp_mix (mp_pair (kind, detached + new_caller), query->frames.length);
   for (size_t i = 0; i < query->frames.length; i++)
     key = mp_mix (key, query->frames.at[i]);
   uint32_t fresh = summary->callsites.length;
@@ -27,13 +29,12 @@ intern_callsite (struct mp_matcher *matcher, enum mp_callsite_kind kind)
                                   .detached = detached,
                                   .frames = mp_summarize_frames (
                                       &matcher->builder, &query->frames, 0) };
-  if (kind == MP_CALLSITE_CALL)
+  if (kind != MP_CALLSITE_CALL)
+    mp_trim (&matcher->builder, query, &callsite);
+  else if (!new_caller)
     mp_log_call (matcher->log, query);
-  else
-    {
-      mp_log_allocation (matcher->log, query, MP_REASON_OK, true);
-      mp_trim (&matcher->builder, query, &callsite);
-    }
+  if (kind != MP_CALLSITE_CALL && (!new_caller || callsite.type == MP_COLD))
+    mp_log_allocation (matcher->log, query, MP_REASON_OK, true);
   MP_PUSH (summary->callsites, callsite);
   return index;
 }
@@ -78,7 +79,8 @@ mp_wants_calls (const struct mp_source_function *function,
   /* A hinted function would come to call itself.  */
   if (allocator && !allocator->hinted_name)
     return false;
-  return function ? mp_is_on_contexts (function) : artificial;
+  /* Profiled code may have been inlined into any function.  */
+  return function ? !function->library : artificial;
 }
 
 uint32_t
@@ -87,11 +89,10 @@ mp_match_call (struct mp_matcher *matcher, const struct mp_source_call *call)
   struct mp_frame_map *map = matcher->builder.map;
   struct mp_context_query *query = &matcher->query;
   /* A call without a frame matters only on the way to a profiled function.  */
-  if ((!call->stack->frames.length
-       && !(call->target && mp_is_on_contexts (call->target)))
-      || !mp_query_frames (query, map, call->stack))
+  if (!call->stack->frames.length
+      && !(call->target && mp_is_on_contexts (call->target)))
     return MP_NONE;
-  if (call->allocator)
+  if (mp_query_frames (query, map, call->stack) && call->allocator)
     {
       mp_query_stop_at_loop (query, map);
       /* The profile may have other frames between these, so that a copy
@@ -105,11 +106,15 @@ mp_match_call (struct mp_matcher *matcher, const struct mp_source_call *call)
       if (mp_query_contexts (query, map))
         return match_allocation (matcher, call);
     }
-  if (call->stack->in_library || query->extent != MP_ALL_FRAMES
-      || !mp_query_is_on_context (query, map)
-      || (call->allocator && !query->frames.length))
-    return MP_NONE;
-  return intern_callsite (matcher, MP_CALLSITE_CALL);
+  if (!call->stack->in_library && query->extent == MP_ALL_FRAMES
+      && mp_query_is_on_context (query, map)
+      && (!call->allocator || query->frames.length))
+    return intern_callsite (matcher, MP_CALLSITE_CALL);
+  if (call->allocator && mp_query_inlined_allocation (query, map, call->stack))
+    return match_allocation (matcher, call);
+  return mp_query_inlined_call (query, map, call->stack)
+             ? intern_callsite (matcher, MP_CALLSITE_CALL)
+             : MP_NONE;
 }
 
 uint32_t
@@ -117,10 +122,13 @@ mp_match_region (struct mp_matcher *matcher, const struct mp_source_call *call)
 {
   struct mp_frame_map *map = matcher->builder.map;
   struct mp_context_query *query = &matcher->query;
-  if (call->allocator || !mp_query_frames (query, map, call->stack))
+  if (call->allocator)
     return MP_NONE;
-  mp_query_stop_at_loop (query, map);
-  if (!mp_query_contexts (query, map))
+  bool known = mp_query_frames (query, map, call->stack);
+  if (known)
+    mp_query_stop_at_loop (query, map);
+  if (!(known && mp_query_contexts (query, map))
+      && !mp_query_inlined_allocation (query, map, call->stack))
     return MP_NONE;
   if (mp_setting (map->options, MP_OPT_ALLOCATOR) != MP_BUNDLED)
     return give_up (matcher, MP_NO_REGIONS);
