@@ -63,6 +63,20 @@ mp_match_versions (struct mp_source_function **versions, size_t count)
       versions[i]->trained_version = versions[trained];
 }
 
+/* Note in MAP that the frame ALIAS is of the same call as CANONICAL.  */
+
+static void
+add_alias (struct mp_frame_map *map, uint32_t canonical, uint32_t alias)
+{
+  /* Another function with the same name may have listed either.  */
+  if (mp_call_of_frame (map, alias)
+      || mp_canonical_frame (map, canonical) != canonical)
+    return;
+  mp_map_intern (&map->canonical_frames, alias, canonical);
+  for (uint32_t last = canonical; last != alias;)
+    last = mp_map_intern (&map->next_aliases, last, alias);
+}
+
 /* Note in MAP that the profile's FRAME has MATCH among the calls of
    FUNCTION, or why it has none.  */
 
@@ -79,7 +93,11 @@ map_frame (struct mp_frame_map *map, struct mp_source_function *function,
   else if (match < MP_OTHER_FUNCTION)
     {
       bool of_thunk = map->hooks->is_thunk_frame (map, frame);
-      function->calls.at[match].frame = of_thunk ? MP_ELIDED_FRAME : frame;
+      struct mp_body_call *call = &function->calls.at[match];
+      if (call->frame < MP_ELIDED_FRAME)
+        add_alias (map, call->frame, frame);
+      else
+        call->frame = of_thunk ? MP_ELIDED_FRAME : frame;
       uint32_t fresh = map->callsites.length;
       if (mp_map_intern (&map->callsite_of_frame, frame, fresh) == fresh)
         MP_PUSH (map->callsites,

@@ -104,4 +104,6 @@ mp_frame_map_release (struct mp_frame_map *map)
   MP_RELEASE (map->unmatched);
   MP_RELEASE (map->library_contexts);
   mp_map_release (&map->elidable);
+  mp_map_release (&map->canonical_frames);
+  mp_map_release (&map->next_aliases);
 }

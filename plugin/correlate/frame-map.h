@@ -82,6 +82,9 @@ struct mp_frame_map
   mp_contexts_at library_contexts;
   /* For a frame, what the may_be_elided hook has said.  */
   struct mp_map elidable;
+  /* Clang may give one call several frames.  For each but the call's own, that
+     one; and for each but the last, the next.  */
+  struct mp_map canonical_frames, next_aliases;
 };
 
 /* What differs between the profiles of GCC and those of clang, whose compiler
@@ -137,6 +140,15 @@ mp_function_of_frame (const struct mp_frame_map *map, uint32_t frame);
    not, or MP_NONE or MP_ELIDED_FRAME.  */
 extern uint32_t mp_frame_of (const struct mp_frame_map *map,
                              const struct mp_source_frame *source);
+
+/* Return the frame of the call in MAP that the profile's FRAME stands for.  */
+
+static inline uint32_t
+mp_canonical_frame (const struct mp_frame_map *map, uint32_t frame)
+{
+  uint32_t canonical = mp_map_find (&map->canonical_frames, frame);
+  return canonical == MP_NONE ? frame : canonical;
+}
 
 /* Return the call of MAP's unit that has the profile's FRAME, or NULL.  */
 extern const struct mp_body_call *

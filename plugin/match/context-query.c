@@ -48,14 +48,45 @@ find_frames (struct mp_context_query *query, struct mp_frame_map *map,
   return first ? MP_OUTER_FRAMES : MP_ALL_FRAMES;
 }
 
+/* Return whether a stack of MAP's profile starts with FRAMES, where those from
+   DEPTH on may be aliases.  Unless CONTEXTS is NULL, add those that start so.
+ */
+
+static bool
+find_with_aliases (const struct mp_frame_map *map, const mp_indices *frames,
+                   size_t depth, mp_contexts_at *contexts)
+{
+  while (depth < frames->length
+         && mp_map_find (&map->next_aliases, frames->at[depth]) == MP_NONE)
+    depth++;
+  if (depth == frames->length)
+    {
+      if (!contexts)
+        return mp_find_stacks (map->profile, frames->at, depth).count;
+      struct mp_span span = mp_find_contexts (map->profile, frames->at, depth);
+      for (uint32_t i = span.first; i < span.first + span.count; i++)
+        MP_PUSH (*contexts,
+                 (struct mp_context_at){
+                     i, mp_profile_context (map->profile, i).stack });
+      return span.count;
+    }
+
+  bool found = false;
+  uint32_t *frame = &frames->at[depth];
+  uint32_t canonical = *frame;
+  for (; *frame != MP_NONE; *frame = mp_map_find (&map->next_aliases, *frame))
+    if (mp_find_stacks (map->profile, frames->at, depth + 1).count)
+      found |= find_with_aliases (map, frames, depth + 1, contexts);
+  *frame = canonical;
+  return found;
+}
+
 bool
 mp_query_is_on_context (const struct mp_context_query *query,
                         const struct mp_frame_map *map)
 {
   return !query->frames.length
-         || mp_find_stacks (map->profile, query->frames.at,
-                            query->frames.length)
-                .count;
+         || find_with_aliases (map, &query->frames, 0, NULL);
 }
 
 bool
@@ -116,12 +147,7 @@ mp_query_contexts (struct mp_context_query *query,
   query->contexts.length = 0;
   if (!query->frames.length)
     return false;
-  struct mp_span contexts = mp_find_contexts (map->profile, query->frames.at,
-                                              query->frames.length);
-  for (uint32_t i = contexts.first; i < contexts.first + contexts.count; i++)
-    MP_PUSH (query->contexts,
-             (struct mp_context_at){
-                 i, mp_profile_context (map->profile, i).stack });
+  find_with_aliases (map, &query->frames, 0, &query->contexts);
   if (map->library_contexts.length)
     add_library_contexts (query, map);
   return query->contexts.length;

@@ -14,6 +14,8 @@ struct item
 {
   /* The part of the context's stack that is still to be looked at.  */
   uint32_t rest;
+  /* The canonical frame at its top, or MP_NONE, while items are sorted.  */
+  uint32_t top;
   /* Its index in the query's contexts.  */
   uint32_t selected;
   enum mp_type type;
@@ -141,6 +143,7 @@ take_run (struct trimmer *trimmer, uint32_t low, uint32_t high,
     {
       struct mp_stack top
           = mp_profile_stack (trimmer->map->profile, trimmer->items[low].rest);
+      top.frame = mp_canonical_frame (trimmer->map, top.frame);
       if (*frame != MP_NONE && top.frame != *frame)
         break;
       *frame = top.frame;
@@ -172,12 +175,15 @@ compare_items (const void *left, const void *right)
 {
   const struct item *a = left;
   const struct item *b = right;
+  if (a->top != b->top)
+    return MP_COMPARE (a->top + 1, b->top + 1);
   return MP_COMPARE (mp_pair (a->rest + 1, a->selected),
                      mp_pair (b->rest + 1, b->selected));
 }
 
 /* Step TRIMMER's items from LOW up to HIGH over the frames of thunks.
-   That, or a re-attributed context, upsets the profile's order, so restore it.
+   That, an alias or a re-attributed context upsets the profile's order, so
+   restore it.
  */
 
 static void
@@ -196,6 +202,11 @@ skip_thunk_frames (struct trimmer *trimmer, uint32_t low, uint32_t high)
             break;
           items[i].rest = top.caller;
         }
+      items[i].top
+          = items[i].rest == MP_NONE
+                ? MP_NONE
+                : mp_canonical_frame (
+                    map, mp_profile_stack (map->profile, items[i].rest).frame);
       sorted &= i == low || compare_items (&items[i - 1], &items[i]) < 0;
     }
   if (sorted)

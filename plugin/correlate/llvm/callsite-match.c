@@ -86,10 +86,12 @@ mp_match_frames_to_calls (struct mp_frame_map *map,
           && (problem.frames.length + 1) * (problem.calls.length + 1)
                  <= MP_MAX_LCS_PAIRS)
         mp_match_by_order (&problem, matches->at);
-      /* From the last, so that those with a line come before one without.  */
-      for (size_t i = matches->length; i-- > 0;)
-        if (problem.frames.at[i].merged && matches->at[i] == MP_NONE)
-          mp_match_merged_frame (&problem, function, i, matches->at);
+      /* Those with a line come before those without.  */
+      for (int lineless = 0; lineless < 2; lineless++)
+        for (size_t i = matches->length; i-- > 0;)
+          if (problem.frames.at[i].merged && matches->at[i] == MP_NONE
+              && (problem.frames.at[i].location.line == 0) == lineless)
+            mp_match_merged_frame (&problem, function, i, matches->at);
     }
   mp_match_problem_release (&problem);
 }

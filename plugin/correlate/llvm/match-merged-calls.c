@@ -90,10 +90,20 @@ mp_match_merged_frame (const struct mp_match_problem *problem,
       else
         call->duplicate_of = matches[index];
     }
+  /* Two frames without a line, for the same calls, are one.  */
+  bool is_alias = calls.length >= 2 && conflicts.length == calls.length
+                  && !problem->frames.at[index].location.line;
+  for (size_t i = 0; is_alias && i < conflicts.length; i++)
+    is_alias = conflicts.at[i] == conflicts.at[0]
+               && problem->frames.at[conflicts.at[i]].merged
+               && !problem->frames.at[conflicts.at[i]].location.line;
+  if (is_alias)
+    matches[index] = matches[conflicts.at[0]];
   /* It takes two calls to merge.  If one of them also has a frame of its own,
      in another copy of the function, neither frame has all its contexts.  */
-  for (size_t i = 0;
-       calls.length - conflicts.length < 2 && i < conflicts.length; i++)
+  for (size_t i = 0; !is_alias && calls.length - conflicts.length < 2
+                     && i < conflicts.length;
+       i++)
     matches[index] = matches[conflicts.at[i]] = MP_AMBIGUOUS_MATCH;
   MP_RELEASE (calls);
   MP_RELEASE (conflicts);

@@ -40,6 +40,26 @@ compare_calls (const void *left, const void *right, void *data)
              : MP_COMPARE (b, a);
 }
 
+/* Return whether LINE, of MAP's merged FRAME in FUNCTION, is not the call's.
+   A call without a line that follows a prologue directly is given the line of
+   that, even if it was inlined there from another function.  */
+
+static bool
+has_prologue_line (struct mp_frame_map *map,
+                   const struct mp_source_function *function, uint32_t frame,
+                   uint32_t line)
+{
+  bool before_calls = true;
+  for (const struct mp_body_call *call = function->calls.at;
+       call < function->calls.at + function->calls.length; call++)
+    {
+      if (line == call->caret.line || line == call->location.line)
+        return false;
+      before_calls &= line < call->location.line;
+    }
+  return before_calls || map->hooks->may_be_elided (map, frame);
+}
+
 void
 mp_match_problem_init (struct mp_match_problem *problem,
                        struct mp_frame_map *map,
@@ -52,6 +72,9 @@ mp_match_problem_init (struct mp_match_problem *problem,
   for (uint32_t i = frames.first; i < frames.first + frames.count; i++)
     {
       struct mp_line_column location = mp_frame_line_column (map, function, i);
+      if (!location.column
+          && has_prologue_line (map, function, i, location.line))
+        location.line = 0;
       MP_PUSH (problem->frames,
                (struct mp_problem_frame){
                    i, location, mp_find_arcs (profile, i),
