@@ -95,6 +95,18 @@ allocation_function (tree decl)
 }
 
 bool
+is_dispatched (cgraph_node *node)
+{
+  while (!node->ifunc_resolver && !node->dispatcher_function)
+    {
+      if (!node->alias || !node->analyzed)
+        return false;
+      node = node->get_alias_target ();
+    }
+  return true;
+}
+
+bool
 callee_may_allocate (gcall *call)
 {
   if (gimple_call_internal_p (call))
@@ -103,7 +115,9 @@ callee_may_allocate (gcall *call)
   int flags = gimple_call_flags (call);
   if (const mp_allocation_function *allocator = allocation_function (callee))
     return allocator->family != MP_REGION_ENTRY;
-  if (flags & (ECF_CONST | ECF_PURE))
+  /* GCC finds a function to be looping const or pure whatever it does on the
+     paths that never return, since its caller cannot see that.  */
+  if ((flags & (ECF_CONST | ECF_PURE)) && !(flags & ECF_LOOPING_CONST_OR_PURE))
     return false;
   if (!callee)
     return true;

@@ -14,6 +14,8 @@ struct item
 {
   /* The part of the context's stack that is still to be looked at.  */
   uint32_t rest;
+  /* The canonical frame at its top, or MP_NONE, while items are sorted.  */
+  uint32_t top;
   /* Its index in the query's contexts.  */
   uint32_t selected;
   enum mp_type type;
@@ -141,6 +143,7 @@ take_run (struct trimmer *trimmer, uint32_t low, uint32_t high,
     {
       struct mp_stack top
           = mp_profile_stack (trimmer->map->profile, trimmer->items[low].rest);
+      top.frame = mp_canonical_frame (trimmer->map, top.frame);
       if (*frame != MP_NONE && top.frame != *frame)
         break;
       *frame = top.frame;
@@ -172,12 +175,15 @@ compare_items (const void *left, const void *right)
 {
   const struct item *a = left;
   const struct item *b = right;
+  if (a->top != b->top)
+    return MP_COMPARE (a->top + 1, b->top + 1);
   return MP_COMPARE (mp_pair (a->rest + 1, a->selected),
                      mp_pair (b->rest + 1, b->selected));
 }
 
 /* Step TRIMMER's items from LOW up to HIGH over the frames of thunks.
-   That, or a re-attributed context, upsets the profile's order, so restore it.
+   That, an alias or a re-attributed context upsets the profile's order, so
+   restore it.
  */
 
 static void
@@ -196,6 +202,11 @@ skip_thunk_frames (struct trimmer *trimmer, uint32_t low, uint32_t high)
             break;
           items[i].rest = top.caller;
         }
+      items[i].top
+          = items[i].rest == MP_NONE
+                ? MP_NONE
+                : mp_canonical_frame (
+                    map, mp_profile_stack (map->profile, items[i].rest).frame);
       sorted &= i == low || compare_items (&items[i - 1], &items[i]) < 0;
     }
   if (sorted)
@@ -321,6 +332,19 @@ load_items (struct trimmer *trimmer, uint32_t count)
   return all_hot;
 }
 
+/* Return whether the call of TRIMMER, which has COUNT items, is cold whatever
+   its callers.  */
+
+static bool
+takes_cold_hint (const struct trimmer *trimmer, uint32_t count)
+{
+  uint32_t cold = cold_count (trimmer, 0, count);
+  return cold && !truncated_within_stack (trimmer)
+         && ((cold == count && !may_be_shared_unseen (trimmer))
+             || mostly_cold (trimmer, MP_OPT_MATCHING_THRESHOLD, 0, count)
+             || mostly_cold (trimmer, MP_OPT_CALLSITE_THRESHOLD, 0, count));
+}
+
 void
 mp_trim (struct mp_summary_builder *builder,
          const struct mp_context_query *query, struct mp_callsite *callsite)
@@ -337,16 +361,19 @@ mp_trim (struct mp_summary_builder *builder,
       = (struct mp_span){ builder->summary->suffixes.length, 0 };
 
   uint32_t cold = cold_count (&trimmer, 0, count);
-  if (!cold)
+  bool is_cold = takes_cold_hint (&trimmer, count);
+  /* None of the contexts comes this way, so none is to be told apart here, or
+     counted as missed towards the cloning threshold.  */
+  if (query->extent == MP_NEW_CALLER && !is_cold)
+    callsite->notcold_bytes = all_bytes (&trimmer, 0, count);
+  else if (!cold)
     add_suffix (&trimmer, MP_SUFFIX_NOTCOLD, 0, count);
   else if (truncated_within_stack (&trimmer))
     {
       callsite->decision = MP_INDISTINGUISHABLE;
       add_suffix (&trimmer, MP_SUFFIX_SHARED, 0, count);
     }
-  else if ((cold == count && !may_be_shared_unseen (&trimmer))
-           || mostly_cold (&trimmer, MP_OPT_MATCHING_THRESHOLD, 0, count)
-           || mostly_cold (&trimmer, MP_OPT_CALLSITE_THRESHOLD, 0, count))
+  else if (is_cold)
     {
       callsite->decision = cold == count ? MP_SINGLE : MP_DOMINANT;
       callsite->type = MP_COLD;
