@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* damage.c -- every reader, on truncated and on randomly damaged files.  */
 #include "profile/import/open.h"
+#include "profile/indexed/lookup.h"
 #include "testsuite/fuzz/targets.h"
 #include "testsuite/unit/unit.h"
 #include "testsuite/unit/world.h"
@@ -10,10 +11,13 @@ enum
   ROUNDS = 1500
 };
 
-static const char *const binary_profiles[] = {
-  "data/v1.memprofraw", "data/v1.memprof", "memprof.llvm/basic.v2.memprofdata",
-  "memprof.llvm/basic.v3.full.memprofdata", "memprof.llvm/basic.v4.memprofdata"
-};
+static const char *const binary_profiles[]
+    = { "data/v1.memprofraw",
+        "data/v1.memprof",
+        "data/v2.memprof",
+        "memprof.llvm/basic.v2.memprofdata",
+        "memprof.llvm/basic.v3.full.memprofdata",
+        "memprof.llvm/basic.v4.memprofdata" };
 
 /* Return the bytes of the file NAME in the test suite.  */
 
@@ -126,9 +130,12 @@ TEST (damaged_profiles_are_rejected_or_harmless)
     }
 }
 
-TEST (any_change_to_a_merged_profile_is_found)
+/* Check that a change to any byte of the indexed profile NAME is found.  */
+
+static void
+try_each_byte (const char *name)
 {
-  mp_buffer bytes = stored ("data/v1.memprof");
+  mp_buffer bytes = stored (name);
   for (size_t i = 0; i < bytes.length; i++)
     {
       mp_buffer image = { 0 };
@@ -141,6 +148,57 @@ TEST (any_change_to_a_merged_profile_is_found)
                         i / 4 == 3);
       mp_profile_close (profile);
     }
+  MP_RELEASE (bytes);
+}
+
+TEST (any_change_to_a_merged_profile_is_found)
+{
+  try_each_byte ("data/v1.memprof");
+  try_each_byte ("data/v2.memprof");
+}
+
+/* Check the subtree INDEX of PROFILE, which must be stored in preorder. Return
+   the index after it.  */
+
+static uint32_t
+check_subtree (struct mp_profile *profile, uint32_t index)
+{
+  struct mp_rule_node node = mp_profile_rule_node (profile, index);
+  assert_in_range (node.heap, 0, MP_HEAPS - 1);
+  if (node.mark == MP_NONE)
+    return index + 1;
+  assert_true (node.mark < mp_profile_count (profile, MP_MARKS));
+  assert_int_equal (node.absent, index + 1);
+  assert_int_equal (node.present, check_subtree (profile, node.absent));
+  return check_subtree (profile, node.present);
+}
+
+TEST (a_damaged_rule_is_noticed_or_is_still_a_tree)
+{
+  mp_buffer bytes = stored ("data/v2.memprof");
+  size_t trees = 0;
+  size_t rejected = 0;
+  for (size_t i = 0; i < 3 * bytes.length; i++)
+    {
+      mp_buffer image = { 0 };
+      struct mp_error error;
+      mp_write_bytes (&image, bytes.at, bytes.length);
+      image.at[i / 3] ^= 1 << i % 3;
+      /* A compilation does not verify the profile.  */
+      struct mp_profile *profile = mp_profile_from_image (&image, &error);
+      if (!profile)
+        continue;
+      for (uint32_t j = 0; j < mp_profile_count (profile, MP_FRAMES); j++)
+        {
+          uint32_t root = mp_find_rule (profile, j);
+          uint32_t mark = mp_find_mark (profile, j);
+          assert_true (mark == MP_NONE || mark < MP_MAX_MARKS);
+          trees += root != MP_NONE && check_subtree (profile, root) > root + 1;
+        }
+      rejected += !mp_profile_check (profile, &error);
+      mp_profile_close (profile);
+    }
+  assert_true (trees && rejected);
   MP_RELEASE (bytes);
 }
 

@@ -48,7 +48,7 @@ sum_outcomes (const struct profile_view *view, struct audit_results *results)
           = mp_profile_context (view->profile, row.context);
       for (int outcome = 0; outcome < HINT_OUTCOMES; outcome++)
         {
-          uint64_t bytes = outcome_bytes (&context, row.type, outcome);
+          uint64_t bytes = outcome_bytes (&context, &row, outcome);
           results->bytes[outcome]
               = mp_saturating_add (results->bytes[outcome], bytes);
           row.key = (double) bytes;
@@ -65,16 +65,18 @@ print_audit (struct profile_view *view, struct audit_results *results,
              uint64_t top)
 {
   const uint64_t *bytes = results->bytes;
+  uint64_t cold
+      = mp_saturating_add (bytes[COLD_AND_HINTED], bytes[COLD_NOT_HINTED]);
   for (int outcome = 0; outcome < HINT_OUTCOMES; outcome++)
     {
       bool wrong = outcome == HINTED_NOT_COLD;
       char *label = concat (outcome_name (outcome), ":", NULL);
-      printf ("%-25s %12" PRIu64 " bytes (%.1f%% of the bytes %s)\n", label,
-              bytes[outcome],
-              percent (bytes[outcome],
-                       wrong ? view->all.counters[MP_COLD_HINTED_BYTES]
-                             : view->cold.counters[MP_BYTES]),
-              wrong ? "hinted cold" : "that were cold");
+      printf (
+          "%-25s %12" PRIu64 " bytes (%.1f%% of the bytes %s)\n", label,
+          bytes[outcome],
+          percent (bytes[outcome],
+                   wrong ? view->all.counters[MP_COLD_HINTED_BYTES] : cold),
+          wrong ? "hinted cold" : "that were cold");
       free (label);
     }
   char *rule = describe_rule (view);
@@ -85,7 +87,7 @@ print_audit (struct profile_view *view, struct audit_results *results,
                               "used, so that training covers this input.");
   else if (bytes[COLD_NOT_HINTED])
     print_paragraph (
-        "Next:", "Add -fopt-info-missed to the build, with -flto. A missed "
+        "Next:", "Add -fopt-info-missed to the build. A missed "
                  "context that it does not name was not cold in training.");
   for (int outcome = HINT_OUTCOMES; outcome-- > 0;)
     print_ranking (view, outcome_name (outcome), &results->contexts[outcome],

@@ -107,7 +107,13 @@ write_contexts (FILE *stream, const struct profile_view *view)
       const uint64_t *counters = context.counters;
       double density
           = threshold ? mean_density (&context) : mp_budget_density (&context);
-      if (row->type == MP_COLD && density > densest_cold)
+      /* A cold group may have a few contexts outside the cold region.  */
+      bool in_region
+          = row->type == MP_COLD
+            && (!mp_rule_is_groups (view->rule, view->totals)
+                || mp_context_usage (&context, view->totals->charged_accesses)
+                       .cold_bytes);
+      if (in_region && density > densest_cold)
         densest_cold = density;
       fprintf (
           stream,
@@ -118,8 +124,7 @@ write_contexts (FILE *stream, const struct profile_view *view)
           threshold ? mean_lifetime (&context) : mp_share_of_run (&context),
           density);
       for (int outcome = 0; outcome < HINT_OUTCOMES; outcome++)
-        fprintf (stream, ",%" PRIu64,
-                 outcome_bytes (&context, row->type, outcome));
+        fprintf (stream, ",%" PRIu64, outcome_bytes (&context, row, outcome));
     }
   fprintf (stream,
            "],\n\"threshold\":%s,\"coldLifetime\":%.4g,\"coldDensity\":%.4g",

@@ -67,6 +67,25 @@ print_counters (const uint64_t *counters)
       printf (", \"%s\": %" PRIu64, names[i], counters[i]);
 }
 
+/* Print the start of an object for the frame INDEX of VIEW, and the members
+   that say where it is.  */
+
+static void
+open_frame (struct profile_view *view, uint32_t index)
+{
+  struct mp_frame frame = mp_profile_frame (view->profile, index);
+  fputs ("\n    {\"function\": ", stdout);
+  write_json_string (stdout, function_name (view, frame.function));
+  fputs (", \"symbol\": ", stdout);
+  write_json_string (stdout,
+                     mp_profile_function (view->profile, frame.function).name);
+  fputs (", \"file\": ", stdout);
+  write_json_string (stdout, frame.file);
+  printf (", \"line\": %" PRIu32 ", \"line_offset\": %" PRId32
+          ", \"column\": %" PRIu32,
+          frame.line, frame.line_offset, frame.column);
+}
+
 /* Print the frames of STACK in VIEW.  */
 
 static void
@@ -75,30 +94,40 @@ print_frames (struct profile_view *view, uint32_t stack)
   while (stack != MP_NONE)
     {
       struct mp_stack top = mp_profile_stack (view->profile, stack);
-      struct mp_frame frame = mp_profile_frame (view->profile, top.frame);
-      fputs ("\n    {\"function\": ", stdout);
-      write_json_string (stdout, function_name (view, frame.function));
-      fputs (", \"symbol\": ", stdout);
-      write_json_string (
-          stdout, mp_profile_function (view->profile, frame.function).name);
-      fputs (", \"file\": ", stdout);
-      write_json_string (stdout, frame.file);
+      open_frame (view, top.frame);
       stack = top.caller;
-      printf (", \"line\": %" PRIu32 ", \"line_offset\": %" PRId32
-              ", \"column\": %" PRIu32 ", \"inlined\": %s}%s",
-              frame.line, frame.line_offset, frame.column,
-              top.inlined ? "true" : "false", stack == MP_NONE ? "" : ",");
+      printf (", \"inlined\": %s}%s", top.inlined ? "true" : "false",
+              stack == MP_NONE ? "" : ",");
     }
+}
+
+/* Print the member for the marked calls of VIEW.  */
+
+static void
+print_marked_calls (struct profile_view *view)
+{
+  fputs (" \"marks\": [", stdout);
+  for (uint32_t i = 0; i < mp_profile_count (view->profile, MP_MARKS); i++)
+    {
+      fputs (i ? "," : "", stdout);
+      open_frame (view, mp_profile_mark (view->profile, i));
+      putchar ('}');
+    }
+  puts ("],");
 }
 
 void
 print_json (struct profile_view *view)
 {
+  bool groups = mp_rule_is_groups (view->rule, view->totals);
   printf ("{\"version\": %d, \"runs\": %" PRIu64 ", \"run_ms\": %" PRIu64
           ", \"rule\": \"%s\",\n",
           JSON_VERSION, view->totals->runs, view->totals->run_ms,
-          mp_rule_is_threshold (view->rule, view->totals) ? "threshold"
-                                                          : "budget");
+          groups                                            ? "groups"
+          : mp_rule_is_threshold (view->rule, view->totals) ? "threshold"
+                                                            : "budget");
+  if (groups)
+    print_marked_calls (view);
   printf (" \"all\": {\"contexts\": %" PRIu64, view->all.contexts);
   print_counters (view->all.counters);
   printf ("},\n \"cold\": {\"contexts\": %" PRIu64, view->cold.contexts);
@@ -111,6 +140,8 @@ print_json (struct profile_view *view)
       /* As a number, the id would lose its low bits in most readers.  */
       printf ("%s\n  {\"id\": \"%" PRIu64 "\", \"type\": \"%s\"", i ? "," : "",
               context.id, mp_type_name (view->rows.at[i].type));
+      if (groups)
+        printf (", \"heap\": %" PRIu32, context.heap);
       print_counters (context.counters);
       printf (", \"in_callee\": %s, \"stack\": [",
               context.flags & MP_CONTEXT_IN_CALLEE ? "true" : "false");

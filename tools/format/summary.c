@@ -30,6 +30,15 @@ describe_rule (const struct profile_view *view)
     return xasprintf (
         "threshold: under %s accesses per byte and second, for at least %s s",
         rule[MP_RULE_COLD_DENSITY].text, rule[MP_RULE_COLD_LIFETIME].text);
+  if (mp_rule_is_groups (rule, view->totals))
+    return xasprintf (
+        "groups: %" PRIu32 " allocation sites and %" PRIu32
+        " marked calls; cold allocations get %.2f%% of the accesses, not "
+        "counting initialization; the limit is %s%%",
+        mp_profile_count (view->profile, MP_RULES),
+        mp_profile_count (view->profile, MP_MARKS),
+        percent (view->cold.charged, view->all.charged),
+        rule[MP_RULE_COLD_BUDGET].text);
   return xasprintf ("budget: cold allocations get %.2f%% of the accesses, not "
                     "counting initialization; the limit is %s%%",
                     percent (view->cold.charged, view->all.charged),
@@ -105,6 +114,13 @@ explain_no_cold (const struct profile_view *view)
         "stacks end in <cut>.");
   if (mp_rule_is_threshold (view->rule, view->totals))
     return explain_threshold (view, &nearest);
+  if (mp_rule_is_groups (view->rule, view->totals)
+      && nearest.least_budget
+             <= mp_default_budget (view->totals->charged_accesses))
+    return xstrdup ("some contexts are rarely accessed, but no marked calls "
+                    "tell them from the others at their allocation sites. "
+                    "Raise max_depth if stacks end in <cut>, or give "
+                    "--classify=budget.");
   if (nearest.least_budget != UINT64_MAX)
     {
       double needed

@@ -16,6 +16,8 @@ print_table (struct profile_view *view, size_t hidden)
 {
   bool wide = terminal_width () >= FULL_WIDTH;
   print_summary (view);
+  if (mp_rule_is_groups (view->rule, view->totals))
+    print_marks (view);
   if (!view->rows.length)
     {
       puts (view->all.contexts ? "\nNo context matches the filter."

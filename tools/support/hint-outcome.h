@@ -4,7 +4,7 @@
 #ifndef MEMPROF_TOOLS_SUPPORT_HINT_OUTCOME_H
 #define MEMPROF_TOOLS_SUPPORT_HINT_OUTCOME_H
 
-#include "profile/classify/classify.h"
+#include "tools/support/profile-view.h"
 
 enum hint_outcome
 {
@@ -26,19 +26,16 @@ outcome_name (enum hint_outcome outcome)
                                       : "Hinted cold but not cold";
 }
 
-/* Return how many bytes of CONTEXT, which turned out to have TYPE, have
-   OUTCOME.  */
+/* Return how many bytes of CONTEXT, which is that of ROW, have OUTCOME.  */
 static inline uint64_t
-outcome_bytes (const struct mp_context *context, enum mp_type type,
+outcome_bytes (const struct mp_context *context, const struct row *row,
                enum hint_outcome outcome)
 {
   uint64_t bytes = context->counters[MP_BYTES];
   uint64_t hinted = context->counters[MP_COLD_HINTED_BYTES];
-  if ((type == MP_COLD) == (outcome == HINTED_NOT_COLD))
-    return 0;
-  return outcome != COLD_NOT_HINTED ? hinted
-         : bytes > hinted           ? bytes - hinted
-                                    : 0;
+  if (outcome == COLD_NOT_HINTED)
+    return row->type == MP_COLD && bytes > hinted ? bytes - hinted : 0;
+  return row->hint_is_right == (outcome == COLD_AND_HINTED) ? hinted : 0;
 }
 
 #endif

@@ -15,6 +15,8 @@ struct row
   enum mp_type type;
   /* The sort key.  */
   double key;
+  /* Whether a cold hint on its allocations was right.  */
+  bool hint_is_right;
 };
 
 typedef MP_VEC (struct row) rows;

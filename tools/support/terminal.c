@@ -110,6 +110,17 @@ print_stack (struct profile_view *view, uint32_t context)
 }
 
 void
+print_marks (struct profile_view *view)
+{
+  uint32_t count = mp_profile_count (view->profile, MP_MARKS);
+  if (count)
+    puts ("\nMarked calls:");
+  for (uint32_t i = 0; i < count; i++)
+    print_frame (view, mp_profile_mark (view->profile, i),
+                 view->all_frames ? SIZE_MAX : terminal_width ());
+}
+
+void
 print_ranking (struct profile_view *view, const char *title, rows *list,
                uint64_t top)
 {

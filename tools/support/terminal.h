@@ -17,6 +17,9 @@ extern void print_paragraph (const char *label, const char *format, ...)
 /* Print the stack of the CONTEXT of VIEW, a frame on each line.  */
 extern void print_stack (struct profile_view *view, uint32_t context);
 
+/* Print the marked calls of VIEW, if it has any, one on each line.  */
+extern void print_marks (struct profile_view *view);
+
 /* Sort LIST and print its first TOP rows, or all if TOP is 0, under TITLE.
    Each shows its key as bytes, its type and its stack in VIEW.  Print nothing
    if LIST is empty.  */

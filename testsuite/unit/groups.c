@@ -1,0 +1,358 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* groups.c -- the groups rule.  A stack is written as a string, innermost
+   frame first, with two characters for each frame: the function and the line.
+   "<<" stands for callers that were cut off.  */
+#include "profile/classify/budget.h"
+#include "profile/indexed/lookup.h"
+#include "profile/merge/merge.h"
+#include "testsuite/unit/unit.h"
+#include "testsuite/unit/world.h"
+
+/* How a context uses its bytes.  */
+enum behavior
+{
+  /* They live for the whole run, and are never accessed.  */
+  IDLE,
+  /* They live as long, and are accessed often.  */
+  BUSY,
+  /* They are freed at once.  */
+  BRIEF,
+  /* They live for the whole run, and get some accesses.  */
+  WARM,
+  BEHAVIORS
+};
+
+/* Add to MERGER a context with STACK, BYTES, BEHAVIOR and FLAGS.  */
+
+static void
+add_flagged (struct mp_merger *merger, const char *stack, uint64_t bytes,
+             enum behavior behavior, uint32_t flags)
+{
+  struct mp_context context = { .stack = MP_NONE, .flags = flags };
+  for (const char *at = stack + strlen (stack); at > stack;)
+    {
+      at -= 2;
+      uint32_t frame = MP_FRAME_TRUNCATED;
+      if (*at != '<')
+        {
+          uint32_t function = mp_merge_function (
+              merger, &(struct mp_function){ *at, "f", "", 0, "" });
+          frame = mp_merge_frame (
+              merger, &(struct mp_frame){ function, at[1], 0, 0, "" });
+        }
+      context.stack = mp_merge_stack (merger, frame, context.stack, false);
+    }
+  context.counters[MP_COUNT] = 1;
+  context.counters[MP_BYTES] = bytes;
+  context.counters[MP_ACCESSES] = behavior == BUSY   ? 100000000
+                                  : behavior == WARM ? 1000 * bytes
+                                                     : 0;
+  if (behavior != BRIEF)
+    context.counters[MP_LOGICAL_WEIGHTED_BYTES]
+        = bytes * MP_WEIGHTED_BYTES_SCALE;
+  mp_merge_context (merger, &context);
+}
+
+/* Likewise without flags.  */
+
+static void
+add (struct mp_merger *merger, const char *stack, uint64_t bytes,
+     enum behavior behavior)
+{
+  add_flagged (merger, stack, bytes, behavior, 0);
+}
+
+/* Return the verified profile of MERGER, and release that.  */
+
+static struct mp_profile *
+learn (struct mp_merger *merger)
+{
+  mp_buffer image = { 0 };
+  struct mp_error error;
+  mp_merger_write (merger, &image);
+  mp_merger_release (merger);
+  struct mp_profile *profile = mp_profile_from_image (&image, &error);
+  assert_true (profile && mp_profile_verify (profile, &error));
+  return profile;
+}
+
+/* Return the index in PROFILE of the frame that NAME starts with, or
+   MP_NONE.  */
+
+static uint32_t
+frame_of (struct mp_profile *profile, const char *name)
+{
+  struct mp_span found = mp_find_functions (profile, *name);
+  return found.count ? mp_find_frame (profile, found.first, name[1], 0)
+                     : MP_NONE;
+}
+
+/* Return the leaf that PROFILE's tree for the frame SITE gives to the set of
+   MARKS, or MP_NONE if there is no tree.  */
+
+static uint32_t
+walk (struct mp_profile *profile, uint32_t site, uint64_t marks)
+{
+  uint32_t index = mp_find_rule (profile, site);
+  while (index != MP_NONE)
+    {
+      struct mp_rule_node node = mp_profile_rule_node (profile, index);
+      if (node.mark == MP_NONE)
+        break;
+      index = marks >> node.mark & 1 ? node.present : node.absent;
+    }
+  return index;
+}
+
+/* Return the set that has only PROFILE's mark at FRAME, if there is one.  */
+
+static uint64_t
+mark_bit (struct mp_profile *profile, uint32_t frame)
+{
+  uint32_t mark = mp_find_mark (profile, frame);
+  return mark == MP_NONE ? 0 : UINT64_C (1) << mark;
+}
+
+/* Return whether PROFILE gives the cold heap to STACK.  */
+
+static bool
+is_placed (struct mp_profile *profile, const char *stack)
+{
+  uint64_t marks = 0;
+  for (const char *at = stack + 2; *at; at += 2)
+    marks |= mark_bit (profile, frame_of (profile, at));
+  uint32_t leaf = walk (profile, frame_of (profile, stack), marks);
+  return leaf != MP_NONE
+         && mp_profile_rule_node (profile, leaf).heap == MP_COLD_HEAP;
+}
+
+TEST (the_mark_is_the_outermost_call_on_the_cold_side)
+{
+  struct mp_merger merger;
+  mp_merger_init (&merger);
+  add (&merger, "a1c1m1", 1000, IDLE);
+  add (&merger, "a1h1m2", 1000, BUSY);
+  struct mp_profile *profile = learn (&merger);
+  assert_int_equal (mp_profile_count (profile, MP_MARKS), 1);
+  assert_int_equal (mp_profile_mark (profile, 0), frame_of (profile, "m1"));
+  assert_true (is_placed (profile, "a1x1y1m1"));
+  assert_false (is_placed (profile, "a1m3"));
+  mp_profile_close (profile);
+}
+
+TEST (depth_of_recursion_does_not_matter)
+{
+  struct mp_merger merger;
+  mp_merger_init (&merger);
+  add (&merger, "a1v1m1", 100, IDLE);
+  add (&merger, "a1v1r1v2m1", 1000, IDLE);
+  add (&merger, "a1v1r1v2r1v2m1", 100000, IDLE);
+  add (&merger, "a1v1m2", 1000, BUSY);
+  struct mp_profile *profile = learn (&merger);
+  assert_true (is_placed (profile, "a1v1r1v2r1v2r1v2m1"));
+  assert_false (is_placed (profile, "a1v1r1v2r1v2m2"));
+  mp_profile_close (profile);
+}
+
+TEST (many_small_contexts_are_placed_exactly)
+{
+  struct mp_merger merger;
+  mp_merger_init (&merger);
+  char stack[] = "a1m?";
+  for (int i = 0; i < 60; i++)
+    {
+      stack[3] = (char) ('A' + i);
+      add (&merger, stack, 100 + 10 * i, i % 2 ? BUSY : IDLE);
+    }
+  struct mp_profile *profile = learn (&merger);
+  for (int i = 0; i < 60; i++)
+    {
+      stack[3] = (char) ('A' + i);
+      assert_int_equal (is_placed (profile, stack), i % 2 == 0);
+    }
+  mp_profile_close (profile);
+}
+
+TEST (two_marks_separate_what_neither_does_alone)
+{
+  struct mp_merger merger;
+  mp_merger_init (&merger);
+  add (&merger, "a1f1m1", 1000, IDLE);
+  add (&merger, "a1f2m2", 1000, IDLE);
+  add (&merger, "a1f1m2", 1000, BUSY);
+  add (&merger, "a1f2m1", 1000, BUSY);
+  struct mp_profile *profile = learn (&merger);
+  assert_int_equal (mp_profile_totals (profile)->placed_bytes, 2000);
+  mp_profile_close (profile);
+}
+
+TEST (a_few_bytes_get_no_mark_and_no_tree)
+{
+  struct mp_merger merger;
+  mp_merger_init (&merger);
+  add (&merger, "a1m1", 10000000, IDLE);
+  add (&merger, "b1m2", 100, IDLE);
+  add (&merger, "c1m3", 100, IDLE);
+  add (&merger, "c1m4", 100, BUSY);
+  struct mp_profile *profile = learn (&merger);
+  assert_int_equal (mp_profile_count (profile, MP_MARKS), 0);
+  assert_int_equal (mp_profile_count (profile, MP_RULES), 1);
+  mp_profile_close (profile);
+}
+
+TEST (an_impure_group_is_judged_by_accesses_and_lifetime)
+{
+  static const struct
+  {
+    uint64_t bytes;
+    enum behavior behavior;
+    bool placed;
+  } cases[]
+      = { { 8, BUSY, false }, { 8, BRIEF, true }, { 2000, BRIEF, false } };
+  for (size_t i = 0; i < ARRAY_SIZE (cases); i++)
+    {
+      /* No mark tells these depths apart.  */
+      struct mp_merger merger;
+      mp_merger_init (&merger);
+      add (&merger, "a1r1m1", 100000, IDLE);
+      add (&merger, "a1r1r1m1", cases[i].bytes, cases[i].behavior);
+      add (&merger, "b1m2", 1000, BUSY);
+      struct mp_profile *profile = learn (&merger);
+      assert_int_equal (is_placed (profile, "a1r1m1"), cases[i].placed);
+      mp_profile_close (profile);
+    }
+}
+
+TEST (a_truncated_context_may_have_any_mark)
+{
+  struct mp_merger merger;
+  mp_merger_init (&merger);
+  add (&merger, "a1f1m1", 1000, IDLE);
+  add (&merger, "a1f1<<", 1000, BUSY);
+  add (&merger, "b1f1m1", 1000, IDLE);
+  add (&merger, "b1g1<<", 1000, BUSY);
+  add (&merger, "c1f1<<", 1000, IDLE);
+  struct mp_profile *profile = learn (&merger);
+  assert_false (is_placed (profile, "a1f1m1"));
+  assert_true (is_placed (profile, "b1f1m1"));
+  assert_false (is_placed (profile, "b1g1f1m1"));
+  assert_int_equal (mp_profile_totals (profile)->placed_bytes, 1000);
+  mp_profile_close (profile);
+}
+
+TEST (the_header_says_whether_regions_are_placed_and_call_back)
+{
+  uint64_t rule_id = 0;
+  for (int step = 0; step < 3; step++)
+    {
+      struct mp_merger merger;
+      mp_merger_init (&merger);
+      add_flagged (&merger, "x1m1", 1000, IDLE,
+                   step ? MP_CONTEXT_IN_CALLEE : 0);
+      add_flagged (&merger, "x1m2", 1000, BUSY, MP_CONTEXT_IN_CALLEE);
+      if (step == 2)
+        add (&merger, "b1x1m2", 1000, BUSY);
+      struct mp_profile *profile = learn (&merger);
+      const struct mp_totals *totals = mp_profile_totals (profile);
+      assert_int_equal (totals->has_regions, step > 0);
+      assert_int_equal (totals->regions_call_back, step == 2);
+      assert_true (!step || totals->rule_id == rule_id);
+      rule_id = totals->rule_id;
+      mp_profile_close (profile);
+    }
+}
+
+/* Return a random profile for SEED, with its contexts added in REVERSE order
+   or not.  */
+
+static struct mp_profile *
+random_profile (uint64_t seed, bool reverse)
+{
+  enum
+  {
+    CONTEXTS = 200
+  };
+  struct mp_merger merger;
+  mp_merger_init (&merger);
+  for (int i = 0; i < CONTEXTS; i++)
+    {
+      struct world world
+          = { .random = mp_mix (seed, reverse ? CONTEXTS - 1 - i : i) };
+      char stack[16] = "";
+      size_t length = 2 * (2 + (size_t) world_random (&world, 5));
+      for (size_t j = 0; j < length; j += 2)
+        {
+          stack[j] = (char) ('a' + world_random (&world, j ? 20 : 2));
+          stack[j + 1] = (char) ('1' + world_random (&world, 4));
+        }
+      if (!world_random (&world, 60))
+        stack[length - 2] = '<';
+      add (&merger, stack, 1 + world_random (&world, 5000),
+           world_random (&world, 2) ? IDLE : world_random (&world, BEHAVIORS));
+    }
+  return learn (&merger);
+}
+
+/* Check that the contexts of PROFILE have the heaps that its trees give, and
+   that the groups are cold and within the budget.  */
+
+static void
+check_groups (struct mp_profile *profile)
+{
+  const struct mp_totals *totals = mp_profile_totals (profile);
+  uint32_t nodes = mp_profile_count (profile, MP_RULE_NODES);
+  struct mp_usage *groups = XCNEWVEC (struct mp_usage, nodes);
+  struct mp_usage placed = { 0 };
+  mp_indices frames = { 0 };
+  for (uint32_t i = 0; i < mp_profile_count (profile, MP_CONTEXTS); i++)
+    {
+      struct mp_context context = mp_profile_context (profile, i);
+      uint64_t marks = 0;
+      mp_profile_frames (profile, context.stack, &frames);
+      for (size_t j = 1; j < frames.length; j++)
+        marks |= mark_bit (profile, frames.at[j]);
+      uint32_t leaf = walk (profile, frames.at[0], marks);
+      uint32_t heap = leaf == MP_NONE
+                          ? MP_DEFAULT_HEAP
+                          : mp_profile_rule_node (profile, leaf).heap;
+      if (context.heap || !(context.flags & MP_CONTEXT_PARTIAL))
+        assert_int_equal (context.heap, heap);
+      if (!context.heap)
+        continue;
+      struct mp_usage usage
+          = mp_context_usage (&context, totals->charged_accesses);
+      mp_add_usage (&groups[leaf], &usage);
+      mp_add_usage (&placed, &usage);
+    }
+  assert_int_equal (placed.bytes, totals->placed_bytes);
+  assert_in_range (placed.accesses, 0, totals->charged_accesses * 3 / 100);
+  for (uint32_t i = nodes; i-- > 0;)
+    {
+      struct mp_rule_node node = mp_profile_rule_node (profile, i);
+      if (node.mark != MP_NONE)
+        {
+          mp_add_usage (&groups[i], &groups[node.absent]);
+          mp_add_usage (&groups[i], &groups[node.present]);
+          assert_true (node.bytes);
+        }
+      assert_int_equal (node.bytes, groups[i].bytes);
+      assert_true (groups[i].cold_bytes * 100 >= groups[i].bytes * 99);
+    }
+  MP_RELEASE (frames);
+  free (groups);
+}
+
+TEST (random_rules_are_sound_and_independent_of_order)
+{
+  for (uint64_t seed = 0; seed < 30; seed++)
+    {
+      struct mp_profile *profile = random_profile (seed, false);
+      struct mp_profile *reversed = random_profile (seed, true);
+      assert_true (mp_profile_totals (profile)->placed_bytes);
+      check_groups (profile);
+      assert_int_equal (mp_profile_totals (profile)->digest,
+                        mp_profile_totals (reversed)->digest);
+      mp_profile_close (profile);
+      mp_profile_close (reversed);
+    }
+}
