@@ -29,6 +29,9 @@ struct mp_usage
 {
   /* The bytes, and those of them that are cold at the default budget.  */
   uint64_t bytes, cold_bytes;
+  /* The bytes of long-lived contexts that are not cold, but have so few
+     accesses that this may be an error of sampling.  */
+  uint64_t uncertain_bytes;
   /* The charged accesses, and those of them that go to the cold bytes.  */
   uint64_t accesses, cold_accesses;
   /* The lifetime-weighted bytes.  */
@@ -46,8 +49,9 @@ extern struct mp_usage mp_context_usage (const struct mp_context *context,
 extern void mp_add_usage (struct mp_usage *sum, const struct mp_usage *part);
 
 /* Return whether GROUP is cold as a whole, in a profile whose sums are HEAP:
-   nearly all its bytes are cold, and together with the others they are
-   long-lived, rarely accessed and within the default budget.  */
+   95% of its bytes are cold and 99% are cold or uncertain, and
+   together they are long-lived, rarely accessed and within the default budget.
+ */
 extern bool mp_group_is_cold (const struct mp_usage *group,
                               const struct mp_usage *heap);
 

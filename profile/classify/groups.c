@@ -20,7 +20,10 @@
    known.  A leaf gets the cold heap if it is cold as a whole (see
    mp_group_is_cold) and the budget allows.  Subtrees with one heap are pruned.
 
-   4) The marks that the trees use are numbered, and each context gets the heap
+   4) Each mark in turn, the last chosen first, is left out and step 3 is
+   repeated.  If little is lost, the mark is dropped.
+
+   5) The marks that the trees use are numbered, and each context gets the heap
    of its group.
 
    A truncated context may have any mark among the frames that were cut off.
@@ -31,6 +34,68 @@
    the depth of the trees.  */
 #include "profile/classify/groups.h"
 #include "profile/classify/trees.h"
+
+enum
+{
+  /* A mark is kept if it is worth this many bytes for each execution.  */
+  BYTES_PER_EXECUTION = 4,
+  /* It is also kept if it is worth one in this many of the cold bytes.  */
+  DECISIVE_SHARE = 32
+};
+
+/* Return the value of the trees for SAMPLES, whose features are all marks.
+   TRAITS describes the frames.  */
+
+static double
+evaluate (const struct mp_samples *samples,
+          const struct mp_frame_traits *traits)
+{
+  struct mp_forest forest;
+  mp_grow_forest (samples, traits, &forest);
+  double value = mp_forest_value (&forest, samples);
+  mp_forest_release (&forest);
+  return value;
+}
+
+/* Return what a mark with TRAITS must add to the value of the trees for
+   SAMPLES.  */
+
+static double
+mark_cost (const struct mp_samples *samples,
+           const struct mp_frame_traits *traits)
+{
+  double cost = BYTES_PER_EXECUTION * (double) traits->executions;
+  double most = (double) samples->heap.cold_bytes / DECISIVE_SHARE;
+  return (double) samples->min_bytes / 2 + (cost < most ? cost : most);
+}
+
+/* Remove those MARKS that are not worth their cost, also from the features of
+   SAMPLES.  TRAITS describes the frames.  */
+
+static void
+drop_marks (struct mp_samples *samples, const struct mp_frame_traits *traits,
+            mp_indices *marks)
+{
+  double value = evaluate (samples, traits);
+  for (size_t i = marks->length; i-- > 0;)
+    {
+      /* The last mark has had its turn, so it can take this one's place.  */
+      uint32_t mark = marks->at[i];
+      marks->at[i] = marks->at[--marks->length];
+      struct mp_samples fewer;
+      mp_project_samples (samples, marks, &fewer);
+      double without = evaluate (&fewer, traits);
+      if (value - without >= mark_cost (samples, &traits[mark]))
+        {
+          marks->at[marks->length++] = mark;
+          mp_samples_release (&fewer);
+          continue;
+        }
+      mp_samples_release (samples);
+      *samples = fewer;
+      value = without;
+    }
+}
 
 /* Set the element of NUMBERS to 0 for each frame that the subtree INDEX of
    FOREST tests for.  */
@@ -179,6 +244,7 @@ mp_learn_groups (struct mp_training *training, uint64_t total,
   mp_choose_marks (&all, traits, &marks);
   mp_project_samples (&all, &marks, &marked);
   mp_samples_release (&all);
+  drop_marks (&marked, traits, &marks);
 
   struct mp_forest forest;
   mp_grow_forest (&marked, traits, &forest);

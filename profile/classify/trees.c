@@ -4,8 +4,9 @@
 
 enum
 {
-  /* The most inner nodes in a tree.  */
-  MAX_TESTS = 32,
+  /* The most inner nodes in a tree while it grows, and after pruning.  */
+  MAX_TESTS = 96,
+  MAX_FINAL_TESTS = 32,
   /* How many times worse it is to place a byte wrongly than to miss one.  */
   NOTCOLD_WEIGHT = 4
 };
@@ -28,6 +29,15 @@ enum
 /* The share of a leaf's entropy that any split is taken to gain, as it may
    take two tests to separate anything.  */
 #define MIN_GAIN_SHARE 0.001
+
+/* In the value of a forest, the penalty for a placed byte that is certainly
+   not cold, and the factor on the weight of the accesses to such bytes.  */
+#define IMPURITY_PENALTY 16
+#define ACCESS_PENALTY 0.25
+
+/* The factor on the value of a cold leaf that a stack without marks reaches.
+ */
+#define UNMARKED_DISCOUNT 0.9
 
 /* Gains that differ by less than this share are equal.  */
 #define TOLERANCE 1e-6
@@ -99,6 +109,15 @@ entropy (struct weights weights)
   double sum = weights.cold + weights.notcold;
   return weights.cold * logarithm (sum / weights.cold)
          + weights.notcold * logarithm (sum / weights.notcold);
+}
+
+/* Return the cold bytes of SAMPLES for each access of the budget.  */
+
+static double
+bytes_per_access (const struct mp_samples *samples)
+{
+  return (double) samples->heap.cold_bytes
+         / (double) (mp_default_budget (samples->heap.accesses) + 1);
 }
 
 /* Return the weights of USAGE for GROWER.  What is not cold weighs by its
@@ -248,9 +267,7 @@ start_growing (const struct mp_samples *samples,
           .forest = forest,
           .tests = XCNEWVEC (uint32_t, samples->sites.length),
           .tallies = XCNEWVEC (struct tally, samples->frame_count),
-          .bytes_per_access
-          = (double) samples->heap.cold_bytes
-            / (double) (mp_default_budget (samples->heap.accesses) + 1) };
+          .bytes_per_access = bytes_per_access (samples) };
   *forest = (struct mp_forest){ 0 };
   for (size_t i = 0; i < samples->sites.length; i++)
     {
@@ -428,25 +445,37 @@ label_leaves (struct mp_forest *forest, const struct mp_samples *samples)
   MP_RELEASE (cold);
 }
 
-/* Turn each node of FOREST into a leaf whose leaves all have one heap.  */
+/* Replace by a leaf each part of the subtree INDEX of FOREST whose leaves all
+   have one heap.  Return the number of inner nodes that remain.  */
 
-static void
-prune (struct mp_forest *forest)
+static uint32_t
+prune (struct mp_forest *forest, uint32_t index)
 {
-  for (size_t i = forest->nodes.length; i-- > 0;)
-    {
-      struct mp_tree_node *node = &forest->nodes.at[i];
-      if (node->frame == MP_NONE)
-        continue;
-      const struct mp_tree_node *absent = &forest->nodes.at[node->absent];
-      const struct mp_tree_node *present = &forest->nodes.at[node->present];
-      if (absent->frame == MP_NONE && present->frame == MP_NONE
-          && absent->heap == present->heap)
-        {
-          node->frame = MP_NONE;
-          node->heap = absent->heap;
-        }
-    }
+  struct mp_tree_node *node = &forest->nodes.at[index];
+  if (node->frame == MP_NONE)
+    return 0;
+  uint32_t below
+      = prune (forest, node->absent) + prune (forest, node->present);
+  uint32_t heap = forest->nodes.at[node->absent].heap;
+  if (below || heap != forest->nodes.at[node->present].heap)
+    return below + 1;
+  node->frame = MP_NONE;
+  node->heap = heap;
+  return 0;
+}
+
+/* Return the placed leaf with the fewest cold bytes in the subtree INDEX of
+   FOREST, or NULL.  */
+
+static struct mp_tree_node *
+smallest_placed_leaf (struct mp_forest *forest, uint32_t index)
+{
+  struct mp_tree_node *node = &forest->nodes.at[index];
+  if (node->frame == MP_NONE)
+    return node->heap == MP_DEFAULT_HEAP ? NULL : node;
+  struct mp_tree_node *a = smallest_placed_leaf (forest, node->absent);
+  struct mp_tree_node *b = smallest_placed_leaf (forest, node->present);
+  return !a || (b && b->usage.cold_bytes < a->usage.cold_bytes) ? b : a;
 }
 
 void
@@ -458,7 +487,41 @@ mp_grow_forest (const struct mp_samples *samples,
     grow_tree (&grower, i);
   stop_growing (&grower);
   label_leaves (forest, samples);
-  prune (forest);
+  for (size_t i = 0; i < samples->sites.length; i++)
+    while (prune (forest, i) > MAX_FINAL_TESTS)
+      smallest_placed_leaf (forest, i)->heap = MP_DEFAULT_HEAP;
+}
+
+/* Return the value of the subtree INDEX of FOREST, the trees for SAMPLES.
+   MARKED says whether the path to it requires a mark.  */
+
+static double
+tree_value (const struct mp_forest *forest, const struct mp_samples *samples,
+            uint32_t index, bool marked)
+{
+  const struct mp_tree_node *node = &forest->nodes.at[index];
+  const struct mp_usage *usage = &node->usage;
+  if (node->frame != MP_NONE)
+    return tree_value (forest, samples, node->absent, marked)
+           + tree_value (forest, samples, node->present, true);
+  if (node->heap == MP_DEFAULT_HEAP)
+    return 0;
+  return (double) usage->cold_bytes * (marked ? 1 : UNMARKED_DISCOUNT)
+         - IMPURITY_PENALTY
+               * ((double) (usage->bytes - usage->cold_bytes)
+                  - (double) usage->uncertain_bytes)
+         - ACCESS_PENALTY * bytes_per_access (samples)
+               * (double) (usage->accesses - usage->cold_accesses);
+}
+
+double
+mp_forest_value (const struct mp_forest *forest,
+                 const struct mp_samples *samples)
+{
+  double value = 0;
+  for (size_t i = 0; i < samples->sites.length; i++)
+    value += tree_value (forest, samples, i, false);
+  return value;
 }
 
 void

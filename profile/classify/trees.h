@@ -51,6 +51,11 @@ extern void mp_grow_forest (const struct mp_samples *samples,
                             const struct mp_frame_traits *traits,
                             struct mp_forest *forest);
 
+/* Return what the placement by FOREST, the trees for SAMPLES, is worth: the
+   cold bytes that it places, less penalties for the other bytes.  */
+extern double mp_forest_value (const struct mp_forest *forest,
+                               const struct mp_samples *samples);
+
 /* Free the memory of FOREST.  */
 extern void mp_forest_release (struct mp_forest *forest);
 

@@ -223,6 +223,40 @@ TEST (an_impure_group_is_judged_by_accesses_and_lifetime)
     }
 }
 
+TEST (a_stray_sample_does_not_spoil_a_group)
+{
+  for (uint64_t cold = 100; cold <= 1000; cold *= 10)
+    {
+      /* The second context is too dense to be cold, but hardly accessed.  */
+      struct mp_merger merger;
+      mp_merger_init (&merger);
+      add (&merger, "a1r1m1", cold, IDLE);
+      add (&merger, "a1r1r1m1", 30, WARM);
+      add (&merger, "b1m2", 1000000, IDLE);
+      merger.contexts.at[2].counters[MP_ACCESSES] = 1000000000;
+      struct mp_profile *profile = learn (&merger);
+      assert_int_equal (is_placed (profile, "a1r1m1"), cold == 1000);
+      mp_profile_close (profile);
+    }
+}
+
+TEST (a_mark_that_runs_often_must_place_more)
+{
+  for (uint64_t count = 1; count <= 1000000; count *= 1000000)
+    {
+      struct mp_merger merger;
+      mp_merger_init (&merger);
+      add (&merger, "a1m1", 1000000, IDLE);
+      add (&merger, "b1m2", 5000, IDLE);
+      add (&merger, "b1m3", 5000, BUSY);
+      merger.contexts.at[1].counters[MP_COUNT] = count;
+      merger.contexts.at[2].counters[MP_COUNT] = count;
+      struct mp_profile *profile = learn (&merger);
+      assert_int_equal (is_placed (profile, "b1m2"), count == 1);
+      mp_profile_close (profile);
+    }
+}
+
 TEST (a_truncated_context_may_have_any_mark)
 {
   struct mp_merger merger;
@@ -304,6 +338,7 @@ check_groups (struct mp_profile *profile)
   struct mp_usage *groups = XCNEWVEC (struct mp_usage, nodes);
   struct mp_usage placed = { 0 };
   mp_indices frames = { 0 };
+  assert_in_range (nodes, 1, 65 * mp_profile_count (profile, MP_RULES));
   for (uint32_t i = 0; i < mp_profile_count (profile, MP_CONTEXTS); i++)
     {
       struct mp_context context = mp_profile_context (profile, i);
@@ -336,7 +371,9 @@ check_groups (struct mp_profile *profile)
           assert_true (node.bytes);
         }
       assert_int_equal (node.bytes, groups[i].bytes);
-      assert_true (groups[i].cold_bytes * 100 >= groups[i].bytes * 99);
+      assert_true (groups[i].cold_bytes * 100 >= groups[i].bytes * 95);
+      assert_true ((groups[i].cold_bytes + groups[i].uncertain_bytes) * 100
+                   >= groups[i].bytes * 99);
     }
   MP_RELEASE (frames);
   free (groups);

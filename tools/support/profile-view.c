@@ -41,6 +41,7 @@ hinted_usage (const struct mp_context *context, const struct mp_usage *usage)
   return (
       struct mp_usage){ scale (usage->bytes, hinted, usage->bytes),
                         scale (usage->cold_bytes, hinted, usage->bytes),
+                        scale (usage->uncertain_bytes, hinted, usage->bytes),
                         scale (usage->accesses, hinted, usage->bytes),
                         scale (usage->cold_accesses, hinted, usage->bytes),
                         scale (usage->weighted_bytes, hinted, usage->bytes) };
