@@ -86,10 +86,10 @@ logarithm (double x)
 {
   static const double ln_2 = 0.6931471805599453;
   int exponent = 0;
-  for (; x >= 256; x /= 256)
-    exponent += 8;
-  for (; x >= 1.5; x /= 2)
-    exponent++;
+  for (; x >= 256; exponent += 8)
+    x /= 256;
+  for (; x >= 1.5; exponent++)
+    x /= 2;
   /* This is the series of 2 artanh (Y).  */
   double y = (x - 1) / (x + 1);
   double sum = 0;

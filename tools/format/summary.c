@@ -31,14 +31,14 @@ describe_rule (const struct profile_view *view)
         "threshold: under %s accesses per byte and second, for at least %s s",
         rule[MP_RULE_COLD_DENSITY].text, rule[MP_RULE_COLD_LIFETIME].text);
   if (mp_rule_is_groups (rule, view->totals))
-    return xasprintf (
-        "groups: %" PRIu32 " allocation sites and %" PRIu32
-        " marked calls; cold allocations get %.2f%% of the accesses, not "
-        "counting initialization; the limit is %s%%",
-        mp_profile_count (view->profile, MP_RULES),
-        mp_profile_count (view->profile, MP_MARKS),
-        percent (view->cold.charged, view->all.charged),
-        rule[MP_RULE_COLD_BUDGET].text);
+    return xasprintf ("groups (allocation sites: %" PRIu32
+                      ", marked calls: %" PRIu32
+                      "): cold allocations get %.2f%% of the accesses, not "
+                      "counting initialization; the limit is %s%%",
+                      mp_profile_count (view->profile, MP_RULES),
+                      mp_profile_count (view->profile, MP_MARKS),
+                      percent (view->cold.charged, view->all.charged),
+                      rule[MP_RULE_COLD_BUDGET].text);
   return xasprintf ("budget: cold allocations get %.2f%% of the accesses, not "
                     "counting initialization; the limit is %s%%",
                     percent (view->cold.charged, view->all.charged),
