@@ -1,5 +1,5 @@
-/* Each version of an ifunc or a multiversioned function gets the hints of the
-   one that was trained.  */
+/* Each version of an ifunc or a multiversioned function gets the hints of the one that
+   was trained.  */
 /* { dg-use-options "-DOTHER_MACHINE" } */
 #include "check.h"
 #include <cstdlib>
@@ -14,20 +14,11 @@ static volatile bool other_machine = false;
 #endif
 
 static void *volatile idle, *volatile busy;
-NOINLINE void *
-leaf (size_t n)
-{
-  return malloc (n);
-}
+NOINLINE void *leaf (size_t n) { return malloc (n); }
 
 extern "C"
 {
-  static void
-  plain (size_t n)
-  {
-    idle = leaf (n);
-    busy = leaf (2 * n);
-  }
+  static void plain (size_t n) { idle = leaf (n); busy = leaf (2 * n); }
   static void
   tuned (size_t n)
   {
@@ -35,44 +26,24 @@ extern "C"
     idle = leaf (n);
     busy = leaf (2 * n);
   }
-  static auto
-  resolve ()
-  {
-    return other_machine ? tuned : plain;
-  }
+  static auto resolve () { return other_machine ? tuned : plain; }
   void chosen (size_t) __attribute__ ((ifunc ("resolve")));
 }
 
 #ifdef __x86_64__
 __attribute__ ((target_clones (TARGET, "default")))
 #endif
-void
-cloned (size_t n)
-{
-  idle = leaf (n);
-  busy = leaf (2 * n);
-}
+void cloned (size_t n) { idle = leaf (n); busy = leaf (2 * n); }
 
 #ifdef __x86_64__
-__attribute__ ((target ("sse2"))) void
-versioned (size_t n)
-{
-  idle = malloc (n);
-  busy = malloc (2 * n);
-}
+__attribute__ ((target ("sse2"))) void versioned (size_t n) { idle = malloc (n); busy = malloc (2 * n); }
 __attribute__ ((target ("default")))
 #endif
-void
-versioned (size_t n)
-{
-  opaque (0);
-  idle = malloc (n);
-  busy = malloc (2 * n);
-}
+void versioned (size_t n) { opaque (0); idle = malloc (n); busy = malloc (2 * n); }
 
 #if defined __x86_64__ && defined OTHER_MACHINE
 /* The default version, which this machine's resolver would not choose.  */
-void fallback (size_t) __asm__("_Z9versionedm");
+void fallback (size_t) __asm__ ("_Z9versionedm");
 static void (*volatile default_version) (size_t) = fallback;
 #define versioned default_version
 #endif

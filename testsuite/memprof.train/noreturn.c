@@ -1,5 +1,5 @@
-/* A call keeps its frame if it never returns, or allocates only on a path that
-   does not.  GCC takes such a callee for a const or pure one.  */
+/* A call keeps its frame if it never returns, or allocates only on a path that does
+   not.  GCC takes such a callee for a const or pure one.  */
 /* { dg-use-options "-fopt-info-ipa-missed" } */
 /* { dg-final { scan-messages {missed: memprof} 0 } } */
 #include "check.h"
@@ -9,36 +9,11 @@
 static jmp_buf handler;
 static void *volatile block;
 
-NOINLINE void *
-leaf (size_t n)
-{
-  return malloc (n);
-}
-static NOINLINE __attribute__ ((noreturn)) void
-fail (size_t n)
-{
-  block = leaf (n);
-  longjmp (handler, 1);
-}
-static NOINLINE size_t
-require (size_t n)
-{
-  if (n)
-    fail (n);
-  return n;
-}
-static NOINLINE void
-attempt (size_t n)
-{
-  if (!setjmp (handler))
-    fail (n);
-}
-static NOINLINE void
-validate (size_t n)
-{
-  if (!setjmp (handler))
-    opaque (require (n));
-}
+NOINLINE void *leaf (size_t n) { return malloc (n); }
+static NOINLINE __attribute__ ((noreturn)) void fail (size_t n) { block = leaf (n); longjmp (handler, 1); }
+static NOINLINE size_t require (size_t n) { if (n) fail (n); return n; }
+static NOINLINE void attempt (size_t n) { if (!setjmp (handler)) fail (n); }
+static NOINLINE void validate (size_t n) { if (!setjmp (handler)) opaque (require (n)); }
 
 static NOINLINE void
 serve (size_t n, size_t last)
