@@ -1,35 +1,38 @@
 #!/usr/bin/env python3
-"""Run the benchmarks that the arguments name, or all.  "make bench" calls this."""
+"""Run the benchmarks that the arguments name: "all", or with none that of the real programs.  "make bench" calls this."""
 import sys
 from typing import Callable
 
 import compiling
 import gain
 import merging
+import microbenchmarks
 import profiling
-import programs
+from harness import WORK
 
 BENCHMARKS: dict[str, Callable[[], None]] = {
+    "programs": gain.programs,
+    "budgets": gain.budgets,
     "planning": compiling.planning,
     "paths": compiling.many_paths,
     "compiling": compiling.one_file,
     "merging": merging.scaling,
     "yaml": merging.yaml,
     "profiling": profiling.costs,
+    "kernels": profiling.kernels,
     "steadiness": profiling.steadiness,
-    "budgets": gain.budgets,
-    "gain": gain.real,
-    "chase": gain.chase,
-    "pairs": gain.pairs,
+    "chase": microbenchmarks.chase,
+    "pairs": microbenchmarks.pairs,
 }
 
 
 def main() -> None:
-    unknown = set(sys.argv[1:]) - set(BENCHMARKS)
+    names = list(BENCHMARKS) if sys.argv[1:] == ["all"] else sys.argv[1:] or ["programs"]
+    unknown = set(names) - set(BENCHMARKS)
     if unknown:
-        sys.exit(f"no benchmark {', '.join(unknown)}; BENCH takes {' '.join(BENCHMARKS)}")
-    programs.clear_builds()
-    for name in sys.argv[1:] or BENCHMARKS:
+        sys.exit(f"no benchmark {', '.join(unknown)}; BENCH takes all, or any of {' '.join(BENCHMARKS)}")
+    WORK.mkdir(exist_ok=True)
+    for name in names:
         BENCHMARKS[name]()
 
 

@@ -1,11 +1,17 @@
 """What planning and compiling with a profile cost."""
+import functools
 import pathlib
 import random
 import re
 from typing import Sequence
 
-from harness import CC, CXX, WORK, Word, flags, measure, print_table, run, together
-from programs import Program, real_programs
+import builds
+import training
+from harness import CC, CXX, Word, flags, print_table, run, together
+from ratios import time_ratio
+from recipes import RECIPES
+from standalone import Program
+from timing import Job, compare, seconds
 
 
 def planning() -> None:
@@ -38,42 +44,40 @@ def layered_program(name: str, functions: int, paths: int) -> Program:
                  f"    switch (i % {width}) {{\n{roots}    }}\n  for (int pass = 0; pass < 3000; pass++)\n"
                  f"    for (unsigned i = 0; i < {paths}; i++)\n      if (i * 40503u >> 7 & 1)\n"
                  "        memset (blocks[i], pass, 64), noise++;\n  return 0;\n}")
-    program = Program(name, [WORK / name / "layers.c"])
-    (program.folder / "layers.c").write_text("\n".join(lines) + "\n")
-    return program
+    source = Program(name, []).directory / "layers.c"
+    source.write_text("\n".join(lines) + "\n")
+    return Program(name, [source])
 
 
 def many_paths() -> None:
     program = layered_program("layers", 1200, 100_000)
-    profile = program.train(program.profiling_build())
+    profile = program.train()
     command: list[Word] = [*CC, "-O2", "-flto", *program.files, "-o", "timed"]
-    costs = measure({"plain": command, "hinted": [*command, *flags(f"--use={profile}")]}, program.folder, 3)
+    costs = compare({"plain": Job(command), "hinted": Job([*command, *flags(f"--use={profile}")])}, 3)
     heap, cold = re.findall(r"^(?:Heap|Cold): +(\d+) contexts", run(["memprof", "show", "--top=1", profile]), re.M)
     print_table("Building 1,200 functions that were trained on 100,000 paths",
                 ["contexts", "cold", "plain s", "with the profile, over plain"],
-                [[heap, cold, costs["plain"].seconds, costs["hinted"].seconds / costs["plain"].seconds]])
+                [[heap, cold, seconds(costs["plain"]), time_ratio(costs["hinted"], costs["plain"])]])
 
 
-def instructions(command: Sequence[Word], folder: pathlib.Path) -> int:
+def instructions(command: Sequence[Word], directory: pathlib.Path) -> int:
     """Return the instructions of COMMAND and its children."""
-    log = run(["valgrind", "--tool=cachegrind", "--cache-sim=no", "--trace-children=yes", "--cachegrind-out-file=/dev/null", *command], folder)
+    log = run(["valgrind", "--tool=cachegrind", "--cache-sim=no", "--trace-children=yes", "--cachegrind-out-file=/dev/null", *command], directory)
     return sum(int(count.replace(",", "")) for count in re.findall(r"I +refs: +([\d,]+)", log))
 
 
 def one_file() -> None:
-    programs = {program.name: program for program in real_programs()}
     other = layered_program("other", 1200, 100_000)
-    unrelated = other.train(other.profiling_build())
+    unrelated = other.train()
     rows = []
-    for name, file in (("json", "json_driver.cc"), ("lua", "lvm.c")):
-        program = programs[name]
-        profile, large = program.train(program.profiling_build()), program.folder / "large.memprof"
+    for name, compiler, file in (("yaml-cpp", [*CXX, "-Iinclude"], "src/singledocparser.cpp"), ("lua", CC, "src/lvm.c")):
+        profile, large = training.profile(name), other.directory / "large.memprof"
         run(["memprof", "merge", "-o", large, profile, unrelated])
-        source = next(each for each in program.files if each.name == file)
-        command: list[Word] = [*(CXX if program.is_cxx else CC), "-O2", "-flto", "-c", source]
+        tree = builds.plain(name).directory / RECIPES[name].packages[0]
+        variants: list[list[str]] = [[], flags(f"--use={profile}"), flags(f"--use={large}")]
         plain, small, big = together(
-            lambda words=words, index=index: instructions([*command, *words, "-o", f"{index}.o"], program.folder)  # type: ignore[misc]
-            for index, words in enumerate([[], flags(f"--use={profile}"), flags(f"--use={large}")]))
-        rows.append([file, plain / 1e9, 100 * (small / plain - 1), large.stat().st_size // profile.stat().st_size, 100 * (big - small) / plain])
+            functools.partial(instructions, [*compiler, "-O2", "-flto", "-c", file, *words, "-o", other.directory / f"{index}.o"], tree)
+            for index, words in enumerate(variants))
+        rows.append([f"{name} {file}", plain / 1e9, 100 * (small / plain - 1), large.stat().st_size / profile.stat().st_size, 100 * (big - small) / plain])
     print_table("Compiling one file with -O2 -flto -c",
                 ["file", "plain, 10^9 instructions", "% more with its profile", "larger profile, times", "% more again"], rows)

@@ -1,118 +1,126 @@
-"""What hints gain, and what the allocator costs."""
-import functools
-import os
+"""What hints gain and cost in the real programs."""
+import dataclasses
 import pathlib
-import re
-import signal
-import subprocess
-import time
-from typing import Iterator, Optional
+import statistics
+import sys
+from typing import Optional
 
-from harness import CC, HERE, ROOT, ROUNDS, WORK, Command, flags, measure, print_table, run, together
-from programs import WORKLOADS, Program, real_programs
+import allocators
+import builds
+import delivery
+import inputs
+import training
+from harness import print_table, say
+from ratios import Ratio, mean, time_ratio
+from recipes import chosen
+from timing import Cost, compare, megabytes, seconds
 
-JEMALLOC = ["-Wl,--no-as-needed", "-ljemalloc"]
-
-
-def same_pages() -> str:
-    """Return the setting that preloads jemalloc with our huge pages and nothing else."""
-    library = WORK / "same-pages.so"
-    parts = [ROOT / "runtime" / name for name in ("allocator/huge-pages.c", "allocator/settings.c", "settings.c", "text.c")]
-    run([*CC, "-O2", "-fPIC", "-shared", "-D_GNU_SOURCE", f"-I{ROOT}", HERE / "same-pages.c", *parts, "-ljemalloc", "-o", library])
-    return f"LD_PRELOAD=libjemalloc.so.2:{library}"
-
-
-def touched_megabytes(command: Command, folder: pathlib.Path, seconds: float) -> Optional[float]:
-    """Return the memory that COMMAND, which takes about SECONDS, touches from 55% to 75% of
-    its run.  The kernel's referenced bits tell, so a huge page counts whole."""
-    with subprocess.Popen([str(word) for word in command], cwd=folder, stdout=subprocess.DEVNULL) as process:
-        proc = pathlib.Path(f"/proc/{process.pid}")
-        time.sleep(0.55 * seconds)
-        (proc / "clear_refs").write_text("1")
-        # This one also flushes the TLB, without which hot pages would not be marked again.
-        (proc / "clear_refs").write_text("4")
-        time.sleep(0.2 * seconds)
-        os.kill(process.pid, signal.SIGSTOP)
-        found = re.search(r"Referenced: +(\d+)", (proc / "smaps_rollup").read_text()) if process.poll() is None else None
-        process.kill()
-    return int(found[1]) / 1024 if found else None
+BASELINE, CONTROL = "glibc", "glibc again"
+# The baseline must be this close to itself for the other times to count.
+TOLERANCE = 0.03
 
 
-def text_bytes(command: Command) -> int:
-    return int(re.findall(r"^\.text +(\d+)", run(["size", "-A", command[0]]), re.M)[0])
+@dataclasses.dataclass(frozen=True)
+class Result:
+    name: str
+    plain: builds.Build
+    hinted: builds.Build
+    costs: dict[str, list[Cost]]
+    delivered: delivery.Delivery
+    # The profiling build's CPU seconds, then its time and its memory over the plain run's.
+    profiling: tuple[Optional[float], ...]
+
+    def ratio(self, arm: str, baseline: str = BASELINE) -> Ratio:
+        return time_ratio(self.costs[arm], self.costs[baseline])
+
+    @property
+    def better_peer(self) -> str:
+        return min(allocators.peers(), key=lambda peer: self.ratio(peer).value)
 
 
-def build_variants(program: Program) -> dict[str, Command]:
-    """Return PROGRAM on each allocator, all built with LTO."""
-    profile = program.train(program.profiling_build())
-    plain, ours = together([functools.partial(program.build, "lto", "-flto"),
-                            functools.partial(program.build, "hinted", "-flto", *flags(f"--use={profile}"))])
-    return {"glibc": plain, "jemalloc": ["env", "LD_PRELOAD=libjemalloc.so.2", *plain],
-            "same pages": ["env", same_pages(), *plain], "ours": ours}
+def time_arms(plain: builds.Build, hinted: builds.Build) -> dict[str, list[Cost]]:
+    # The override of mimalloc needs this, so all arms have it.
+    base, ours = (inputs.job(build, training=False).setting(LD_BIND_NOW="1") for build in (plain, hinted))
+    arms = {BASELINE: base, CONTROL: base, **{peer: base.setting(**variables) for peer, variables in allocators.peers().items()},
+            "no hints": base.setting(LD_PRELOAD=str(allocators.ours()))}
+    for job in arms.values():
+        allocators.check_bindings(job, pathlib.Path(job.environment.get("LD_PRELOAD", "libc.so.6")).name, plain.libraries)
+    allocators.check_bindings(ours, allocators.ours().name, hinted.libraries)
+    return compare({**arms, "ours": ours})
 
 
-def cold_share(profile: pathlib.Path, *options: str) -> tuple[int, str]:
-    """Return the cold bytes of PROFILE under OPTIONS, and their percentage of the accesses."""
-    size, share = re.findall(r"^Cold: .* (\d+) bytes .* \(([\d.]+)%\)$", run(["memprof", "show", "--top=1", *options, profile]), re.M)[0]
-    return int(size), share
+def profiling_cost(plain: builds.Build) -> tuple[Optional[float], ...]:
+    if training.KEEP_PROFILES:
+        return None, None, None
+    build = builds.profiling(plain.name)
+    before, after = compare({"plain": inputs.job(plain, training=True), "profiling": inputs.job(build, training=True)}, 1).values()
+    return build.seconds, time_ratio(after, before).value, megabytes(after) / megabytes(before)
 
 
-def hint_row(program: Program, commands: dict[str, Command]) -> list[object]:
-    wanted, share = cold_share(program.folder / "app.memprof")
-    got = re.findall(r"cold: \d+ allocations, (\d+) bytes", run(["env", "MEMPROF_ALLOC_OPTIONS=stats=1", *commands["ours"]], program.folder))[0]
-    before, after = text_bytes(commands["glibc"]), text_bytes(commands["ours"])
-    return [program.name, wanted / 1e6, int(got) / 1e6, share, (after - before) / 1024, 100 * (after - before) / before]
+def measure(name: str) -> Result:
+    plain, profile = builds.plain(name), training.profile(name)
+    hinted = builds.hinted(name, profile)
+    say(f"measuring {name}")
+    return Result(name, plain, hinted, time_arms(plain, hinted), delivery.measure(hinted, profile), profiling_cost(plain))
 
 
-def allocator_rows(program: Program, commands: dict[str, Command]) -> Iterator[list[Optional[object]]]:
-    costs = measure(commands, program.folder)
-    assert len({cost.output for cost in costs.values()}) == 1, f"the builds of {program.name} disagree"
-    for name, cost in costs.items():
-        yield [program.name, name, cost.seconds, cost.seconds / costs["same pages"].seconds, cost.megabytes,
-               touched_megabytes(commands[name], program.folder, cost.seconds)]
+def print_times(results: list[Result]) -> None:
+    columns = {arm: [result.ratio(arm) for result in results] for arm in results[0].costs if arm != BASELINE}
+    columns["ours over no hints"] = [result.ratio("ours", "no hints") for result in results]
+    if allocators.peers():
+        columns["ours over the better peer"] = [result.ratio("ours", result.better_peer) for result in results]
+    print_table("CPU time over glibc's, with 95% confidence intervals", ["program", "glibc, s", *columns],
+                [*([result.name, seconds(result.costs[BASELINE]), *ratios] for result, *ratios in zip(results, *columns.values())),
+                 ["geometric mean", None, *map(mean, columns.values())]])
 
 
-def real() -> None:
-    built = [(program, build_variants(program)) for program in real_programs()]
-    print_table("What reaches the cold heap, and what it costs in code",
-                ["workload", "cold MB in the profile", "in the cold heap", "% of accesses", "text KiB added", "% added"],
-                (hint_row(*each) for each in built))
-    print_table("Real programs on each allocator",
-                ["workload", "allocator", "s", "over same pages", "peak MiB", "steady-phase MiB"],
-                (row for each in built for row in allocator_rows(*each)))
+def print_memory(results: list[Result]) -> None:
+    arms = [arm for arm in results[0].costs if arm != CONTROL]
+    rows: list[list[object]] = []
+    for result in results:
+        figures = {result.name: {arm: megabytes(result.costs[arm]) for arm in arms}}
+        if result.costs[BASELINE][0].serving_megabytes is not None:
+            figures[f"{result.name}, while serving"] = {
+                arm: statistics.median(cost.serving_megabytes or 0 for cost in result.costs[arm]) for arm in arms}
+        rows += [[label, *(f"{sizes[arm]:.1f}" for arm in arms), sizes["ours"] / sizes[result.better_peer] if allocators.peers() else None]
+                 for label, sizes in figures.items()]
+    print_table("Peak resident MiB", ["program", *arms, "ours over the better peer"], rows)
+
+
+def print_delivery(results: list[Result]) -> None:
+    print_table("Cold bytes on the training input",
+                ["program", "in the profile", "arrived", "% arrived", "in remarks", "neither", "main reason"],
+                ([name, f"{each.cold:,}", f"{each.arrived:,}", f"{100 * each.arrived / each.cold:.1f}" if each.cold else None,
+                  f"{each.explained:,}", f"{each.unexplained:,}", each.main_reason]
+                 for name, each in ((result.name, result.delivered) for result in results)))
+
+
+def print_costs(results: list[Result]) -> None:
+    rows = []
+    for result in results:
+        before, after = result.plain.text_bytes(), result.hinted.text_bytes()
+        build, *running = result.profiling
+        rows.append([result.name, before // 1024, f"{100 * (after / before - 1):.1f}",
+                     *(each and round(each) for each in (result.plain.seconds, result.hinted.seconds, build)), *running])
+    print_table("Code size, CPU time of the builds, and the profiling run over the plain run",
+                ["program", "text KiB", "% more with hints", "plain build, s", "hinted build, s", "profiling build, s",
+                 "profiling time", "profiling memory"], rows)
+
+
+def programs() -> None:
+    results = [measure(name) for name in chosen()]
+    print(f"\nReal programs, {'with' if builds.LTO else 'without'} -flto")
+    for table in (print_times, print_memory, print_delivery, print_costs):
+        table(results)
+    noisy = [result.name for result in results if abs(result.ratio(CONTROL).value - 1) > TOLERANCE]
+    if noisy:
+        sys.exit(f"glibc is not within {TOLERANCE:.0%} of itself on {', '.join(noisy)}; measure again with more ROUNDS")
 
 
 def budgets() -> None:
     percents = ["0.5", "1", "2", "3", "5"]
     rows = []
-    for program in real_programs():
-        profile = program.train(program.profiling_build())
-        found = [cold_share(profile, f"--cold-budget={percent}") for percent in percents]
-        rows.append([program.name, *(f"{size / 1e6:.1f} ({share}%)" for size, share in found)])
-    print_table("Cold MB, and their share of all accesses, by cold-budget", ["workload", *percents], rows)
-
-
-def chase() -> None:
-    example = Program("example", sorted((ROOT / "docs" / "example").glob("*.cc")))
-    commands = build_variants(example)
-    rows = []
-    for sessions in ("20000", "200000", "800000"):
-        samples = [{name: re.findall(r"([\d.]+) ns .* (\d+) pages; (\d+) would do", run([*command, sessions], example.folder))[0]
-                    for name, command in commands.items()} for _ in range(ROUNDS)]
-        steps = {name: min(float(sample[name][0]) for sample in samples) for name in commands}
-        _, pages, fewest = samples[0]["ours"]
-        rows.append([sessions, *steps.values(), steps["same pages"] / steps["ours"], int(pages) / int(fewest)])
-    print_table("The example: ns a step of a shuffled chase over hot objects that were allocated among cold ones",
-                ["hot objects", *commands, "gain", "our hot pages over the fewest"], rows)
-
-
-def pairs() -> None:
-    program = Program("pairs", [WORKLOADS / "pairs.cc"], ["-fno-builtin"])
-    jemalloc, ours = program.build("jemalloc", *JEMALLOC), program.build("ours", "-DHINTED", *flags())
-    rows = []
-    for function in ("malloc", "new"):
-        costs = measure({"jemalloc": [*jemalloc, function],
-                         **{hint: [*ours, function + hint] for hint in ("", "-notcold", "-cold")}})
-        base = costs.pop("jemalloc").seconds
-        rows.append([function, base * 1e9 / 64e6, *(cost.seconds / base for cost in costs.values())])
-    print_table("An allocation and its release, over jemalloc's", ["function", "jemalloc ns", "unhinted", "notcold", "cold"], rows)
+    for name in chosen():
+        found = [training.cold_bytes(training.profile(name), f"--cold-budget={percent}") for percent in percents]
+        rows.append([name, *(f"{size / 1e6:.1f} ({share:.1f}%)" for size, share in found)])
+    print_table("Cold MB, and their share of all accesses, by cold-budget", ["program", *percents], rows)

@@ -1,10 +1,8 @@
-"""Building, timing and tables, for all the benchmarks."""
+"""Settings, commands and tables, for all the benchmarks."""
 import concurrent.futures
-import dataclasses
 import os
 import pathlib
 import shlex
-import statistics
 import subprocess
 import sys
 from typing import Callable, Iterable, Optional, Sequence, TypeVar, Union
@@ -14,23 +12,18 @@ ROOT = HERE.parent.parent
 WORK = pathlib.Path("bench.work").resolve()
 CC = shlex.split(os.environ.get("CC", "gcc"))
 CXX = shlex.split(os.environ.get("CXX", "g++"))
-ROUNDS = int(os.environ.get("ROUNDS", "5"))
+WORKLOADS = HERE / "workloads"
+ROUNDS = int(os.environ.get("ROUNDS") or 5)
+JOBS = int(os.environ.get("JOBS") or len(os.sched_getaffinity(0)))
 
 Word = Union[str, pathlib.Path]
 Command = Sequence[Word]
 Result = TypeVar("Result")
 
 
-@dataclasses.dataclass
-class Cost:
-    seconds: float
-    megabytes: float
-    output: str
-
-
-def run(command: Command, folder: pathlib.Path = WORK) -> str:
-    """Run COMMAND in FOLDER, and return all that it printed."""
-    done = subprocess.run([str(word) for word in command], cwd=folder, text=True,
+def run(command: Command, directory: pathlib.Path = WORK) -> str:
+    """Run COMMAND in DIRECTORY, and return all that it printed."""
+    done = subprocess.run([str(word) for word in command], cwd=directory, text=True, errors="replace",
                           stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
     if done.returncode:
         sys.exit(f"{shlex.join(map(str, command))} failed:\n{done.stdout[-2000:]}")
@@ -43,31 +36,19 @@ def flags(*options: str) -> list[str]:
 
 
 def together(jobs: Iterable[Callable[[], Result]]) -> list[Result]:
-    """Do JOBS, which are not timed, on all processors."""
-    with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
+    """Do JOBS, which are not timed, several at a time."""
+    with concurrent.futures.ThreadPoolExecutor(JOBS) as pool:
         return [future.result() for future in [pool.submit(job) for job in jobs]]
 
 
-def measure_once(command: Command, folder: pathlib.Path = WORK) -> Cost:
-    """Return the CPU time and the peak memory of COMMAND, and what it printed."""
-    report = folder / "time.txt"
-    output = run(["/usr/bin/time", "-o", report, "-f", "%U %S %M", *command], folder)
-    user, system, kilobytes = map(float, report.read_text().split())
-    return Cost(user + system, kilobytes / 1024, output)
-
-
-def measure(commands: dict[str, Command], folder: pathlib.Path = WORK, rounds: int = ROUNDS) -> dict[str, Cost]:
-    """Run COMMANDS in turn, ROUNDS times.  Each gets its least time, which other load
-    on the machine disturbs least, and its median memory."""
-    samples = [{name: measure_once(command, folder) for name, command in commands.items()} for _ in range(rounds)]
-    return {name: Cost(min(sample[name].seconds for sample in samples),
-                       statistics.median(sample[name].megabytes for sample in samples),
-                       samples[0][name].output)
-            for name in commands}
+def say(message: str) -> None:
+    """Print MESSAGE apart from the tables."""
+    print(f"bench: {message}", file=sys.stderr, flush=True)
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[Optional[object]]]) -> None:
     """Print a table in Markdown."""
+    rows = list(rows)
     print(f"\n{title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}", flush=True)
     for row in rows:
         cells = ("-" if cell is None else f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in row)

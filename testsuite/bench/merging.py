@@ -4,46 +4,47 @@ import pathlib
 import shutil
 
 from compiling import layered_program
-from harness import WORK, Command, measure, print_table, run
+from harness import WORK, print_table, run
+from timing import Job, compare, megabytes, seconds
 
-FOLDER = WORK / "merging"
+DIRECTORY = WORK / "merging"
 
 
 def synthetic(contexts: int) -> pathlib.Path:
     """Return a merged profile with so many CONTEXTS."""
-    FOLDER.mkdir(exist_ok=True)
-    path = FOLDER / f"{contexts}.memprof"
+    DIRECTORY.mkdir(exist_ok=True)
+    path = DIRECTORY / f"{contexts}.memprof"
     run([pathlib.Path("testsuite/bench/profiles").resolve(), str(contexts), path])
     return path
 
 
 def fleet(raw: pathlib.Path, count: int) -> pathlib.Path:
-    """Return a folder with the profile RAW under COUNT names."""
-    folder = FOLDER / f"fleet{count}"
-    folder.mkdir(parents=True)
+    """Return a directory with the profile RAW under COUNT names."""
+    directory = DIRECTORY / f"fleet{count}"
+    shutil.rmtree(directory, ignore_errors=True)
+    directory.mkdir(parents=True)
     for i in range(count):
-        os.link(raw, folder / f"{i}.memprofraw")
-    return folder
+        os.link(raw, directory / f"{i}.memprofraw")
+    return directory
 
 
 def scaling() -> None:
     program = layered_program("fleet", 600, 2000)
-    raw = program.train(program.profiling_build()).with_suffix(".memprofraw")
+    raw = program.train().with_suffix(".memprofraw")
     pairs = {"raw files of 2,000 contexts": [(count, fleet(raw, count)) for count in (100, 1000)],
              "contexts in one profile": [(count, synthetic(count)) for count in (100_000, 1_000_000)]}
     rows = []
     for name, ((_, small), (count, large)) in pairs.items():
-        costs = measure({size: ["memprof", "merge", "-o", "sum", path] for size, path in (("small", small), ("large", large))}, FOLDER)
-        rows.append([f"{count:,} {name}", costs["large"].seconds, costs["large"].megabytes,
-                     costs["large"].seconds / costs["small"].seconds, costs["large"].megabytes / costs["small"].megabytes])
+        tenth, whole = compare({path.name: Job(["memprof", "merge", "-o", "sum", path]) for path in (small, large)}).values()
+        rows.append([f"{count:,} {name}", seconds(whole), megabytes(whole),
+                     seconds(whole) / seconds(tenth), megabytes(whole) / megabytes(tenth)])
     print_table("Merging", ["input", "s", "MiB", "time over a tenth of it", "memory over a tenth of it"], rows)
 
 
 def yaml() -> None:
-    run(["sh", "-c", 'memprof show --yaml "$0" > large.yaml', synthetic(100_000)], FOLDER)
-    commands: dict[str, Command] = {tool: [tool, "merge", "large.yaml", "-o", "converted"]
-                                    for tool in ("memprof", "llvm-profdata-22") if shutil.which(tool)}
-    costs = measure(commands, FOLDER)
-    print_table(f"Converting {(FOLDER / 'large.yaml').stat().st_size // 10**6} MB of YAML, with 100,000 contexts",
+    run(["sh", "-c", 'memprof show --yaml "$0" > large.yaml', synthetic(100_000)], DIRECTORY)
+    costs = compare({tool: Job([tool, "merge", DIRECTORY / "large.yaml", "-o", "converted"])
+                     for tool in ("memprof", "llvm-profdata-22") if shutil.which(tool)})
+    print_table(f"Converting {(DIRECTORY / 'large.yaml').stat().st_size // 10**6} MB of YAML, with 100,000 contexts",
                 ["tool", "s", "MiB", "time over ours"],
-                [[tool, cost.seconds, cost.megabytes, cost.seconds / costs["memprof"].seconds] for tool, cost in costs.items()])
+                [[tool, seconds(each), megabytes(each), seconds(each) / seconds(costs["memprof"])] for tool, each in costs.items()])
