@@ -97,7 +97,7 @@ plugin_init (plugin_name_args *info, plugin_gcc_version *)
      summaries, and so that ipa-cp and the inliner optimize the clones.  */
   add_pass (name, make_clone_pass (), PASS_POS_INSERT_BEFORE, "cp");
   add_pass (name, make_promote_pass (), PASS_POS_INSERT_AFTER, "inline");
-  add_pass (name, make_record_malloc_pass (), PASS_POS_INSERT_BEFORE,
+  add_pass (name, make_early_rewrite_pass (), PASS_POS_INSERT_BEFORE,
             "ehdisp");
   add_pass (name, make_before_tailc_pass (), PASS_POS_INSERT_BEFORE, "tailc");
   add_pass (name, make_rewrite_pass (), PASS_POS_INSERT_BEFORE, "optimized");

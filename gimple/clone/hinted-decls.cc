@@ -1,48 +1,84 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* hinted-decls.cc -- carry the hint of a call from WPA to the end of GIMPLE.
+/* hinted-decls.cc -- carry the hints of a call from WPA to the end of GIMPLE.
 
    The call is redirected to a second declaration of the allocation function,
    with the same assembler name and flags and with an attribute that holds the
-   hint.  GCC goes on treating the call as what it was, and elides it where it
-   can, but never merges calls with different hints.  These copies are made
-   only after the LTO link has merged declarations by name.  */
+   decision tree and the hints.  GCC goes on treating the call as what it was,
+   and elides it where it can, but never merges calls with different hints.
+   These copies are made only after the LTO link has merged declarations by
+   name.  */
 #include "gimple/clone/hinted-decls.h"
 
 #include "gimple/support/decl-cache.h"
 #include "gimple/support/gcc-workarounds.h"
-#include "gimple/support/options.h"
 #include "gimple/support/tree-utils.h"
 #include "plugin/source/known-allocators.h"
-#include "plugin/support/options.h"
 
-static const char hint_attribute[] = "memprof hint";
+static const char placement_attribute[] = "memprof placement";
+static const char argument_attribute[] = "memprof argument";
 
-/* Return the copy of the allocation function DECL that holds HINT.  */
+/* Send EDGE to the copy of its callee whose attribute NAME has VALUE, which
+   TEXT spells.  */
 
-static tree
-hinted_decl (tree decl, unsigned hint)
+static void
+annotate_callee (cgraph_edge *edge, const char *name, tree value,
+                 const char *text)
 {
-  char *key = xasprintf ("%u %u", DECL_UID (decl), hint);
-  tree found = cached_decl (key);
-  if (!found)
+  tree decl = edge->callee->decl;
+  char *key = xasprintf ("%u %s", DECL_UID (decl), text);
+  tree copy = cached_decl (key);
+  if (!copy)
     {
-      found = cache_decl (key, copy_node (decl));
-      SET_DECL_RTL (found, NULL);
-      add_attribute (found, hint_attribute,
-                     build_tree_list (
-                         NULL_TREE, build_int_cst (integer_type_node, hint)));
+      copy = cache_decl (key, copy_node (decl));
+      SET_DECL_RTL (copy, NULL);
+      add_attribute (copy, name, build_tree_list (NULL_TREE, value));
     }
   free (key);
-  return found;
+  redirect_to_declaration (edge, copy);
+}
+
+/* Return the value of the attribute NAME of CALL's callee, or NULL_TREE.  */
+
+static tree
+callee_annotation (gcall *call, const char *name)
+{
+  tree callee = gimple_call_fndecl (call);
+  tree attribute
+      = callee ? lookup_attribute (name, DECL_ATTRIBUTES (callee)) : NULL_TREE;
+  return attribute ? TREE_VALUE (TREE_VALUE (attribute)) : NULL_TREE;
 }
 
 void
-set_hint (cgraph_edge *edge, unsigned hint)
+set_placement (cgraph_edge *edge, const mp_placement &placement)
 {
-  if (mp_setting (&options, MP_OPT_ALLOCATOR) == MP_BUNDLED
-      && allocation_function (edge->callee->decl)->forwarder)
-    hint |= MP_FORWARDED;
-  redirect_to_declaration (edge, hinted_decl (edge->callee->decl, hint));
+  char *text = mp_format_placement (&placement);
+  annotate_callee (edge, placement_attribute,
+                   build_string (strlen (text) + 1, text), text);
+  free (text);
+}
+
+bool
+get_placement (gcall *call, mp_placement *placement)
+{
+  tree text = callee_annotation (call, placement_attribute);
+  if (text)
+    *placement = mp_parse_placement (TREE_STRING_POINTER (text));
+  return text;
+}
+
+void
+set_argument (cgraph_edge *edge, uint64_t argument)
+{
+  char *text = xasprintf ("%" PRIx64, argument);
+  annotate_callee (edge, argument_attribute,
+                   build_int_cstu (uint64_type_node, argument), text);
+  free (text);
+}
+
+tree
+get_argument (gcall *call)
+{
+  return callee_annotation (call, argument_attribute);
 }
 
 void
@@ -56,15 +92,4 @@ keep_hinted_definitions ()
       if (allocator && !allocator->hinted_name)
         node->force_output = DECL_PRESERVE_P (node->decl) = true;
     }
-}
-
-uint32_t
-marked_hint (gcall *call)
-{
-  tree callee = gimple_call_fndecl (call);
-  tree attribute
-      = callee ? lookup_attribute (hint_attribute, DECL_ATTRIBUTES (callee))
-               : NULL_TREE;
-  return attribute ? tree_to_uhwi (TREE_VALUE (TREE_VALUE (attribute)))
-                   : MP_NONE;
 }

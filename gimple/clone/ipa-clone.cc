@@ -17,7 +17,12 @@
    read.  The arrays, the plan and the summary are all released before the next
    pass.
 
-   3. LTRANS has no optimization summary to read.  The hint of a call is held
+   There are two planners.  Under the groups rule a clone stands for a set of
+   marks, and a mark that clones cannot carry is left to the thread-local word.
+   Under the other rules a clone stands for the contexts that need it.  A link
+   runs both if it has objects of both kinds.
+
+   3. LTRANS has no optimization summary to read.  The hints of a call are held
    by the declaration that it calls, which later cloning, inlining and
    partitioning carry along by themselves until the rewrite pass.
 
@@ -25,276 +30,119 @@
    matching.  */
 #include "gimple/clone/ipa-clone.h"
 
+#include "gimple/clone/call-graph.h"
 #include "gimple/clone/hinted-decls.h"
 #include "gimple/clone/ipa-promote.h"
-#include "gimple/match/inline-asm.h"
 #include "gimple/summary/lto-link-warning.h"
 #include "gimple/summary/lto-stream.h"
 #include "gimple/support/gcc-workarounds.h"
 #include "gimple/support/options.h"
 #include "gimple/support/remarks.h"
 #include "gimple/support/tree-utils.h"
-#include "plugin/clone/execution-counts.h"
+#include "plugin/clone/mark-plan.h"
 #include "plugin/clone/plan.h"
 #include "plugin/clone/verify.h"
-#include "plugin/report/clone-remarks.h"
 #include "plugin/report/dumps.h"
+#include "plugin/report/lost-bytes.h"
+#include "plugin/report/mark-remarks.h"
 #include "plugin/report/plan-reports.h"
 
-namespace
-{
-
-/* The program, with the node of each function and then of each clone.  */
-struct graph
-{
-  mp_program program = {};
-  auto_vec<cgraph_node *> nodes;
-  /* The function of each original.  */
-  hash_map<cgraph_node *, uint32_t> indices;
-  /* The nodes whose clones might repeat an asm label.  */
-  hash_set<cgraph_node *> with_asm_symbols;
-};
-
-}
-
-/* Return what bears on cloning NODE of GRAPH.  */
-
-static mp_node_flags
-describe_node_flags (graph *graph, cgraph_node *node)
-{
-  return { node->get_availability () <= AVAIL_INTERPOSABLE,
-           has_attribute (node->decl, "noipa"),
-           opt_for_fn (node->decl, optimize) != 0,
-           (bool) node->versionable,
-           has_attribute (node->decl, "omp declare simd")
-               || has_attribute (node->decl, "target_clones"),
-           node->comdat_local_p () || node->calls_comdat_local,
-           graph->with_asm_symbols.contains (node) };
-}
-
-/* Return COUNT if it comes from -fprofile-use, and else 0.  */
-
-static uint64_t
-measured (profile_count count)
-{
-  return count.ipa ().initialized_p () ? count.ipa ().to_gcov_type () : 0;
-}
-
-/* Return how often the statement of EDGE ran.  */
-
-static uint64_t
-call_count (cgraph_edge *edge)
-{
-  uint64_t count = measured (edge->count);
-  for (cgraph_edge *target
-       = edge->speculative ? edge->first_speculative_call_target () : NULL;
-       target; target = target->next_speculative_call_target ())
-    count += measured (target->count);
-  return count;
-}
-
-/* Return the size of NODE in bytes.  */
-
-static uint32_t
-code_size (cgraph_node *node)
-{
-  ipa_size_summary *size
-      = ipa_size_summaries ? ipa_size_summaries->get (node) : NULL;
-  return mp_code_bytes (size ? size->self_size : 0);
-}
-
-/* Return whether a pointer can lead to NODE, a function, alias or thunk.  */
-
-static bool
-is_addressable (cgraph_node *node, void *)
-{
-  return node->address_taken || node->externally_visible
-         || DECL_VIRTUAL_P (node->decl);
-}
-
-/* Return whether the program defines the symbol that NODE declares.  A builtin
-   is not merged with its definition.  */
-
-static bool
-is_defined (cgraph_node *node)
-{
-  for (symtab_node *same_named
-       = symtab_node::get_for_asmname (DECL_ASSEMBLER_NAME (node->decl));
-       same_named; same_named = same_named->next_sharing_asm_name)
-    if (same_named->ultimate_alias_target ()->definition
-        && !DECL_EXTERNAL (same_named->decl) && !same_named->transparent_alias)
-      return true;
-  return false;
-}
-
-/* Return what EDGE calls, in the terms of GRAPH's program.  */
-
-static uint32_t
-describe_callee (graph *graph, cgraph_edge *edge)
-{
-  if (!edge->callee)
-    return MP_INDIRECT;
-  availability available;
-  uint32_t *index = graph->indices.get (
-      edge->callee->function_symbol (&available, edge->caller));
-  /* A weak alias may lead elsewhere at run time.  */
-  if (!index
-      || (available <= AVAIL_INTERPOSABLE
-          && !graph->program.functions.at[*index].not_versionable))
-    return MP_NONE;
-  return *index;
-}
-
-/* Add to GRAPH the calls of its function INDEX.  */
+/* Make the changes of CLONE in the exact PLAN, whose nodes GRAPH has.  */
 
 static void
-describe_calls (graph *graph, uint32_t index)
-{
-  mp_program *program = &graph->program;
-  auto_vec<cgraph_edge *> edges;
-  recorded_edges (graph->nodes[index], &edges);
-  mp_span calls = { (uint32_t) program->calls.length, 0 };
-  for (cgraph_edge *edge : edges)
-    {
-      edge_record *record = record_of (edge);
-      mp_program_call call = {
-        index, record->callsite,  MP_NONE,
-        false, call_count (edge), edge->callee && is_dispatched (edge->callee)
-      };
-      if (summary.callsites.at[call.callsite].kind == MP_CALLSITE_CALL)
-        call.callee
-            = call.dispatched ? MP_NONE : describe_callee (graph, edge);
-      else if (edge->callee && allocation_function (edge->callee->decl))
-        call.callee_defined = is_defined (edge->callee);
-      else
-        /* GCC has found it to be unreachable.  */
-        continue;
-      record->call = calls.first + calls.count++;
-      MP_PUSH (program->calls, call);
-    }
-  program->functions.at[index].calls = calls;
-}
-
-/* Fill in GRAPH from the symbol table.  */
-
-static void
-describe_program (graph *graph)
-{
-  auto_vec<cgraph_edge *> edges;
-  cgraph_node *node;
-  graph->program.linked = in_lto_p;
-  find_asm_symbols (&graph->with_asm_symbols);
-  FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
-    {
-      if (!DECL_EXTERNAL (node->decl))
-        graph->program.size += code_size (node);
-      recorded_edges (node, &edges);
-      if (edges.is_empty ())
-        continue;
-
-      mp_program_function function
-          = { assembler_name (node->decl),
-              describe_location (DECL_SOURCE_LOCATION (node->decl)),
-              code_size (node),
-              mp_why_not_versionable (describe_node_flags (graph, node)),
-              node->call_for_symbol_thunks_and_aliases (is_addressable, NULL,
-                                                        true),
-              { 0, 0 },
-              measured (node->count) };
-      graph->indices.put (node, graph->nodes.length ());
-      graph->nodes.safe_push (node);
-      MP_PUSH (graph->program.functions, function);
-    }
-  for (uint32_t i = 0; i < graph->nodes.length (); i++)
-    describe_calls (graph, i);
-}
-
-/* Make the changes of CLONE in PLAN, whose nodes GRAPH has.  */
-
-static void
-apply_clone (const graph *graph, const mp_plan *plan, uint32_t clone)
+apply_clone (const call_graph &graph, const mp_plan *plan, uint32_t clone)
 {
   mp_actions actions = {};
   mp_plan_actions (plan, clone, &actions);
-  mp_span calls
-      = graph->program.functions.at[plan->cloning.clones.at[clone].function]
-            .calls;
+  uint32_t first
+      = graph.program.functions.at[plan->cloning.clones.at[clone].function]
+            .calls.first;
   auto_vec<cgraph_edge *> edges;
-  auto_vec<cgraph_edge *> by_call;
-  recorded_edges (graph->nodes[clone], &edges);
-  by_call.safe_grow_cleared (calls.count);
-  for (cgraph_edge *edge : edges)
-    if (record_of (edge)->call != MP_NONE)
-      by_call[record_of (edge)->call - calls.first] = edge;
-
+  graph.clone_edges (&plan->cloning, clone, &edges);
   for (const mp_action *action = actions.at;
        action < actions.at + actions.length; action++)
     {
-      cgraph_edge *edge = by_call[action->call - calls.first];
+      cgraph_edge *edge = edges[action->call - first];
       gcc_assert (edge);
       if (action->clone == MP_NONE)
-        set_hint (edge, mp_hint_value (&options, action->type));
+        set_placement (
+            edge, mp_fixed_placement (&options,
+                                      allocation_function (edge->callee->decl),
+                                      action->type));
       else if (edge->callee)
-        redirect_to_clone (edge, graph->nodes[action->clone]);
+        redirect_to_clone (edge, graph.nodes[action->clone]);
       else
         promote_later (
             edge,
-            { graph->nodes[plan->cloning.clones.at[action->clone].function],
-              graph->nodes[action->clone] });
+            { graph.nodes[plan->cloning.clones.at[action->clone].function],
+              graph.nodes[action->clone] });
     }
   MP_RELEASE (actions);
 }
 
-/* Give each clone in PLAN, whose nodes GRAPH has, its part of the execution
-   counts.  GCC scales a body to the count of its node when it reads it.  */
+/* Make EDGE, which is CALL in CLONE, do what PLAN has for its site.  */
 
 static void
-scale_counts (const graph *graph, const mp_plan *plan)
+apply_site (const mp_mark_plan *plan, uint32_t clone,
+            const mp_program_call *call, cgraph_edge *edge)
 {
-  uint64_t *counts = mp_estimate_counts (plan);
-  for (unsigned i = 0; i < graph->nodes.length (); i++)
+  const mp_group_site *site = &summary.sites.at[call->callsite];
+  if (site->kind == MP_SITE_SET_MARKS)
     {
-      cgraph_node *node = graph->nodes[i];
-      int64_t whole = (int64_t) measured (node->count);
-      int64_t part = (int64_t) counts[i];
-      if (!whole || part == whole)
-        continue;
-      node->count = node->count.apply_scale (part, whole);
-      for (cgraph_edge *list : { node->callees, node->indirect_calls })
-        for (cgraph_edge *edge = list; edge; edge = edge->next_callee)
-          edge->count = edge->count.apply_scale (part, whole);
+      if (mp_dynamic_marks (plan, site) != site->marks)
+        set_argument (edge, mp_dynamic_marks (plan, site));
     }
-  free (counts);
+  else if (site->kind == MP_SITE_SAVE_MARKS)
+    {
+      if (!mp_has_marks_word (plan))
+        set_argument (edge, 0);
+    }
+  else if (site->kind != MP_SITE_CALL)
+    {
+      mp_reason reason;
+      char *tree = mp_planned_tree (plan, clone, call, &reason);
+      mp_placement placement = mp_tree_placement (
+          &options, allocation_function (edge->callee->decl), tree,
+          site->marks);
+      if (!reason && !mp_is_plain_placement (&placement))
+        set_placement (edge, placement);
+      free (tree);
+    }
 }
 
-/* Carry out PLAN on GRAPH.  All clones are made first, from originals that are
-   still unchanged.  */
+/* Make the changes of CLONE in the PLAN of marks, whose nodes GRAPH has.  */
 
 static void
-apply_plan (graph *graph, const mp_plan *plan)
+apply_clone (const call_graph &graph, const mp_mark_plan *plan, uint32_t clone)
 {
-  size_t originals = graph->nodes.length ();
-  size_t clones = plan->cloning.clones.length;
-  uint32_t *numbers = mp_number_clones (plan);
-  for (size_t i = originals; i < clones; i++)
-    {
-      cgraph_node *original
-          = graph->nodes[plan->cloning.clones.at[i].function];
-      cgraph_node *clone = original->create_virtual_clone (
-          vNULL, NULL, NULL, "memprof", numbers[i]);
-      /* A promoted call is not inlined, which must be no error.  */
-      DECL_ATTRIBUTES (clone->decl) = remove_attribute (
-          "always_inline", copy_list (DECL_ATTRIBUTES (clone->decl)));
-      graph->nodes.safe_push (clone);
-    }
-  free (numbers);
-  statistics_counter_event (NULL, "memprof clones",
-                            (int) (clones - originals));
-  for (size_t i = 0; i < clones; i++)
-    apply_clone (graph, plan, i);
-  scale_counts (graph, plan);
-  for (size_t i = originals; i < clones; i++)
-    graph->nodes[i]->expand_all_artificial_thunks ();
+  mp_span calls
+      = graph.program.functions.at[plan->cloning.clones.at[clone].function]
+            .calls;
+  auto_vec<cgraph_edge *> edges;
+  graph.clone_edges (&plan->cloning, clone, &edges);
+  for (uint32_t i = 0; i < calls.count; i++)
+    if (graph.program.calls.at[calls.first + i].callsite != MP_NONE)
+      apply_site (plan, clone, &graph.program.calls.at[calls.first + i],
+                  edges[i]);
+
+  mp_actions actions = {};
+  mp_redirect_actions (&plan->cloning, clone, &actions);
+  for (size_t i = 0; i < actions.length; i++)
+    redirect_to_clone (edges[actions.at[i].call - calls.first],
+                       graph.nodes[actions.at[i].clone]);
+  MP_RELEASE (actions);
+}
+
+/* Carry out PLAN, of either kind, on GRAPH.  */
+
+template <typename plan_type>
+static void
+apply_plan (call_graph *graph, const plan_type *plan)
+{
+  graph->create_clones (&plan->cloning);
+  for (size_t i = 0; i < plan->cloning.clones.length; i++)
+    apply_clone (*graph, plan, i);
+  graph->finish_clones (&plan->cloning);
 }
 
 /* Check and explain PLAN as far as the options ask for it.  */
@@ -320,13 +168,43 @@ explain_plan (const mp_plan *plan)
     }
 }
 
+/* Give each context in the summary's callsites its hint.  */
+
+static void
+clone_for_contexts ()
+{
+  call_graph graph (false);
+  mp_plan plan;
+  mp_make_plan (&plan, &summary, &graph.program, &options);
+  explain_plan (&plan);
+  warn_of_profile (mp_plan_loss_warning (&plan));
+  apply_plan (&graph, &plan);
+  mp_plan_release (&plan);
+}
+
+/* Give each allocation among the summary's sites its decision tree, and let
+   clones carry the marks that they can.  */
+
+static void
+clone_for_groups ()
+{
+  call_graph graph (true);
+  mp_mark_plan plan;
+  mp_plan_marks (&plan, &summary, &graph.program, &options);
+  if (mp_remark_sink *sink = remark_sink ())
+    mp_report_marks (&plan, sink);
+  warn_of_profile (mp_mark_plan_loss_warning (&plan, remark_sink ()));
+  apply_plan (&graph, &plan);
+  mp_mark_plan_release (&plan);
+}
+
 /* Read the summaries of all the objects, as an IPA pass's hook.  */
 
 static void
 read_unit_summaries ()
 {
   read_summaries ();
-  if (summary.callsites.length)
+  if (has_summary ())
     {
       check_hint_values ();
       keep_hinted_definitions ();
@@ -352,19 +230,14 @@ unsigned
 clone_pass::execute (function *)
 {
   disarm_link_warnings ();
-  if (!summary.callsites.length || seen_error ())
+  if (!has_summary () || seen_error ())
     return 0;
-  graph graph;
-  mp_plan plan;
   if (dump_file)
     mp_dump_summary (&summary, dump_file);
-  describe_program (&graph);
-  mp_make_plan (&plan, &summary, &graph.program, &options);
-  explain_plan (&plan);
-  apply_plan (&graph, &plan);
-  mp_plan_release (&plan);
-  MP_RELEASE (graph.program.functions);
-  MP_RELEASE (graph.program.calls);
+  if (summary.callsites.length)
+    clone_for_contexts ();
+  if (summary.sites.length)
+    clone_for_groups ();
   mp_summary_release (&summary);
   /* An original may have lost its last caller, which ipa-cp cannot bear.  */
   return TODO_remove_functions;

@@ -1,13 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* tls.cc -- the profiler's thread-local variables.  */
+/* tls.cc -- the run-time libraries' thread-local variables.  */
 #include "gimple/instrument/tls.h"
 
 #include "gimple/support/decl-cache.h"
 #include "gimple/support/tree-utils.h"
 
-/* Return the profiler's thread-local variable NAME, of TYPE.  */
-
-static tree
+tree
 thread_variable (const char *name, tree type)
 {
   if (tree known = cached_decl (name))

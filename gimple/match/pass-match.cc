@@ -3,17 +3,19 @@
 
    This simple IPA pass runs in a hinted compilation, after early inlining and
    just before the IPA summaries are made.  No hint is decided yet.  For each
-   function on a profiled context it has three stages:
+   function it has three stages:
 
    1. The inline stack of each call is read from its BLOCKs and given to the
-   matcher, which adds a callsite to the summary if contexts pass through the
-   call or end there.
+   matcher.  Under the groups rule that adds a site to the summary for a marked
+   call, and for an allocation with a decision tree.  Under the other rules it
+   adds a callsite if contexts pass through the call or end there.
 
    2. A call that allocates inside uninstrumented code gets a hint region
-   around it.
+   around it, and a marked call gets code that sets and clears its marks. Where
+   an exception, a longjmp or a fiber comes back, the marks are restored.
 
-   3. The edges of the call graph are bound to their callsites.  That record
-   follows an edge through cloning, inlining and the LTO stream.
+   3. The edges of the call graph are bound to their sites and callsites.  That
+   record follows an edge through cloning, inlining and the LTO stream.
 
    The matcher and its log live only during the pass.  At its end the reports
    are printed, and the frame map and the profile are released.  From then on
@@ -22,7 +24,8 @@
 
 #include "gimple/correlate/profile.h"
 #include "gimple/match/inline-asm.h"
-#include "gimple/match/library-calls.h"
+#include "gimple/match/nonlocal-exits.h"
+#include "gimple/match/wrap-calls.h"
 #include "gimple/source/callsite-locations.h"
 #include "gimple/source/function-table.h"
 #include "gimple/source/inline-stack.h"
@@ -31,9 +34,10 @@
 #include "gimple/support/options.h"
 #include "gimple/support/remarks.h"
 #include "gimple/support/tree-utils.h"
-#include "plugin/match/match-calls.h"
+#include "plugin/match/match-groups.h"
 #include "plugin/report/dumps.h"
 #include "plugin/report/llvm/match-info.h"
+#include "plugin/report/lost-bytes.h"
 #include "plugin/report/missed-at-compile.h"
 
 /* Return the allocation function that EDGE calls in a library, or NULL.  */
@@ -53,72 +57,84 @@ called_allocator (cgraph_edge *edge)
              : NULL;
 }
 
+/* A call, and its index among the summary's sites under the groups rule, or
+   else among its callsites.  */
 struct binding
 {
   gcall *call;
-  uint32_t callsite;
+  uint32_t index;
 };
 
 /* Match the call EDGE with MATCHER, using STACK as room to work in.  Add it to
-   CALLS if it lies on a context, and to REGIONS if it needs a region.  */
+   CALLS if it lies on a context, and to WRAPPERS if it needs a region or
+   marks.  */
 
 static void
 match_edge (mp_matcher *matcher, cgraph_edge *edge, mp_inline_stack *stack,
-            vec<binding> *calls, vec<binding> *regions)
+            vec<binding> *calls, vec<binding> *wrappers)
 {
   gcall *call = edge->call_stmt;
   if (!callee_may_allocate (call))
     return;
   read_inline_stack (edge->caller->decl, gimple_location (call), stack);
 
+  const mp_allocation_function *allocator = called_allocator (edge);
+  int flags = gimple_call_flags (call);
   mp_source_call source
       = { stack,
           edge->callee
               ? source_function (edge->callee->function_symbol ()->decl)
               : NULL,
-          called_allocator (edge), gimple_call_from_new_or_delete (call),
-          !gimple_call_must_tail_p (call)
-              && !(gimple_call_flags (call) & ECF_RETURNS_TWICE) };
-  uint32_t callsite = mp_match_call (matcher, &source);
-  if (callsite != MP_NONE)
-    calls->safe_push ({ call, callsite });
-  callsite = mp_match_region (matcher, &source);
-  if (callsite != MP_NONE)
-    regions->safe_push ({ call, callsite });
+          allocator, gimple_call_from_new_or_delete (call),
+          !gimple_call_must_tail_p (call) && !(flags & ECF_RETURNS_TWICE),
+          /* A leaf function may still call into other units.  */
+          !allocator
+              && !(edge->callee && fndecl_built_in_p (edge->callee->decl)
+                   && (flags & ECF_LEAF)) };
+  mp_group_match match;
+  if (mp_uses_groups (&frame_map))
+    match = mp_match_group_call (matcher, &source);
+  else
+    match = { mp_match_call (matcher, &source),
+              mp_match_region (matcher, &source) };
+  if (match.call != MP_NONE)
+    calls->safe_push ({ call, match.call });
+  if (match.wrapper != MP_NONE)
+    wrappers->safe_push ({ call, match.wrapper });
 }
 
-/* Put the REGIONS around their calls in NODE, and add the calls that enter
-   them to CALLS.  */
+/* Put the WRAPPERS around their calls in the current function, and add the
+   calls that this makes to CALLS.  */
 
 static void
-open_regions (cgraph_node *node, const vec<binding> &regions,
-              vec<binding> *calls)
+add_wrappers (const vec<binding> &wrappers, vec<binding> *calls)
 {
-  push_cfun (DECL_STRUCT_FUNCTION (node->decl));
-  free_dominance_info (CDI_DOMINATORS);
-  for (binding region : regions)
+  for (binding wrapper : wrappers)
     {
+      const mp_group_site *site = mp_uses_groups (&frame_map)
+                                      ? &summary.sites.at[wrapper.index]
+                                      : NULL;
       gcall *jump;
-      calls->safe_push (
-          { wrap_in_region (region.call, &jump), region.callsite });
+      gcall *enter = site && site->kind == MP_SITE_SET_MARKS
+                         ? wrap_in_marks (wrapper.call, site->marks, &jump)
+                         : wrap_in_region (wrapper.call, &jump);
+      calls->safe_push ({ enter, wrapper.index });
       for (unsigned i = 0; jump && i < calls->length (); i++)
-        if ((*calls)[i].call == region.call)
-          calls->safe_push ({ jump, (*calls)[i].callsite });
+        if ((*calls)[i].call == wrapper.call)
+          calls->safe_push ({ jump, (*calls)[i].index });
     }
-  mark_virtual_operands_for_renaming (cfun);
-  update_ssa (TODO_update_ssa_only_virtuals);
-  free_dominance_info (CDI_DOMINATORS);
-  cgraph_edge::rebuild_edges ();
-  pop_cfun ();
 }
 
-/* Bind the call of NODE in BOUND to its callsite.  */
+/* Bind the call of NODE in BOUND to its site or callsite.  */
 
 static void
 bind_call (cgraph_node *node, binding bound)
 {
   cgraph_edge *edge = node->get_edge (bound.call);
-  gcc_assert (edge && bound.callsite < summary.callsites.length);
+  bool is_site = mp_uses_groups (&frame_map);
+  gcc_assert (edge
+              && bound.index < (is_site ? summary.sites.length
+                                        : summary.callsites.length));
   /* Cloning can fold realloc (NULL, N) into an unhinted malloc.  */
   if (gimple_call_builtin_p (bound.call, BUILT_IN_REALLOC))
     {
@@ -126,10 +142,12 @@ bind_call (cgraph_node *node, binding bound)
       gimple_call_set_fndecl (bound.call, copy);
       edge->redirect_callee (cgraph_node::get_create (copy));
     }
-  bind_edge (edge, bound.callsite);
-  if (dump_file)
+  bind_edge (edge, bound.index, is_site);
+  if (dump_file && is_site)
+    fprintf (dump_file, "site %u in %s\n", bound.index, node->asm_name ());
+  else if (dump_file)
     {
-      const mp_callsite &callsite = summary.callsites.at[bound.callsite];
+      const mp_callsite &callsite = summary.callsites.at[bound.index];
       fprintf (dump_file, "%s in %s: %u frames\n",
                callsite.kind == MP_CALLSITE_CALL ? "call" : "allocation",
                node->asm_name (), callsite.frames.count);
@@ -142,21 +160,44 @@ static void
 match_function (mp_matcher *matcher, cgraph_node *node, mp_inline_stack *stack)
 {
   auto_vec<binding> calls;
-  auto_vec<binding> regions;
-  if (source_function (node->decl) && !node->split_part)
-    describe_function (node->decl)->emitted = true;
-  for (cgraph_edge *list : { node->callees, node->indirect_calls })
-    for (cgraph_edge *edge = list; edge; edge = edge->next_callee)
-      if (!edge->speculative || !edge->callee)
-        match_edge (matcher, edge, stack, &calls, &regions);
+  auto_vec<binding> wrappers;
+  if (mp_wants_calls (source_function (node->decl),
+                      allocation_function (node->decl),
+                      is_artificial (node->decl)))
+    {
+      if (source_function (node->decl) && !node->split_part)
+        describe_function (node->decl)->emitted = true;
+      for (cgraph_edge *list : { node->callees, node->indirect_calls })
+        for (cgraph_edge *edge = list; edge; edge = edge->next_callee)
+          if (!edge->speculative || !edge->callee)
+            match_edge (matcher, edge, stack, &calls, &wrappers);
+    }
+  /* ICF would fold together functions that differ only in context.  */
+  if (!calls.is_empty () || !wrappers.is_empty ())
+    add_attribute (node->decl, "no_icf");
 
-  if (!regions.is_empty ())
-    open_regions (node, regions, &calls);
+  auto_vec<gcall *> returns;
+  if (mp_has_thread_state (&frame_map))
+    find_nonlocal_returns (DECL_STRUCT_FUNCTION (node->decl), &returns);
+  if (!wrappers.is_empty () || !returns.is_empty ())
+    {
+      auto_vec<gcall *> saves;
+      push_cfun (DECL_STRUCT_FUNCTION (node->decl));
+      free_dominance_info (CDI_DOMINATORS);
+      restore_marks_after (returns, &saves);
+      for (gcall *save : saves)
+        calls.safe_push ({ save, mp_save_marks_site (matcher) });
+      add_wrappers (wrappers, &calls);
+      mark_virtual_operands_for_renaming (cfun);
+      update_ssa (TODO_update_ssa_only_virtuals);
+      if (current_loops && loops_state_satisfies_p (LOOPS_NEED_FIXUP))
+        fix_loop_structure (NULL);
+      free_dominance_info (CDI_DOMINATORS);
+      cgraph_edge::rebuild_edges ();
+      pop_cfun ();
+    }
   for (binding bound : calls)
     bind_call (node, bound);
-  /* ICF would fold together functions that differ only in context.  */
-  if (!calls.is_empty ())
-    add_attribute (node->decl, "no_icf");
 }
 
 namespace
@@ -197,10 +238,7 @@ match_pass::execute (function *)
     if (has_source_body (node))
       {
         mark_asm_symbols (node);
-        if (mp_wants_calls (source_function (node->decl),
-                            allocation_function (node->decl),
-                            is_artificial (node->decl)))
-          match_function (&matcher, node, &stack);
+        match_function (&matcher, node, &stack);
       }
   MP_RELEASE (stack.frames);
   mp_matcher_release (&matcher);
@@ -211,14 +249,15 @@ match_pass::execute (function *)
     mp_report_missed (&frame_map, &log, sink);
   if (print_matches)
     mp_print_matches (&frame_map, &log, stderr);
+  char *stale = mp_stale_profile_warning (&frame_map);
+  char *lost = mp_match_loss_warning (&frame_map, &log);
   mp_match_log_release (&log);
-  char *warning = mp_stale_profile_warning (&frame_map);
+  if (has_summary ())
+    summary.placed_bytes = mp_placed_bytes (&frame_map);
   close_profile ();
-  if (warning)
-    warning_at (UNKNOWN_LOCATION, OPT_Wmissing_profile, "memprof: %s",
-                warning);
-  free (warning);
-  if (summary.callsites.length)
+  warn_of_profile (stale);
+  warn_of_profile (lost);
+  if (has_summary ())
     arm_link_warning ();
   return 0;
 }

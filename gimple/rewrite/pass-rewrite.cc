@@ -5,20 +5,22 @@
    LTRANS under -flto.  They have neither the profile nor the summary: all that
    is left of the plan is a hinted declaration on each call.
 
-   The first notes the hints of the calls of malloc, since GCC may replace such
-   a call by one of calloc.  That map lives until the second pass has seen the
+   The first removes the marks and hint regions that are not needed.  It also
+   notes the placement of each call of malloc, since GCC may replace such a
+   call by one of calloc.  That map lives until the second pass has seen the
    function.
 
    The second is one of the last GIMPLE passes, so that GCC has treated each
-   call as the plain one until then.  It calls the hinted function instead, and
-   removes the hint regions that were given no hint.  For the bundled allocator
+   call as the plain one until then.  It expands the call's decision tree, and
+   has each copy of the call pass its heap's hint.  For the bundled allocator
    the hinted function is a forwarder, which is also given the address of the
    plain function.  The linker resolves that address as it would have the call,
    so the memory comes from where the program will free it.  */
 #include "gimple/rewrite/pass-rewrite.h"
 
 #include "gimple/clone/hinted-decls.h"
-#include "gimple/match/library-calls.h"
+#include "gimple/rewrite/decision-tree.h"
+#include "gimple/rewrite/remove-wrappers.h"
 #include "gimple/support/decl-cache.h"
 #include "gimple/support/options.h"
 #include "gimple/support/remarks.h"
@@ -27,9 +29,11 @@
 #include "plugin/support/remarks.h"
 #include "profile/support/map.h"
 
-/* The hint of each call of malloc in the current function, by its location.
-   GCC may fold the call and a memset into one of plain calloc.  */
-static mp_map malloc_hints;
+/* The placement of each call of malloc in the current function, as text, and
+   its index there by the call's location.  GCC may fold the call and a memset
+   into one of plain calloc.  */
+static vec<char *> malloc_placements;
+static mp_map malloc_indices;
 
 /* Return the declaration of the function that is called with a hint instead of
    DECL, which is ALLOCATOR.  FORWARD asks for its forwarder.  */
@@ -67,25 +71,11 @@ hinted_function (tree decl, const mp_allocation_function *allocator,
   return cache_decl (key, declare_external (FUNCTION_DECL, name, type));
 }
 
-/* Tell -fopt-info that CALL, of the function NAME or with NULL of
-   uninstrumented code, passes HINT.  */
+/* Replace CALL by one that passes HINT, through a forwarder if FORWARDED.  */
 
 static void
-report_hint (gcall *call, const char *name, unsigned hint)
+pass_hint (gcall *call, unsigned hint, bool forwarded)
 {
-  mp_remark_sink *sink = remark_sink ();
-  if (!sink)
-    return;
-  mp_remark_hint (sink, describe_location (gimple_location (call)),
-                  assembler_name (current_function_decl), name, hint);
-}
-
-/* Replace CALL, at *ITERATOR, by one that passes the hint in MARK.  */
-
-static void
-rewrite_call (gimple_stmt_iterator *iterator, gcall *call, unsigned mark)
-{
-  unsigned hint = mark & ~MP_FORWARDED;
   tree callee = gimple_call_fndecl (call);
   const mp_allocation_function *allocator = allocation_function (callee);
   gcc_assert (allocator && hint <= UINT8_MAX);
@@ -93,10 +83,10 @@ rewrite_call (gimple_stmt_iterator *iterator, gcall *call, unsigned mark)
   for (unsigned i = 0; i < allocator->arguments - !allocator->hinted_name; i++)
     arguments.safe_push (gimple_call_arg (call, i));
   arguments.safe_push (build_int_cst (integer_type_node, hint));
-  if (mark & MP_FORWARDED)
+  if (forwarded)
     arguments.safe_push (build_fold_addr_expr (callee));
 
-  tree function = hinted_function (callee, allocator, mark & MP_FORWARDED);
+  tree function = hinted_function (callee, allocator, forwarded);
   /* Whatever decides the shape of the CFG must stay as it was.  */
   if (has_attribute (callee, "leaf"))
     add_attribute (function, "leaf");
@@ -106,11 +96,59 @@ rewrite_call (gimple_stmt_iterator *iterator, gcall *call, unsigned mark)
   gimple_call_set_nothrow (hinted, gimple_call_nothrow_p (call));
   gimple_move_vops (hinted, call);
   gimple_set_location (hinted, gimple_location (call));
-  gsi_replace (iterator, hinted, true);
+  gimple_stmt_iterator iterator = gsi_for_stmt (call);
+  gsi_replace (&iterator, hinted, true);
   cgraph_node::get_create (function);
-  report_hint (hinted,
-               allocator->family == MP_REGION_ENTRY ? NULL : allocator->name,
-               hint);
+}
+
+/* Make CALL pass the hints of PLACEMENT.  Return whether the CFG has
+   changed.  */
+
+static bool
+rewrite_call (gcall *call, const mp_placement &placement)
+{
+  const mp_allocation_function *allocator
+      = allocation_function (gimple_call_fndecl (call));
+  bool is_region = allocator->family == MP_REGION_ENTRY;
+  bool conditional = mp_tree_marks (placement.tree);
+  gcall *calls[MP_HEAPS];
+  if (conditional)
+    {
+      free_dominance_info (CDI_DOMINATORS);
+      free_dominance_info (CDI_POST_DOMINATORS);
+    }
+  expand_decision_tree (call, placement, calls);
+  for (unsigned heap = 0; heap < MP_HEAPS; heap++)
+    {
+      unsigned hint = placement.hints[heap];
+      if (calls[heap] && hint != MP_RAW_NO_HINT)
+        {
+          if (mp_remark_sink *sink = remark_sink ())
+            mp_remark_hint (
+                sink, describe_location (gimple_location (calls[heap])),
+                assembler_name (current_function_decl),
+                is_region ? NULL : allocator->name, hint, conditional);
+          pass_hint (calls[heap], hint, placement.forwarded);
+        }
+      else if (calls[heap] && is_region)
+        remove_call (calls[heap]);
+    }
+  return conditional;
+}
+
+/* Set *PLACEMENT to that of CALL, or return false if it has none.  */
+
+static bool
+find_placement (gcall *call, mp_placement *placement)
+{
+  if (get_placement (call, placement))
+    return true;
+  uint32_t index = gimple_call_builtin_p (call, BUILT_IN_CALLOC)
+                       ? mp_map_find (&malloc_indices, gimple_location (call))
+                       : MP_NONE;
+  if (index != MP_NONE)
+    *placement = mp_parse_placement (malloc_placements[index]);
+  return index != MP_NONE;
 }
 
 /* Return whether this compiler may meet hinted declarations or hint regions.
@@ -127,10 +165,10 @@ namespace
 
 /* Runs before the strlen pass, which may fold malloc and memset into a call of
    plain calloc.  */
-struct record_malloc_pass : gimple_opt_pass
+struct early_rewrite_pass : gimple_opt_pass
 {
-  record_malloc_pass ()
-      : gimple_opt_pass (describe_pass (GIMPLE_PASS, "*memprof-record-malloc"),
+  early_rewrite_pass ()
+      : gimple_opt_pass (describe_pass (GIMPLE_PASS, "*memprof-early-rewrite"),
                          g)
   {
   }
@@ -144,20 +182,26 @@ struct record_malloc_pass : gimple_opt_pass
 };
 
 unsigned
-record_malloc_pass::execute (function *fn)
+early_rewrite_pass::execute (function *fn)
 {
   basic_block block;
-  mp_map_release (&malloc_hints);
+  mp_map_release (&malloc_indices);
+  while (!malloc_placements.is_empty ())
+    free (malloc_placements.pop ());
   FOR_EACH_BB_FN (block, fn)
     FOR_EACH_STATEMENT (iterator, block)
-      if (gimple_call_builtin_p (gsi_stmt (iterator), BUILT_IN_MALLOC))
-        {
-          gcall *call = as_a<gcall *> (gsi_stmt (iterator));
-          if (marked_hint (call) != MP_NONE)
-            mp_map_intern (&malloc_hints, gimple_location (call),
-                           marked_hint (call));
-        }
-  return 0;
+      {
+        mp_placement placement;
+        gimple *call = gsi_stmt (iterator);
+        if (gimple_call_builtin_p (call, BUILT_IN_MALLOC)
+            && get_placement (as_a<gcall *> (call), &placement))
+          {
+            mp_map_intern (&malloc_indices, gimple_location (call),
+                           malloc_placements.length ());
+            malloc_placements.safe_push (mp_format_placement (&placement));
+          }
+      }
+  return remove_unused_wrappers (fn) ? TODO_cleanup_cfg : 0;
 }
 
 struct rewrite_pass : gimple_opt_pass
@@ -178,27 +222,31 @@ struct rewrite_pass : gimple_opt_pass
 unsigned
 rewrite_pass::execute (function *fn)
 {
+  auto_vec<std::pair<gcall *, mp_placement>> hinted;
   basic_block block;
   FOR_EACH_BB_FN (block, fn)
     FOR_EACH_STATEMENT (iterator, block)
-      if (gcall *call = dyn_cast<gcall *> (gsi_stmt (iterator)))
-        {
-          uint32_t hint = marked_hint (call);
-          if (hint == MP_NONE && gimple_call_builtin_p (call, BUILT_IN_CALLOC))
-            hint = mp_map_find (&malloc_hints, gimple_location (call));
-          if (hint != MP_NONE)
-            rewrite_call (&iterator, call, hint);
-        }
-  remove_unhinted_regions (fn);
-  return 0;
+      {
+        mp_placement placement;
+        gcall *call = dyn_cast<gcall *> (gsi_stmt (iterator));
+        if (call && find_placement (call, &placement))
+          hinted.safe_push ({ call, placement });
+      }
+  bool branched = false;
+  for (const auto &each : hinted)
+    branched |= rewrite_call (each.first, each.second);
+  if (!branched)
+    return 0;
+  mark_virtual_operands_for_renaming (fn);
+  return TODO_update_ssa_only_virtuals | TODO_cleanup_cfg;
 }
 
 }
 
 opt_pass *
-make_record_malloc_pass ()
+make_early_rewrite_pass ()
 {
-  return new record_malloc_pass;
+  return new early_rewrite_pass;
 }
 
 opt_pass *

@@ -5,7 +5,7 @@
 
 #include "gimple/support/gcc-common.h"
 
-extern opt_pass *make_record_malloc_pass ();
+extern opt_pass *make_early_rewrite_pass ();
 extern opt_pass *make_rewrite_pass ();
 
 #endif

@@ -24,6 +24,7 @@ struct record_table : call_summary<edge_record *>
              edge_record *to) override
   {
     to->callsite = from->callsite;
+    to->site = from->site;
     to->call = from->call;
     to->promotions.safe_splice (from->promotions);
   }
@@ -39,18 +40,17 @@ record_of (cgraph_edge *edge)
   return records ? records->get (edge) : NULL;
 }
 
-void
-bind_edge (cgraph_edge *edge, uint32_t callsite)
+edge_record *
+bind_edge (cgraph_edge *edge, uint32_t index, bool is_site)
 {
   if (!records)
     records = new record_table;
-  records->get_create (edge)->callsite = callsite;
+  edge_record *record = records->get_create (edge);
+  (is_site ? record->site : record->callsite) = index;
+  return record;
 }
 
-/* Set *EDGES to the calls of NODE.  A speculative call has an edge for each
-   target, and counts as its indirect one.  */
-
-static void
+void
 all_edges (cgraph_node *node, vec<cgraph_edge *> *edges)
 {
   edges->truncate (0);
@@ -104,8 +104,13 @@ write_summary ()
           uint32_t statement = edge->call_stmt
                                    ? gimple_uid (edge->call_stmt) + 1
                                    : edge->lto_stmt_uid;
-          MP_PUSH (bindings, mp_binding{ (uint32_t) i, statement,
-                                         record_of (edge)->callsite });
+          const edge_record *record = record_of (edge);
+          bool is_site = record->site != MP_NONE;
+          if (is_site || record->callsite != MP_NONE)
+            MP_PUSH (bindings,
+                     mp_binding{ (uint32_t) i, statement,
+                                 is_site ? record->site : record->callsite,
+                                 is_site });
         }
     }
 
@@ -126,24 +131,24 @@ bind_file (lto_file_decl_data *file, const mp_bindings *bindings)
   for (size_t next = 0; next < bindings->length;)
     {
       uint32_t function = bindings->at[next].function;
-      mp_map callsites = {};
+      mp_map indices = {};
       for (;
            next < bindings->length && bindings->at[next].function == function;
            next++)
-        mp_map_intern (&callsites, bindings->at[next].statement,
-                       bindings->at[next].callsite);
+        mp_map_intern (&indices, bindings->at[next].statement, next);
 
       if (cgraph_node *node = encoded_function (encoder, function))
         {
           all_edges (node, &edges);
           for (cgraph_edge *edge : edges)
             {
-              uint32_t callsite = mp_map_find (&callsites, edge->lto_stmt_uid);
-              if (callsite != MP_NONE)
-                bind_edge (edge, callsite);
+              uint32_t index = mp_map_find (&indices, edge->lto_stmt_uid);
+              if (index != MP_NONE)
+                bind_edge (edge, bindings->at[index].callsite,
+                           bindings->at[index].is_site);
             }
         }
-      mp_map_release (&callsites);
+      mp_map_release (&indices);
     }
 }
 

@@ -11,6 +11,14 @@
 /* Valid from the match pass, or from reading the objects, until cloning.  */
 extern mp_summary summary;
 
+/* Return whether the summary has any call.  */
+
+static inline bool
+has_summary ()
+{
+  return summary.callsites.length || summary.sites.length;
+}
+
 /* A call through a pointer runs CLONE if the pointer is ORIGINAL.  */
 struct promotion
 {
@@ -19,9 +27,9 @@ struct promotion
 
 struct edge_record
 {
-  /* The call's index in the summary's callsites, and in the program's
-     calls.  */
-  uint32_t callsite = MP_NONE, call = MP_NONE;
+  /* The call's index in the summary's callsites or in its sites, and in the
+     program's calls.  */
+  uint32_t callsite = MP_NONE, site = MP_NONE, call = MP_NONE;
   /* What the promote pass is to do with an indirect call.  */
   auto_vec<promotion> promotions;
 };
@@ -29,8 +37,14 @@ struct edge_record
 /* Return the record of EDGE, or NULL.  It follows the edge into clones.  */
 extern edge_record *record_of (cgraph_edge *edge);
 
-/* Tie EDGE to CALLSITE of the summary.  */
-extern void bind_edge (cgraph_edge *edge, uint32_t callsite);
+/* Tie EDGE to INDEX, which may be MP_NONE, among the summary's sites if
+   IS_SITE, and else among its callsites.  Return its record.  */
+extern edge_record *bind_edge (cgraph_edge *edge, uint32_t index,
+                               bool is_site);
+
+/* Set *EDGES to the calls of NODE.  A speculative call has an edge for each
+   target, and counts as its indirect one.  */
+extern void all_edges (cgraph_node *node, vec<cgraph_edge *> *edges);
 
 /* Set *EDGES to the calls of NODE that have a record, one for each
    statement.  */

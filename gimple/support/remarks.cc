@@ -29,3 +29,11 @@ remark_sink ()
 {
   return dump_enabled_p () ? print_remark : NULL;
 }
+
+void
+warn_of_profile (char *text)
+{
+  if (text)
+    warning_at (UNKNOWN_LOCATION, OPT_Wmissing_profile, "memprof: %s", text);
+  free (text);
+}

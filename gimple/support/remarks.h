@@ -11,4 +11,8 @@
 /* Return what gives remarks to -fopt-info, or NULL if nobody listens.  */
 extern mp_remark_sink *remark_sink ();
 
+/* Give the warning TEXT under -Wmissing-profile, unless it is NULL, and free
+   it.  */
+extern void warn_of_profile (char *text);
+
 #endif

@@ -54,44 +54,86 @@ find_tail_position (function *fn, gimple_stmt_iterator iterator)
   return NOT_IN_TAIL;
 }
 
-gcall *
-duplicate_call (gcall *call, tree value, uint64_t constant,
-                profile_probability probability)
+edge
+isolate_call (gcall *call)
 {
-  gcond *test = gimple_build_cond (
-      EQ_EXPR, value, build_int_cst (TREE_TYPE (value), constant), NULL, NULL);
-  gimple_stmt_iterator iterator = gsi_for_stmt (call);
-  gsi_insert_before (&iterator, test, GSI_SAME_STMT);
-  basic_block head = gimple_bb (test);
-  edge to_call = split_block (head, test);
-  edge from_call = split_block (to_call->dest, call);
+  gimple_stmt_iterator before = gsi_for_stmt (call);
+  gsi_prev (&before);
+  edge entry = gsi_end_p (before)
+                   ? split_block_after_labels (gimple_bb (call))
+                   : split_block (gimple_bb (call), gsi_stmt (before));
+  edge exit = stmt_ends_bb_p (call) ? find_fallthru_edge (entry->dest->succs)
+                                    : split_block (entry->dest, call);
+  if (exit && stmt_ends_bb_p (call))
+    exit = single_pred_edge (split_edge (exit));
 
-  basic_block side = create_empty_bb (head);
+  /* The results of the copies will meet in a PHI.  */
+  tree result = gimple_call_lhs (call);
+  if (exit && result && TREE_CODE (result) == SSA_NAME)
+    {
+      gimple_call_set_lhs (call, copy_ssa_name (result));
+      update_stmt (call);
+      add_phi_arg (create_phi_node (result, exit->dest),
+                   gimple_call_lhs (call), exit, UNKNOWN_LOCATION);
+    }
+  return entry;
+}
+
+gcall *
+copy_isolated_call (gcall *call)
+{
+  basic_block block = gimple_bb (call);
+  basic_block side = create_empty_bb (block->prev_bb);
   if (current_loops)
-    add_bb_to_loop (side, head->loop_father);
-  edge to_copy = make_edge (head, side, EDGE_TRUE_VALUE);
-  edge from_copy
-      = make_single_succ_edge (side, from_call->dest, EDGE_FALLTHRU);
-  to_call->flags = EDGE_FALSE_VALUE;
-  to_copy->probability = probability;
-  to_call->probability = probability.invert ();
-  side->count = to_copy->count ();
-  to_call->dest->count = to_call->count ();
+    add_bb_to_loop (side, block->loop_father);
+  if (current_loops && !single_succ_p (block))
+    loops_state_set (LOOPS_NEED_FIXUP);
 
   gcall *copy = as_a<gcall *> (gimple_copy (call));
   gimple_set_vdef (copy, NULL_TREE);
   tree result = gimple_call_lhs (call);
   if (result && TREE_CODE (result) == SSA_NAME)
-    {
-      gimple_call_set_lhs (call, copy_ssa_name (result));
-      gimple_call_set_lhs (copy, copy_ssa_name (result));
-      update_stmt (call);
-      gphi *merge = create_phi_node (result, from_call->dest);
-      add_phi_arg (merge, gimple_call_lhs (call), from_call, UNKNOWN_LOCATION);
-      add_phi_arg (merge, gimple_call_lhs (copy), from_copy, UNKNOWN_LOCATION);
-    }
-  iterator = gsi_start_bb (side);
+    gimple_call_set_lhs (copy, copy_ssa_name (result));
+  gimple_stmt_iterator iterator = gsi_start_bb (side);
   gsi_insert_after (&iterator, copy, GSI_NEW_STMT);
   maybe_duplicate_eh_stmt (copy, call);
+
+  edge old;
+  edge_iterator successors;
+  FOR_EACH_EDGE (old, successors, block->succs)
+    {
+      edge added = make_edge (side, old->dest, old->flags);
+      added->probability = old->probability;
+      for (gphi_iterator phis = gsi_start_phis (old->dest); !gsi_end_p (phis);
+           gsi_next (&phis))
+        {
+          tree value = PHI_ARG_DEF_FROM_EDGE (phis.phi (), old);
+          add_phi_arg (phis.phi (),
+                       value == result ? gimple_call_lhs (copy) : value, added,
+                       UNKNOWN_LOCATION);
+        }
+    }
+  return copy;
+}
+
+gcall *
+duplicate_call (gcall *call, tree value, uint64_t constant,
+                profile_probability probability)
+{
+  edge to_call = isolate_call (call);
+  gcall *copy = copy_isolated_call (call);
+  gimple_stmt_iterator end = gsi_last_bb (to_call->src);
+  gsi_insert_after (
+      &end,
+      gimple_build_cond (EQ_EXPR, value,
+                         build_int_cst (TREE_TYPE (value), constant), NULL,
+                         NULL),
+      GSI_NEW_STMT);
+  edge to_copy = make_edge (to_call->src, gimple_bb (copy), EDGE_TRUE_VALUE);
+  to_call->flags = EDGE_FALSE_VALUE;
+  to_copy->probability = probability;
+  to_call->probability = probability.invert ();
+  to_copy->dest->count = to_copy->count ();
+  to_call->dest->count = to_call->count ();
   return copy;
 }

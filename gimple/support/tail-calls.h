@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* tail-calls.h -- find tail calls, and duplicate one.  */
+/* tail-calls.h -- find tail calls, and duplicate calls.  */
 #ifndef MEMPROF_GIMPLE_SUPPORT_TAIL_CALLS_H
 #define MEMPROF_GIMPLE_SUPPORT_TAIL_CALLS_H
 
@@ -19,9 +19,17 @@ enum tail_position
 extern tail_position find_tail_position (function *fn,
                                          gimple_stmt_iterator iterator);
 
+/* These three leave dominators and virtual operands for the caller to update.
+
+   Give CALL a block of its own, and return the edge into it.  */
+extern edge isolate_call (gcall *call);
+
+/* Return a copy of the isolated CALL, in a block that has the same successors
+   and no predecessor yet.  */
+extern gcall *copy_isolated_call (gcall *call);
+
 /* Have a copy of CALL run in its place if VALUE equals CONSTANT, which has
-   PROBABILITY, and return the copy.  CALL must not have to end its block.
-   Dominators and virtual operands are left for the caller to update.  */
+   PROBABILITY, and return the copy.  */
 extern gcall *duplicate_call (gcall *call, tree value, uint64_t constant,
                               profile_probability probability);
 

@@ -248,15 +248,18 @@ mp_plan_marks (struct mp_mark_plan *plan, const struct mp_summary *summary,
   free (planner.tested);
 }
 
+bool
+mp_has_marks_word (const struct mp_mark_plan *plan)
+{
+  return mp_setting (plan->options, MP_OPT_ALLOCATOR) == MP_BUNDLED;
+}
+
 uint64_t
 mp_dynamic_marks (const struct mp_mark_plan *plan,
                   const struct mp_group_site *site)
 {
   uint64_t marks = site->marks & ~plan->static_marks;
-  return marks & MP_MARK_BITS
-                 && mp_setting (plan->options, MP_OPT_ALLOCATOR) == MP_BUNDLED
-             ? marks
-             : 0;
+  return marks & MP_MARK_BITS && mp_has_marks_word (plan) ? marks : 0;
 }
 
 char *

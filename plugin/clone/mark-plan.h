@@ -50,6 +50,9 @@ extern void mp_plan_marks (struct mp_mark_plan *plan,
                            const struct mp_program *program,
                            const struct mp_options *options);
 
+/* Return whether the allocator of PLAN has the thread-local word.  */
+extern bool mp_has_marks_word (const struct mp_mark_plan *plan);
+
 /* Return the argument that the call of __memprof_set_marks at SITE has in
    PLAN, or 0 if the call is not needed.  */
 extern uint64_t mp_dynamic_marks (const struct mp_mark_plan *plan,

@@ -114,6 +114,19 @@ match_tree (struct mp_matcher *matcher, const struct mp_source_call *call,
   return mp_intern_site (builder->summary, site);
 }
 
+/* Return a site of BUILDER's summary for an allocation at FRAME that always
+   uses the default heap.  */
+
+static uint32_t
+default_heap_site (struct mp_summary_builder *builder, uint32_t frame)
+{
+  struct mp_group_site site = make_site (builder->map, MP_SITE_ALLOCATION);
+  site.frame = mp_summarize_frame (builder, frame);
+  site.tree
+      = mp_string_pool_intern (&builder->summary->strings, MP_DEFAULT_TREE);
+  return mp_intern_site (builder->summary, site);
+}
+
 struct mp_group_match
 mp_match_group_call (struct mp_matcher *matcher,
                      const struct mp_source_call *call)
@@ -125,6 +138,12 @@ mp_match_group_call (struct mp_matcher *matcher,
   uint32_t frame = find_innermost (map, call->stack, &depth);
   uint32_t root
       = frame == MP_NONE ? MP_NONE : mp_find_rule (map->profile, frame);
+  /* A plain realloc would leave a block in the heap of its first group.  */
+  bool moves_back = call->allocator && mp_reallocates (call->allocator)
+                    && frame != MP_NONE
+                    && mp_profile_totals (map->profile)->placed_bytes;
+  if (root == MP_NONE && moves_back)
+    match.call = default_heap_site (builder, frame);
   if (root != MP_NONE)
     *(call->allocator ? &match.call : &match.wrapper)
         = match_tree (matcher, call, frame, depth, root);

@@ -7,6 +7,10 @@
 
 __BEGIN_DECLS
 
+/* What stands in place of "memprof" in the name of a clone that carries
+   marks.  */
+#define MP_MARK_CLONE_SUFFIX "memprof_marks"
+
 /* Return, for each clone in CLONING of PROGRAM, the N of its name
    NAME.memprof.N, or 0 for an original.  The caller frees the array.  */
 extern uint32_t *mp_number_clones (const struct mp_program *program,

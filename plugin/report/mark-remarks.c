@@ -44,7 +44,8 @@ mp_report_marks (const struct mp_mark_plan *plan, mp_remark_sink *sink)
           = &program->functions.at[plan->cloning.clones.at[i].function];
       char *name = mp_demangle (function->name, true);
       mp_remark (sink, MP_OPTIMIZED, function->location,
-                 "created clone %s.memprof.%u", name, numbers[i]);
+                 "created clone %s." MP_MARK_CLONE_SUFFIX ".%u", name,
+                 numbers[i]);
       free (name);
     }
   free (numbers);

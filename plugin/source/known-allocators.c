@@ -55,6 +55,12 @@ mp_find_allocation_function (const char *name)
              : &forwarder;
 }
 
+bool
+mp_reallocates (const struct mp_allocation_function *allocator)
+{
+  return !strcmp (allocator->name, "realloc");
+}
+
 /* Return whether NAME is one of the COUNT NAMES.  */
 
 static bool

@@ -45,6 +45,9 @@ struct mp_allocation_function
 extern const struct mp_allocation_function *
 mp_find_allocation_function (const char *name);
 
+/* Return whether ALLOCATOR resizes a block, which may be in any heap.  */
+extern bool mp_reallocates (const struct mp_allocation_function *allocator);
+
 /* Return whether the run-time function NAME only keeps the thread's marks or
    closes a hint region.  */
 extern bool mp_is_thread_state_function (const char *name);

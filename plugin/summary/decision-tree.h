@@ -29,6 +29,9 @@ enum
   MP_TREE_FIRST_LEAF = 'a'
 };
 
+/* The tree that always chooses MP_DEFAULT_HEAP.  */
+#define MP_DEFAULT_TREE "a"
+
 /* Return the mp_heap of the node TREE if it is a leaf, and else MP_NONE.  */
 
 static inline uint32_t

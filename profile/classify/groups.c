@@ -9,7 +9,8 @@
    depth.  The leaves are the groups, and each has a heap.
 
    1) samples.c reduces each context to the set of its outer frames, and leaves
-   out the sites with hardly any cold bytes.
+   out the sites with hardly any cold bytes, and the calls into uninstrumented
+   code that calls back.
 
    2) trees.c chooses the marks greedily.  It grows all trees at once, and each
    round marks the frame that adds the most information gain over all leaves.
@@ -202,12 +203,11 @@ place_context (struct mp_groups *groups, uint32_t root,
 }
 
 /* Fill GROUPS from FOREST, the trees for SAMPLES, and place the contexts of
-   TRAINING.  TRAITS describes its frames.  */
+   TRAINING.  */
 
 static void
 apply_forest (struct mp_groups *groups, const struct mp_forest *forest,
-              const struct mp_samples *samples, struct mp_training *training,
-              const struct mp_frame_traits *traits)
+              const struct mp_samples *samples, struct mp_training *training)
 {
   uint32_t *numbers = number_marks (groups, forest, samples);
   for (size_t i = 0; i < samples->sites.length; i++)
@@ -223,10 +223,8 @@ apply_forest (struct mp_groups *groups, const struct mp_forest *forest,
           struct mp_context *context
               = &training->contexts[site->contexts.first + j];
           place_context (groups, root, training, context, numbers);
-          bool region = context->heap != MP_DEFAULT_HEAP
-                        && (context->flags & MP_CONTEXT_IN_CALLEE);
-          groups->has_regions |= region;
-          groups->regions_call_back |= region && traits[site->frame].outer;
+          groups->has_regions |= context->heap != MP_DEFAULT_HEAP
+                                 && (context->flags & MP_CONTEXT_IN_CALLEE);
         }
     }
   free (numbers);
@@ -240,7 +238,7 @@ mp_learn_groups (struct mp_training *training, uint64_t total,
   struct mp_samples all;
   struct mp_samples marked;
   mp_indices marks = { 0 };
-  mp_collect_samples (training, total, &all);
+  mp_collect_samples (training, traits, total, &all);
   mp_choose_marks (&all, traits, &marks);
   mp_project_samples (&all, &marks, &marked);
   mp_samples_release (&all);
@@ -248,7 +246,7 @@ mp_learn_groups (struct mp_training *training, uint64_t total,
 
   struct mp_forest forest;
   mp_grow_forest (&marked, traits, &forest);
-  apply_forest (groups, &forest, &marked, training, traits);
+  apply_forest (groups, &forest, &marked, training);
   mp_forest_release (&forest);
   mp_samples_release (&marked);
   MP_RELEASE (marks);

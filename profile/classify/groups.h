@@ -16,7 +16,7 @@ struct mp_groups
   MP_VEC (struct mp_rule_node) nodes;
   /* As in mp_totals.  */
   uint64_t placed_bytes;
-  bool has_regions, regions_call_back;
+  bool has_regions;
 };
 
 /* Fill the empty GROUPS with the rule for TRAINING, which has TOTAL charged

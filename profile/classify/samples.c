@@ -204,7 +204,8 @@ add_contexts (struct mp_samples *samples, const struct mp_training *training,
 }
 
 void
-mp_collect_samples (const struct mp_training *training, uint64_t total,
+mp_collect_samples (const struct mp_training *training,
+                    const struct mp_frame_traits *traits, uint64_t total,
                     struct mp_samples *samples)
 {
   *samples = (struct mp_samples){ .frame_count = training->frame_count };
@@ -213,8 +214,12 @@ mp_collect_samples (const struct mp_training *training, uint64_t total,
     {
       const struct mp_context *context = &training->contexts[i];
       struct mp_usage usage = mp_context_usage (context, total);
-      uint64_t *sum = &cold_bytes[training->stacks[context->stack].frame];
-      *sum = mp_saturating_add (*sum, usage.cold_bytes);
+      uint32_t frame = training->stacks[context->stack].frame;
+      /* A hint region around a call that calls back, as an event loop does,
+         would lend its heap to the callbacks.  */
+      if (!traits[frame].outer)
+        cold_bytes[frame]
+            = mp_saturating_add (cold_bytes[frame], usage.cold_bytes);
       mp_add_usage (&samples->heap, &usage);
     }
   choose_min_bytes (samples, cold_bytes);

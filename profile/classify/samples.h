@@ -76,8 +76,10 @@ struct mp_samples
 extern struct mp_frame_traits *
 mp_find_frame_traits (const struct mp_training *training);
 
-/* Fill SAMPLES from TRAINING, which has TOTAL charged accesses.  */
+/* Fill SAMPLES from TRAINING, which has TOTAL charged accesses.  TRAITS
+   describes its frames.  */
 extern void mp_collect_samples (const struct mp_training *training,
+                                const struct mp_frame_traits *traits,
                                 uint64_t total, struct mp_samples *samples);
 
 /* Fill RESULT with SAMPLES, keeping only the features that are MARKS.  */

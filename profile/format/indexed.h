@@ -35,8 +35,7 @@ enum
 enum mp_header_flags
 {
   MP_HAS_RULE = 1,
-  MP_HAS_REGIONS = 2,
-  MP_REGIONS_CALL_BACK = 4
+  MP_HAS_REGIONS = 2
 };
 
 /* The most frames in a context, inlined ones included.  */

@@ -30,7 +30,6 @@ read_rule_header (struct mp_profile *profile, struct mp_cursor *cursor)
   uint32_t flags = mp_read_u32 (cursor);
   profile->totals.has_rule = flags & MP_HAS_RULE;
   profile->totals.has_regions = flags & MP_HAS_REGIONS;
-  profile->totals.regions_call_back = flags & MP_REGIONS_CALL_BACK;
   profile->totals.placed_bytes = mp_read_u64 (cursor);
   profile->totals.rule_id = mp_read_u64 (cursor);
 }

@@ -58,9 +58,6 @@ struct mp_totals
   bool has_rule;
   /* Whether that rule places a context with MP_CONTEXT_IN_CALLEE.  */
   bool has_regions;
-  /* Whether the innermost frame of such a context is also an outer frame of
-     some context, so that its callee calls instrumented code.  */
-  bool regions_call_back;
 };
 
 /* A translation unit of the profiled program.  Units are sorted by base

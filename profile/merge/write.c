@@ -335,7 +335,6 @@ write_rule (struct writer *writer, struct mp_training *training)
     mp_learn_groups (training, totals->charged_accesses, &groups);
   totals->placed_bytes = groups.placed_bytes;
   totals->has_regions = groups.has_regions;
-  totals->regions_call_back = groups.regions_call_back;
   totals->rule_id = totals->has_rule ? hash_marks (writer, &groups.marks) : 0;
   for (size_t i = 0; i < groups.marks.length; i++)
     mp_write_u32 (&writer->tables[MP_MARKS], groups.marks.at[i]);
@@ -386,10 +385,8 @@ assemble (struct writer *writer, mp_buffer *image)
       mp_write_u32 (image,
                     writer->tables[table].length / mp_record_size (table));
     }
-  mp_write_u32 (image,
-                (totals->has_rule ? MP_HAS_RULE : 0)
-                    | (totals->has_regions ? MP_HAS_REGIONS : 0)
-                    | (totals->regions_call_back ? MP_REGIONS_CALL_BACK : 0));
+  mp_write_u32 (image, (totals->has_rule ? MP_HAS_RULE : 0)
+                           | (totals->has_regions ? MP_HAS_REGIONS : 0));
   mp_write_u64 (image, totals->placed_bytes);
   mp_write_u64 (image, totals->rule_id);
   for (int table = 0; table < MP_TABLES; table++)

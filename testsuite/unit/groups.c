@@ -274,9 +274,8 @@ TEST (a_truncated_context_may_have_any_mark)
   mp_profile_close (profile);
 }
 
-TEST (the_header_says_whether_regions_are_placed_and_call_back)
+TEST (a_region_is_placed_unless_its_callee_calls_back)
 {
-  uint64_t rule_id = 0;
   for (int step = 0; step < 3; step++)
     {
       struct mp_merger merger;
@@ -288,10 +287,8 @@ TEST (the_header_says_whether_regions_are_placed_and_call_back)
         add (&merger, "b1x1m2", 1000, BUSY);
       struct mp_profile *profile = learn (&merger);
       const struct mp_totals *totals = mp_profile_totals (profile);
-      assert_int_equal (totals->has_regions, step > 0);
-      assert_int_equal (totals->regions_call_back, step == 2);
-      assert_true (!step || totals->rule_id == rule_id);
-      rule_id = totals->rule_id;
+      assert_int_equal (totals->has_regions, step == 1);
+      assert_int_equal (is_placed (profile, "x1m1"), step < 2);
       mp_profile_close (profile);
     }
 }
