@@ -119,6 +119,20 @@ is_ordinary_call (const call_graph *graph, uint32_t index)
   return summary.callsites.at[index].kind == MP_CALLSITE_CALL;
 }
 
+/* Return whether EDGE may enter the user's code, though its callee has no body
+   here.  A system library is taken to call back only where it did so in the
+   profile.  */
+
+static bool
+may_call_user (cgraph_edge *edge)
+{
+  tree decl = edge->callee ? edge->callee->decl : NULL_TREE;
+  return !decl
+         || !(fndecl_built_in_p (decl) || DECL_IN_SYSTEM_HEADER (decl)
+              || DECL_SOURCE_LOCATION (decl) <= BUILTINS_LOCATION
+              || mp_is_cxx_runtime (assembler_name (decl)));
+}
+
 /* Fill in *CALL for EDGE, and return whether GRAPH is to have it.  */
 
 static bool
@@ -134,8 +148,8 @@ describe_call (call_graph *graph, cgraph_edge *edge, mp_program_call *call)
     {
       if (!call->dispatched)
         call->callee = describe_callee (graph, edge);
-      return call->callsite != MP_NONE
-             || call->callee < graph->nodes.length ();
+      return call->callsite != MP_NONE || call->callee < graph->nodes.length ()
+             || may_call_user (edge);
     }
   /* GCC may have found the call to be unreachable.  */
   if (!edge->callee

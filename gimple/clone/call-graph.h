@@ -12,7 +12,8 @@
 struct call_graph
 {
   /* Describe the functions that have calls with callsites, and those calls; or
-     FOR_GROUPS all functions, their direct calls and the calls with sites.  */
+     FOR_GROUPS all functions, and the calls that have sites or may lead to
+     one.  */
   explicit call_graph (bool for_groups);
   ~call_graph ();
 

@@ -2,6 +2,7 @@
 /* mark-plan.c -- decide which marks are carried by clones.  */
 #include "plugin/clone/mark-plan.h"
 #include "plugin/support/index-lists.h"
+#include <string.h>
 
 /* The growth limit, unless one is given.  A mark that is over it still
    arrives, so it is far lower than the exact planner's.  */
@@ -80,11 +81,44 @@ find_tested_marks (const struct mp_mark_plan *plan)
   return tested;
 }
 
-/* Return the marks of PLAN under which a profiled call may leave the part of
-   the program that is known.  */
+/* Return the marks that may be tested under a call from outside PROGRAM, or
+   through a pointer.  TESTED has those of each function.  */
 
 static uint64_t
-find_escaping_marks (const struct mp_mark_plan *plan)
+find_exposed_marks (const struct mp_program *program, const uint64_t *tested)
+{
+  uint64_t marks = 0;
+  for (size_t i = 0; i < program->functions.length; i++)
+    if (program->functions.at[i].addressable
+        && strcmp (program->functions.at[i].name, "main") != 0)
+      marks |= tested[i];
+  return marks;
+}
+
+/* Return whether the summary of PLAN has every allocation that the profile
+   places.  */
+
+static bool
+has_all_sites (const struct mp_mark_plan *plan)
+{
+  struct mp_map frames = { 0 };
+  uint64_t bytes = 0;
+  for (size_t i = 0; i < plan->summary->sites.length; i++)
+    {
+      const struct mp_group_site *site = &plan->summary->sites.at[i];
+      if (site->bytes && mp_map_intern (&frames, site->frame, i) == i)
+        bytes = mp_saturating_add (bytes, site->bytes);
+    }
+  mp_map_release (&frames);
+  return bytes == plan->summary->placed_bytes;
+}
+
+/* Return the marks of PLAN under which a call may leave the part of the
+   program that is known, and then reach a test.  If the profile does not have
+   the call, that can be only a test of one of the EXPOSED marks.  */
+
+static uint64_t
+find_escaping_marks (const struct mp_mark_plan *plan, uint64_t exposed)
 {
   const struct mp_program *program = plan->program;
   uint64_t *entered = XCNEWVEC (uint64_t, program->functions.length);
@@ -101,12 +135,12 @@ find_escaping_marks (const struct mp_mark_plan *plan)
           const struct mp_program_call *call = &program->calls.at[i];
           const struct mp_group_site *site = site_of (plan, call);
           uint64_t marks = (entered[caller] | site->marks) & MP_MARK_BITS;
-          if (site->kind != MP_SITE_CALL || !site->profiled)
+          if (site->kind != MP_SITE_CALL)
             continue;
           if (!has_known_callee (program, call)
               || program->functions.at[call->callee].not_versionable
                      == MP_INTERPOSABLE)
-            escaping |= marks;
+            escaping |= site->profiled ? marks : marks & exposed;
           else if (marks & ~entered[call->callee])
             {
               entered[call->callee] |= marks;
@@ -213,13 +247,13 @@ mp_plan_marks (struct mp_mark_plan *plan, const struct mp_summary *summary,
   uint64_t tags = 0;
   uint64_t present = 0;
   uint64_t shared = 0;
+  bool mixed = false;
   for (size_t i = 0; i < program->calls.length; i++)
     {
       const struct mp_group_site *site = site_of (plan, &program->calls.at[i]);
       uint64_t tag = site->marks & ~MP_MARK_BITS;
       /* The objects of two profiles number their marks differently.  */
-      if (tags && tag && tag != tags)
-        shared = MP_MARK_BITS;
+      mixed |= tags && tag && tag != tags;
       tags |= tag;
       present |= site->marks;
       shared |= site->shared_marks;
@@ -227,13 +261,15 @@ mp_plan_marks (struct mp_mark_plan *plan, const struct mp_summary *summary,
 
   struct planner planner
       = { .plan = plan, .tested = find_tested_marks (plan) };
-  uint64_t escaping = find_escaping_marks (plan);
+  uint64_t exposed = find_exposed_marks (program, planner.tested);
+  uint64_t escaping = find_escaping_marks (
+      plan, has_all_sites (plan) ? exposed : MP_MARK_BITS);
   for (unsigned i = 0; i < MP_MAX_MARKS; i++)
     {
       uint64_t mark = UINT64_C (1) << i;
       if (!(present & mark))
         plan->outcomes[i] = MP_MARK_ELSEWHERE;
-      else if (shared & mark)
+      else if (mixed || (shared & exposed & mark))
         plan->outcomes[i] = MP_MARK_SHARED;
       else if (escaping & mark)
         plan->outcomes[i] = MP_MARK_ESCAPES;

@@ -23,7 +23,7 @@ enum mp_mark_outcome
   MP_MARK_ELSEWHERE,
   /* Another unit or binary may have a copy of its call.  */
   MP_MARK_SHARED,
-  /* Contexts under it pass through a call whose callee is not known.  */
+  /* A call under it has a callee that is not known, and may test it.  */
   MP_MARK_ESCAPES,
   MP_MARK_NOT_VERSIONABLE,
   MP_MARK_OVER_LIMIT,

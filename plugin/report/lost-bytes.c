@@ -4,6 +4,7 @@
    The share is always that of the whole profile, so a build of many units
    warns only where one of them loses a tenth by itself.  */
 #include "plugin/report/lost-bytes.h"
+#include "plugin/match/match-groups.h"
 #include "plugin/report/context-outcomes.h"
 #include <inttypes.h>
 
@@ -79,14 +80,40 @@ mp_placed_bytes (const struct mp_frame_map *map)
   return bytes;
 }
 
+/* Return whether a marked call of MAP's unit was a tail call of its own
+   function, and has become a loop.  */
+
+static bool
+has_mark_in_loop (const struct mp_frame_map *map)
+{
+  for (uint32_t i = 0;
+       mp_uses_groups (map) && i < mp_profile_count (map->profile, MP_MARKS);
+       i++)
+    {
+      uint32_t frame = mp_profile_mark (map->profile, i);
+      const struct mp_body_call *call = mp_call_of_frame (map, frame);
+      if (call && mp_is_in_loop (map, frame)
+          && call->target == mp_function_of_frame (map, frame))
+        return true;
+    }
+  return false;
+}
+
 char *
 mp_match_loss_warning (const struct mp_frame_map *map,
                        const struct mp_match_log *log)
 {
-  if (log->unset_marks && mp_setting (map->options, MP_OPT_LOSS_WARNING) < 100)
+  if (mp_setting (map->options, MP_OPT_LOSS_WARNING) == 100)
+    return NULL;
+  if (log->unset_marks)
     return xstrdup (
         "a marked call must stay a tail call, so the allocations under it may "
         "get the wrong heap; use -fplugin-arg-memprof-classify=budget");
+  if (has_mark_in_loop (map))
+    return xstrdup (
+        "a marked recursive call has become a loop, so the allocations under "
+        "it "
+        "may get the wrong heap; profile with the options of this build");
   struct losses losses = { 0 };
   for (size_t i = 0; i < log->contexts.length; i++)
     {

@@ -9,8 +9,8 @@
 static const char *const carriers[MP_MARK_OUTCOMES] = {
   [MP_MARK_STATIC] = "clones",
   [MP_MARK_SHARED] = IN_WORD "other units may have its call too",
-  [MP_MARK_ESCAPES] = IN_WORD
-  "contexts under it pass through a call whose callee is not known here",
+  [MP_MARK_ESCAPES]
+  = IN_WORD "a call under it has a callee that is not known here",
   [MP_MARK_NOT_VERSIONABLE] = IN_WORD "a function under it cannot be cloned",
   [MP_MARK_OVER_LIMIT] = IN_WORD "its clones would exceed the growth limit"
 };

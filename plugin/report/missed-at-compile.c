@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* missed-at-compile.c -- report the cold contexts that a unit cannot match. */
 #include "plugin/report/missed-at-compile.h"
+#include "plugin/match/match-groups.h"
 #include "plugin/report/unmatched-contexts.h"
 #include "profile/indexed/lookup.h"
 #include "profile/support/demangle.h"
@@ -77,7 +78,9 @@ report_unmatched_frames (struct reporter *reporter)
       for (uint32_t context = 0; context < contexts.count; context++)
         report_context (reporter, contexts.first + context, frame->frame,
                         frame->reason);
-      if (mp_find_arcs (map->profile, frame->frame).count)
+      if (mp_uses_groups (map)
+              ? mp_find_mark (map->profile, frame->frame) != MP_NONE
+              : mp_find_arcs (map->profile, frame->frame).count)
         report_lost_call (map, reporter->sink, frame);
     }
 }
@@ -194,15 +197,30 @@ char *
 mp_stale_profile_warning (struct mp_frame_map *map)
 {
   struct mp_map unmatched = { 0 };
+  bool lost_mark = false;
   /* Another program may share some of the profiled one's code.  */
   for (size_t i = 0; map->unit_known && i < map->unmatched.length; i++)
-    if (!mp_call_of_frame (map, map->unmatched.at[i].frame))
-      mp_map_intern (&unmatched, map->unmatched.at[i].frame, 0);
+    {
+      uint32_t frame = map->unmatched.at[i].frame;
+      if (mp_call_of_frame (map, frame))
+        continue;
+      /* The groups rule needs no other frames.  */
+      bool mark = mp_uses_groups (map)
+                  && mp_find_mark (map->profile, frame) != MP_NONE;
+      if (!mp_uses_groups (map) || mark
+          || mp_find_rule (map->profile, frame) != MP_NONE)
+        mp_map_intern (&unmatched, frame, 0);
+      lost_mark |= mark;
+    }
   double percent
       = unmatched.count ? 100 * unmatched_share (map, &unmatched) : 0;
   mp_map_release (&unmatched);
   if (percent <= 0)
-    return NULL;
+    return lost_mark ? xasprintf (
+               "a call that '%s' marks is no longer in '%s', so busy "
+               "data may get the cold hint; profile again",
+               map->options->values[MP_OPT_USE].text, map->path)
+                     : NULL;
   return xasprintf ("%s%.1f%% of the cold bytes in '%s' no longer match the "
                     "calls in '%s'; profile again%s",
                     percent < 0.1 ? "under " : "",

@@ -98,6 +98,13 @@ mp_is_operator_delete (const char *name)
 }
 
 bool
+mp_is_cxx_runtime (const char *name)
+{
+  return !strncmp (name, "__cxa_", 6) || !strcmp (name, "__dynamic_cast")
+         || mp_is_operator_delete (name);
+}
+
+bool
 mp_is_atomic_builtin (const char *name)
 {
   return !strncmp (name, "__atomic_", 9) || !strncmp (name, "__sync_", 7);

@@ -59,6 +59,10 @@ extern bool mp_is_fiber_switch (const char *name);
 /* Return whether NAME is a form of operator delete.  */
 extern bool mp_is_operator_delete (const char *name);
 
+/* Return whether NAME is one of the C++ run-time functions that GCC declares
+   by itself.  */
+extern bool mp_is_cxx_runtime (const char *name);
+
 /* Return whether NAME is one of GCC's builtins for atomic accesses.  */
 extern bool mp_is_atomic_builtin (const char *name);
 

@@ -5,7 +5,9 @@
 
 enum
 {
-  JSON_VERSION = 1
+  JSON_VERSION = 1,
+  /* The version that adds the groups rule, and is printed only for that.  */
+  JSON_GROUPS_VERSION = 2
 };
 
 /* Return the length of the UTF-8 character at the start of TEXT, or 0 if it is
@@ -122,7 +124,8 @@ print_json (struct profile_view *view)
   bool groups = mp_rule_is_groups (view->rule, view->totals);
   printf ("{\"version\": %d, \"runs\": %" PRIu64 ", \"run_ms\": %" PRIu64
           ", \"rule\": \"%s\",\n",
-          JSON_VERSION, view->totals->runs, view->totals->run_ms,
+          groups ? JSON_GROUPS_VERSION : JSON_VERSION, view->totals->runs,
+          view->totals->run_ms,
           groups                                            ? "groups"
           : mp_rule_is_threshold (view->rule, view->totals) ? "threshold"
                                                             : "budget");

@@ -1,0 +1,7 @@
+#include <stdlib.h>
+
+void *
+allocate (size_t size)
+{
+  return malloc (size);
+}
