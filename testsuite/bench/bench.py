@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
-"""Run the benchmarks that the arguments name: "all", or with none that of the real programs.  "make bench" calls this."""
+"""Run the benchmarks that the arguments name: "all", or with none those of the real programs.  "make bench" calls this."""
 import sys
 from typing import Callable
 
 import compiling
+import delivery
 import gain
 import merging
 import microbenchmarks
@@ -11,12 +12,14 @@ import profiling
 from harness import WORK
 
 BENCHMARKS: dict[str, Callable[[], None]] = {
+    "delivery": delivery.programs,
     "programs": gain.programs,
     "budgets": gain.budgets,
     "planning": compiling.planning,
     "paths": compiling.many_paths,
     "compiling": compiling.one_file,
     "merging": merging.scaling,
+    "learning": merging.learning,
     "yaml": merging.yaml,
     "profiling": profiling.costs,
     "kernels": profiling.kernels,
@@ -27,7 +30,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
 
 
 def main() -> None:
-    names = list(BENCHMARKS) if sys.argv[1:] == ["all"] else sys.argv[1:] or ["programs"]
+    names = list(BENCHMARKS) if sys.argv[1:] == ["all"] else sys.argv[1:] or ["delivery", "programs"]
     unknown = set(names) - set(BENCHMARKS)
     if unknown:
         sys.exit(f"no benchmark {', '.join(unknown)}; BENCH takes all, or any of {' '.join(BENCHMARKS)}")

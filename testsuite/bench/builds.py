@@ -116,5 +116,9 @@ def profiling(name: str) -> Build:
     return build(name, "profiling", flags("--generate"), files=compile_time_files())
 
 
-def hinted(name: str, profile: pathlib.Path) -> Build:
-    return build(name, f"hinted{SUFFIX}", [*flags(f"--use={profile}"), "-fopt-info-missed"], LTO, files=compile_time_files())
+def hinted(name: str, profile: pathlib.Path, variant: str = "hinted") -> Build:
+    return build(name, f"{variant}{SUFFIX}", [*flags(f"--use={profile}"), "-fopt-info-missed"], LTO, files=compile_time_files())
+
+
+def audited(name: str, profile: pathlib.Path) -> Build:
+    return build(name, f"audit{SUFFIX}", flags("--generate", f"--use={profile}"), LTO, files=compile_time_files())

@@ -1,25 +1,22 @@
 """What planning and compiling with a profile cost."""
 import functools
-import pathlib
 import random
 import re
-from typing import Sequence
 
 import builds
 import training
-from harness import CC, CXX, Word, flags, print_table, run, together
+from harness import CC, CXX, Word, flags, print_table, run, together, tool
 from ratios import time_ratio
 from recipes import RECIPES
 from standalone import Program
-from timing import Job, compare, seconds
+from timing import CACHEGRIND, Job, compare, instructions, seconds
 
 
 def planning() -> None:
-    planner = pathlib.Path("testsuite/bench/planner").resolve()
     rows = []
     for limit, percent in (("default", "10"), ("none", "1000000")):
         for contexts in (100_000, 1_000_000):
-            runs = [run([planner, str(contexts), percent]).split() for _ in range(3)]
+            runs = [run([tool("planner"), str(contexts), percent]).split() for _ in range(3)]
             rows.append([limit, runs[0][0], runs[0][1], *(f"{min(float(each[i]) for each in runs):.3f}" for i in (2, 3)),
                          int(runs[0][4]) / 1024])
     print_table("Planning a random program", ["growth limit", "contexts", "clones", "matching s", "planning s", "MiB"], rows)
@@ -60,12 +57,6 @@ def many_paths() -> None:
                 [[heap, cold, seconds(costs["plain"]), time_ratio(costs["hinted"], costs["plain"])]])
 
 
-def instructions(command: Sequence[Word], directory: pathlib.Path) -> int:
-    """Return the instructions of COMMAND and its children."""
-    log = run(["valgrind", "--tool=cachegrind", "--cache-sim=no", "--trace-children=yes", "--cachegrind-out-file=/dev/null", *command], directory)
-    return sum(int(count.replace(",", "")) for count in re.findall(r"I +refs: +([\d,]+)", log))
-
-
 def one_file() -> None:
     other = layered_program("other", 1200, 100_000)
     unrelated = other.train()
@@ -75,9 +66,9 @@ def one_file() -> None:
         run(["memprof", "merge", "-o", large, profile, unrelated])
         tree = builds.plain(name).directory / RECIPES[name].packages[0]
         variants: list[list[str]] = [[], flags(f"--use={profile}"), flags(f"--use={large}")]
-        plain, small, big = together(
-            functools.partial(instructions, [*compiler, "-O2", "-flto", "-c", file, *words, "-o", other.directory / f"{index}.o"], tree)
-            for index, words in enumerate(variants))
+        plain, small, big = map(instructions, together(
+            functools.partial(run, [*CACHEGRIND, *compiler, "-O2", "-flto", "-c", file, *words, "-o", other.directory / f"{index}.o"], tree)
+            for index, words in enumerate(variants)))
         rows.append([f"{name} {file}", plain / 1e9, 100 * (small / plain - 1), large.stat().st_size / profile.stat().st_size, 100 * (big - small) / plain])
     print_table("Compiling one file with -O2 -flto -c",
                 ["file", "plain, 10^9 instructions", "% more with its profile", "larger profile, times", "% more again"], rows)

@@ -1,32 +1,33 @@
-"""How many of a profile's cold bytes arrive in the cold heap, and what the compiler says of the rest."""
+"""Whether hints reach the allocations of the real programs, whether they are right, and what code they cost."""
 import collections
 import dataclasses
 import pathlib
 import re
+import sys
 from typing import Optional
 
+import allocators
+import builds
 import inputs
 import training
 from builds import Build
-from timing import alone
+from cache import cached
+from harness import print_table, run, say
+from recipes import chosen
+from timing import CACHEGRIND, alone, instructions
 
 
-@dataclasses.dataclass(frozen=True)
-class Delivery:
-    cold: int
-    arrived: int
-    explained: int
-    main_reason: Optional[str]
-
-    @property
-    def unexplained(self) -> int:
-        return self.cold - self.arrived - self.explained
+def percent(part: int, whole: int, digits: int = 1) -> Optional[str]:
+    return f"{100 * part / whole:.{digits}f}" if whole else None
 
 
-def missed_contexts(remarks: pathlib.Path) -> list[tuple[int, str]]:
-    """Return the bytes and the reason of each context in REMARKS, the largest first.  Several compilations may report one."""
-    found = re.findall(r"memprof: cold context (\d+) of (\d+) bytes gets no cold hint: (.*)", remarks.read_text())
-    return sorted({context: (int(size), reason) for context, size, reason in found}.values(), reverse=True)
+def losses(remarks: pathlib.Path) -> list[tuple[int, str]]:
+    """Return the bytes and the reason of each loss in REMARKS, the largest first.  A compilation reports contexts, and
+    the planner reports allocation sites.  Several compilations may report the same one."""
+    text = remarks.read_text()
+    found = [*re.findall(r"memprof: cold context (\d+) of (\d+) bytes gets no cold hint: (.*)", text),
+             *re.findall(r"([^/\s]+): \w+: memprof: an allocation of (\d+) placed bytes gets no hint: (.*)", text)]
+    return sorted({(what, size): (int(size), reason) for what, size, reason in found}.values(), reverse=True)
 
 
 def kind(reason: str) -> str:
@@ -44,9 +45,68 @@ def main_reason(missed: list[tuple[int, str]]) -> Optional[str]:
     return None
 
 
-def measure(hinted: Build, profile: pathlib.Path) -> Delivery:
-    """Run HINTED on the training input, where its allocations are those of PROFILE."""
-    errors = alone(inputs.job(hinted, training=True).setting(MEMPROF_ALLOC_OPTIONS="stats=1")).errors
-    (arrived,) = re.findall(r"memprof-alloc: cold: \d+ allocations, (\d+) bytes", errors)
-    missed = missed_contexts(hinted.remarks)
-    return Delivery(training.cold_bytes(profile)[0], int(arrived), sum(size for size, _ in missed), main_reason(missed))
+def cold_heap_bytes(hinted: Build, on_training_input: bool) -> int:
+    """Return the bytes that a run of HINTED allocates in the cold heap."""
+    errors = alone(inputs.job(hinted, on_training_input).setting(MEMPROF_ALLOC_OPTIONS="stats=1")).errors
+    (size,) = re.findall(r"memprof-alloc: cold: \d+ allocations, (\d+) bytes", errors)
+    return int(size)
+
+
+def training_row(hinted: Build, profile: pathlib.Path) -> list[object]:
+    """On the training input the allocations are those of PROFILE, so each lost byte should have a remark."""
+    rule, arrived, missed = training.summary(profile), cold_heap_bytes(hinted, True), losses(hinted.remarks)
+    explained = sum(size for size, _ in missed)
+    in_clones = set(re.findall(r"memprof: mark (\d+) is carried by clones", hinted.remarks.read_text()))
+    return [hinted.name, rule.sites, rule.marks, len(in_clones), f"{rule.cold_bytes:,}", percent(arrived, rule.cold_bytes),
+            f"{explained:,}", f"{rule.cold_bytes - arrived - explained:,}", main_reason(missed)]
+
+
+def audit_row(hinted: Build, profile: pathlib.Path) -> list[object]:
+    """Audit the hints of PROFILE on the measured input.  The last figure shows that HINTED does as the audit build does."""
+    if not training.summary(profile).cold_bytes:
+        return [hinted.name, None, None, None, None, None]
+    build = builds.audited(hinted.name, profile)
+    report = run(["memprof", "audit", training.recorded(build, build.directory.with_name(f"audit-run{builds.SUFFIX}"), training=False)])
+    right, missed, wrong = (int(re.findall(rf"^{label}: +(\d+) bytes", report, re.M)[0])
+                            for label in ("Cold and hinted cold", "Cold but missed", "Hinted cold but not cold"))
+    return [hinted.name, f"{(right + missed) / 1e6:.1f}", percent(right, right + missed), f"{(right + wrong) / 1e6:.1f}",
+            percent(wrong, right + wrong), percent(cold_heap_bytes(hinted, False), right + wrong)]
+
+
+def counted(build: Build, **variables: str) -> tuple[int, str]:
+    """Return the instructions of BUILD on the measured input with VARIABLES, and the digest of its output."""
+    def count(directory: pathlib.Path) -> None:
+        job = inputs.job(build, training=False).setting(**variables)
+        allocators.check_bindings(job, allocators.ours().name, build.libraries)
+        cost = alone(dataclasses.replace(job, command=[*CACHEGRIND, *job.command]))
+        (directory / "result").write_text(f"{instructions(cost.errors)} {cost.output_digest}")
+
+    total, output = (cached(build.directory.with_name(f"{build.directory.name}-count"),
+                            [*inputs.key(build, training=False), allocators.ours()], count) / "result").read_text().split()
+    return int(total), output
+
+
+def cost_row(hinted: Build, _: pathlib.Path) -> list[object]:
+    plain = builds.plain(hinted.name)
+    (before, expected), (after, output) = counted(plain, LD_PRELOAD=str(allocators.ours())), counted(hinted)
+    if output != expected:
+        sys.exit(f"the output of {hinted.executable} is not that of {plain.executable}")
+    text = plain.text_bytes()
+    return [hinted.name, before / 1e9, percent(after - before, before, 2), text // 1024, percent(hinted.text_bytes() - text, text, 2)]
+
+
+def programs() -> None:
+    rows = []
+    for name in chosen():
+        profile = training.profile(name)
+        hinted = builds.hinted(name, profile)
+        say(f"following the hints of {name}")
+        rows.append([row(hinted, profile) for row in (training_row, audit_row, cost_row)])
+    trained, audits, costs = zip(*rows)
+    print(f"\nDelivery, {'with' if builds.LTO else 'without'} -flto")
+    print_table("The training input", ["program", "sites", "marks", "carried by clones", "placed bytes", "% arrived",
+                                       "lost with a remark", "lost without", "main reason"], trained)
+    print_table("The audit on the measured input",
+                ["program", "cold MB", "% arrived", "hinted MB", "% wrong", "% of those in the hinted build's cold heap"], audits)
+    print_table("Code, over the plain build with our allocator",
+                ["program", "10^9 instructions", "% more with hints", "text KiB", "% more with hints"], costs)

@@ -7,7 +7,6 @@ from typing import Optional
 
 import allocators
 import builds
-import delivery
 import inputs
 import training
 from harness import print_table, say
@@ -26,7 +25,6 @@ class Result:
     plain: builds.Build
     hinted: builds.Build
     costs: dict[str, list[Cost]]
-    delivered: delivery.Delivery
     # The profiling build's CPU seconds, then its time and its memory over the plain run's.
     profiling: tuple[Optional[float], ...]
 
@@ -61,7 +59,7 @@ def measure(name: str) -> Result:
     plain, profile = builds.plain(name), training.profile(name)
     hinted = builds.hinted(name, profile)
     say(f"measuring {name}")
-    return Result(name, plain, hinted, time_arms(plain, hinted), delivery.measure(hinted, profile), profiling_cost(plain))
+    return Result(name, plain, hinted, time_arms(plain, hinted), profiling_cost(plain))
 
 
 def print_times(results: list[Result]) -> None:
@@ -87,30 +85,19 @@ def print_memory(results: list[Result]) -> None:
     print_table("Peak resident MiB", ["program", *arms, "ours over the better peer"], rows)
 
 
-def print_delivery(results: list[Result]) -> None:
-    print_table("Cold bytes on the training input",
-                ["program", "in the profile", "arrived", "% arrived", "in remarks", "neither", "main reason"],
-                ([name, f"{each.cold:,}", f"{each.arrived:,}", f"{100 * each.arrived / each.cold:.1f}" if each.cold else None,
-                  f"{each.explained:,}", f"{each.unexplained:,}", each.main_reason]
-                 for name, each in ((result.name, result.delivered) for result in results)))
-
-
 def print_costs(results: list[Result]) -> None:
     rows = []
     for result in results:
-        before, after = result.plain.text_bytes(), result.hinted.text_bytes()
         build, *running = result.profiling
-        rows.append([result.name, before // 1024, f"{100 * (after / before - 1):.1f}",
-                     *(each and round(each) for each in (result.plain.seconds, result.hinted.seconds, build)), *running])
-    print_table("Code size, CPU time of the builds, and the profiling run over the plain run",
-                ["program", "text KiB", "% more with hints", "plain build, s", "hinted build, s", "profiling build, s",
-                 "profiling time", "profiling memory"], rows)
+        rows.append([result.name, *(each and round(each) for each in (result.plain.seconds, result.hinted.seconds, build)), *running])
+    print_table("CPU time of the builds, and the profiling run over the plain run",
+                ["program", "plain build, s", "hinted build, s", "profiling build, s", "profiling time", "profiling memory"], rows)
 
 
 def programs() -> None:
     results = [measure(name) for name in chosen()]
     print(f"\nReal programs, {'with' if builds.LTO else 'without'} -flto")
-    for table in (print_times, print_memory, print_delivery, print_costs):
+    for table in (print_times, print_memory, print_costs):
         table(results)
     noisy = [result.name for result in results if abs(result.ratio(CONTROL).value - 1) > TOLERANCE]
     if noisy:
@@ -121,6 +108,6 @@ def budgets() -> None:
     percents = ["0.5", "1", "2", "3", "5"]
     rows = []
     for name in chosen():
-        found = [training.cold_bytes(training.profile(name), f"--cold-budget={percent}") for percent in percents]
-        rows.append([name, *(f"{size / 1e6:.1f} ({share:.1f}%)" for size, share in found)])
+        found = [training.summary(training.profile(name), f"--cold-budget={percent}") for percent in percents]
+        rows.append([name, *(f"{each.cold_bytes / 1e6:.1f} ({each.cold_accesses:.1f}%)" for each in found)])
     print_table("Cold MB, and their share of all accesses, by cold-budget", ["program", *percents], rows)

@@ -35,6 +35,11 @@ def flags(*options: str) -> list[str]:
     return run(["memprof", "flags", f"--cc={shlex.join(CC)}", *options]).split()
 
 
+def tool(name: str) -> pathlib.Path:
+    """Return the program that make has built from NAME.c in this directory."""
+    return pathlib.Path("testsuite/bench", name).resolve()
+
+
 def together(jobs: Iterable[Callable[[], Result]]) -> list[Result]:
     """Do JOBS, which are not timed, several at a time."""
     with concurrent.futures.ThreadPoolExecutor(JOBS) as pool:

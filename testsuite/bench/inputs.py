@@ -106,13 +106,15 @@ WORK_OF = {"xsltproc": xsltproc, "cpython": cpython, "jq": jq, "lua": lua, "yaml
         "minisat": minisat, "redis": redis, "ninja": ninja}
 
 
-def files(name: str, training_job: Job) -> list[pathlib.Path]:
-    """Return the files that the program NAME is given in TRAINING_JOB."""
-    directory = WORK / "inputs" / name / "training"
-    paths = {*directory.rglob("*"), *(word for word in training_job.command if isinstance(word, pathlib.Path))}
-    return sorted((path for path in paths - {stamp(directory)} if path.is_file()), key=lambda path: (path.name, path))
-
-
 def job(build: Build, training: bool) -> Job:
     """Return the run of BUILD.  Its executable is not installed, so it must be told where its libraries are."""
     return WORK_OF[build.name](build, training).setting(LD_LIBRARY_PATH=build.library_path)
+
+
+def key(build: Build, training: bool) -> list[object]:
+    """Return what the run of BUILD depends on, apart from our libraries."""
+    work = job(build, training)
+    directory = WORK / "inputs" / build.name / ("training" if training else "measured")
+    paths = {*directory.rglob("*"), *(word for word in work.command if isinstance(word, pathlib.Path))}
+    return [stamp(build.directory), *(word for word in work.command if isinstance(word, str)), work.environment,
+            *sorted((path for path in paths - {stamp(directory)} if path.is_file()), key=lambda path: (path.name, path))]

@@ -3,8 +3,9 @@ import os
 import pathlib
 import shutil
 
+import training
 from compiling import layered_program
-from harness import WORK, print_table, run
+from harness import WORK, print_table, run, tool
 from timing import Job, compare, megabytes, seconds
 
 DIRECTORY = WORK / "merging"
@@ -14,7 +15,7 @@ def synthetic(contexts: int) -> pathlib.Path:
     """Return a merged profile with so many CONTEXTS."""
     DIRECTORY.mkdir(exist_ok=True)
     path = DIRECTORY / f"{contexts}.memprof"
-    run([pathlib.Path("testsuite/bench/profiles").resolve(), str(contexts), path])
+    run([tool("profiles"), str(contexts), path])
     return path
 
 
@@ -39,6 +40,18 @@ def scaling() -> None:
         rows.append([f"{count:,} {name}", seconds(whole), megabytes(whole),
                      seconds(whole) / seconds(tenth), megabytes(whole) / megabytes(tenth)])
     print_table("Merging", ["input", "s", "MiB", "time over a tenth of it", "memory over a tenth of it"], rows)
+
+
+def learning() -> None:
+    """Merging one profile is reading it, choosing its rule and writing it."""
+    DIRECTORY.mkdir(exist_ok=True)
+    small, large = training.profile("cpython"), DIRECTORY / "replicated.memprof"
+    run([tool("replicate"), "10", small, large])
+    profiles = {"CPython's": small, "ten times that": large}
+    costs = compare({name: Job(["memprof", "merge", "-o", "sum", path]) for name, path in profiles.items()}, 1)
+    print_table("Choosing the groups rule, with reading and writing the profile", ["profile", "contexts", "s", "MiB"],
+                ([name, f"{training.summary(path).contexts:,}", seconds(costs[name]), round(megabytes(costs[name]))]
+                 for name, path in profiles.items()))
 
 
 def yaml() -> None:

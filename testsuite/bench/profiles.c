@@ -2,8 +2,7 @@
 
    Usage: profiles CONTEXTS FILE  */
 #include "profile/support/hash.h"
-#include "profile/merge/merge.h"
-#include "profile/support/atomic-file.h"
+#include "testsuite/bench/profile-files.h"
 
 enum
 {
@@ -70,16 +69,12 @@ int
 main (int argc, char **argv)
 {
   struct mp_merger merger;
-  struct mp_atomic_file output;
-  mp_buffer image = { 0 };
-  if (argc != 3 || !mp_atomic_file_open (&output, argv[2]))
+  if (argc != 3)
     return EXIT_FAILURE;
   uint32_t count = strtoul (argv[1], NULL, 10);
   mp_merger_init (&merger);
   mp_merge_runs (&merger, &(struct mp_totals){ .runs = 1, .run_ms = 60000 });
   for (uint32_t i = 0; i < count; i++)
     add_context (&merger, i, count);
-  mp_merger_write (&merger, &image);
-  fwrite (image.at, 1, image.length, output.stream);
-  return !mp_atomic_file_commit (&output);
+  return !write_profile (&merger, argv[2]);
 }

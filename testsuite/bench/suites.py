@@ -1,5 +1,7 @@
-"""Run the real programs' own test suites in their plain, profiling and hinted builds.  .ci/own-tests calls this."""
+"""Run the real programs' own test suites in their plain, profiling and hinted builds, and in one whose
+marks and heaps are chosen at random.  .ci/own-tests calls this."""
 import dataclasses
+import os
 import pathlib
 import re
 import shlex
@@ -11,6 +13,8 @@ import builds
 import training
 from harness import WORK, print_table, run
 from recipes import MAKE, chosen
+
+SEED = int(os.environ.get("SEED") or 1)
 
 # The result of each test, by its name.
 Results = dict[str, str]
@@ -80,7 +84,8 @@ def main() -> None:
     WORK.mkdir(exist_ok=True)
     rows, faults = [], []
     for name in chosen(list(SUITES)):
-        variants = [builds.plain(name), builds.profiling(name), builds.hinted(name, training.profile(name))]
+        variants = [builds.plain(name), builds.profiling(name), builds.hinted(name, training.profile(name)),
+                    builds.hinted(name, training.random_profile(name, SEED), "random")]
         plain, *others = found = [results(build) for build in variants]
         passed = [list(each.values()).count("PASS") for each in found]
         rows.append([name, len(plain), *passed])
@@ -89,7 +94,8 @@ def main() -> None:
         for build, other in zip(variants[1:], others):
             faults += [f"{name}: {test}: {plain.get(test, 'not run')} when plain, but {other.get(test, 'not run')} in {build.directory}"
                        for test in sorted({*plain, *other}) if plain.get(test) != other.get(test)]
-    print_table("The programs' own tests", ["program", "tests", "pass when plain", "when profiling", "when hinted"], rows)
+    print_table("The programs' own tests",
+                ["program", "tests", "pass when plain", "when profiling", "when hinted", f"with random rule {SEED}"], rows)
     sys.exit("\n".join(faults) or 0)
 
 

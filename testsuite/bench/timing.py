@@ -8,6 +8,7 @@ import dataclasses
 import hashlib
 import os
 import pathlib
+import re
 import select
 import shlex
 import signal
@@ -21,6 +22,7 @@ from harness import ROUNDS, Command
 
 # Each turn starts with cold caches, so shorter ones would hide what placement gains.
 TURN_SECONDS = 0.1
+CACHEGRIND = ["valgrind", "--tool=cachegrind", "--cache-sim=no", "--trace-children=yes", "--cachegrind-out-file=/dev/null"]
 
 # Given a server's directory, this sends it its load and shuts it down.
 # It returns the replies, and the server's MiB while serving.
@@ -133,6 +135,11 @@ def compare(jobs: dict[str, Job], rounds: int = ROUNDS, pinned: bool = True) -> 
         if any(cost.output_digest != costs[names[0]][0].output_digest for cost in costs[name]):
             sys.exit(f"{jobs[name].command[0]}: the output with {name} is not the first one with {names[0]}")
     return costs
+
+
+def instructions(log: str) -> int:
+    """Return the instructions of all the processes in LOG, the output of CACHEGRIND."""
+    return sum(int(count.replace(",", "")) for count in re.findall(r"I +refs: +([\d,]+)", log))
 
 
 def seconds(costs: list[Cost]) -> float:
