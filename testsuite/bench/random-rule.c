@@ -141,12 +141,10 @@ grow (struct mp_groups *groups, struct marked_context *contexts, size_t count,
   return index;
 }
 
-/* Add to GROUPS a tree for FRAME, which is innermost in the COUNT CONTEXTS and
-   has TRAITS.  */
+/* Add to GROUPS a tree for FRAME, which is innermost in the COUNT CONTEXTS. */
 
 static void
 add_rule (struct mp_groups *groups, uint32_t frame,
-          const struct mp_frame_traits *traits,
           struct marked_context *contexts, size_t count)
 {
   uint32_t root = grow (groups, contexts, count, 0);
@@ -160,10 +158,7 @@ add_rule (struct mp_groups *groups, uint32_t frame,
   groups->placed_bytes += groups->nodes.at[root].bytes;
   for (size_t i = 0; i < count; i++)
     if (contexts[i].context->flags & MP_CONTEXT_IN_CALLEE)
-      {
-        groups->has_regions = true;
-        groups->regions_call_back |= traits->outer;
-      }
+      groups->has_regions = true;
 }
 
 extern __typeof__ (mp_learn_groups)
@@ -174,7 +169,6 @@ choose_groups (struct mp_training *training, uint64_t total,
                struct mp_groups *groups)
 {
   (void) total;
-  struct mp_frame_traits *traits = mp_find_frame_traits (training);
   uint64_t *marks = choose_marks (training, groups);
   MP_VEC (struct marked_context) site = { 0 };
   mp_indices frames = { 0 };
@@ -191,13 +185,12 @@ choose_groups (struct mp_training *training, uint64_t total,
           && training->stacks[marked.context[1].stack].frame == frame)
         continue;
       if (frame >= MP_PSEUDO_FRAMES)
-        add_rule (groups, frame, &traits[frame], site.at, site.length);
+        add_rule (groups, frame, site.at, site.length);
       site.length = 0;
     }
   MP_RELEASE (frames);
   MP_RELEASE (site);
   free (marks);
-  free (traits);
 }
 
 int
