@@ -13,8 +13,8 @@
 enum
 {
   /* The most tests on a path through a tree.  */
-  MAX_DEPTH = 4,
-  /* One in this many nodes is a leaf before that depth.  */
+  MAX_DEPTH = 6,
+  /* One in this many nodes below the root is a leaf before that depth.  */
   LEAF_ODDS = 4,
   /* The most frames that are drawn to find the marks.  */
   DRAWS = 16 * MP_MAX_MARKS
@@ -108,25 +108,26 @@ partition (struct marked_context *contexts, size_t count, uint32_t mark)
 }
 
 /* Append to GROUPS a random tree for the COUNT CONTEXTS, and set their heaps.
-   The path to it has the marks TESTED.  Return the index of its root.  */
+   DEPTH tests lead to it.  Return the index of its root.  */
 
 static uint32_t
 grow (struct mp_groups *groups, struct marked_context *contexts, size_t count,
-      uint64_t tested)
+      unsigned depth)
 {
   struct mp_rule_node node = { MP_NONE, MP_NONE, MP_NONE, MP_DEFAULT_HEAP, 0 };
   uint32_t index = groups->nodes.length;
   MP_PUSH (groups->nodes, node);
+  /* These are the marks that some of the contexts have, and others lack.  */
   uint64_t marks = 0;
   for (size_t i = 0; i < count; i++)
-    marks |= contexts[i].marks & ~tested;
-  if (marks && __builtin_popcountll (tested) < MAX_DEPTH && draw (LEAF_ODDS))
+    marks |= contexts[i].marks ^ contexts[0].marks;
+  if (marks && depth < MAX_DEPTH && (!depth || draw (LEAF_ODDS)))
     {
       node.mark = draw_mark (marks);
-      tested |= UINT64_C (1) << node.mark;
       size_t absent = partition (contexts, count, node.mark);
-      node.absent = grow (groups, contexts, absent, tested);
-      node.present = grow (groups, contexts + absent, count - absent, tested);
+      node.absent = grow (groups, contexts, absent, depth + 1);
+      node.present
+          = grow (groups, contexts + absent, count - absent, depth + 1);
     }
   else
     {
