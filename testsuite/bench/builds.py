@@ -117,7 +117,7 @@ def profiling(name: str) -> Build:
 
 
 def hinted(name: str, profile: pathlib.Path, variant: str = "hinted") -> Build:
-    return build(name, f"{variant}{SUFFIX}", [*flags(f"--use={profile}"), "-fopt-info-missed"], LTO, files=compile_time_files())
+    return build(name, f"{variant}{SUFFIX}", [*flags(f"--use={profile}"), "-fopt-info-optimized-missed"], LTO, files=compile_time_files())
 
 
 def audited(name: str, profile: pathlib.Path) -> Build:
