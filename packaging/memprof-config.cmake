@@ -5,7 +5,8 @@
 #   memprof_audit(TARGET... PROFILE file [PATTERN pattern] [OPTIONS ...])
 #
 # Each gives the targets the output of "memprof flags".  The last two also turn on
-# link-time optimization.  Name the libraries too, not only the program.
+# link-time optimization, which the default rule does not need but which makes some
+# hints cheaper to pass.  Name the program and its libraries, static or shared.
 
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.16...3.25)
