@@ -26,7 +26,7 @@ print_overview (void)
         "  g++ -O2 $(memprof flags --generate) app.cc -o app\n"
         "  ./app\n"
         "  memprof merge -o app.memprof *.memprofraw\n"
-        "  g++ -O2 -flto $(memprof flags --use=app.memprof) app.cc -o app");
+        "  g++ -O2 $(memprof flags --use=app.memprof) app.cc -o app");
   return EXIT_SUCCESS;
 }
 

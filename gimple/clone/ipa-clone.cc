@@ -236,6 +236,8 @@ clone_pass::execute (function *)
     mp_dump_summary (&summary, dump_file);
   if (summary.callsites.length)
     clone_for_contexts ();
+  else if (summary.sites.length)
+    warn_of_profile (mp_check_link_options (&options));
   if (summary.sites.length)
     clone_for_groups ();
   mp_summary_release (&summary);

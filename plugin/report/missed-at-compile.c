@@ -217,7 +217,7 @@ mp_stale_profile_warning (struct mp_frame_map *map)
   mp_map_release (&unmatched);
   if (percent <= 0)
     return lost_mark ? xasprintf (
-               "a call that '%s' marks is no longer in '%s', so busy "
+               "a call that '%s' marks is no longer in '%s', so hot "
                "data may get the cold hint; profile again",
                map->options->values[MP_OPT_USE].text, map->path)
                      : NULL;

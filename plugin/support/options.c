@@ -134,6 +134,18 @@ mp_settle_rule (struct mp_options *options, const struct mp_totals *totals)
       table[exact].key);
 }
 
+char *
+mp_check_link_options (const struct mp_options *options)
+{
+  enum mp_option_name exact = find_exact_option (options);
+  /* Another allocator is reported with the bytes that it loses.  */
+  if (exact == MP_OPTIONS || exact == MP_OPT_ALLOCATOR)
+    return NULL;
+  return xasprintf ("'%s%s' has no effect on objects that were compiled under "
+                    "the groups rule; give it when compiling too",
+                    prefix, table[exact].key);
+}
+
 bool
 mp_wants_all_contexts (const struct mp_options *options)
 {

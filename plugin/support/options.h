@@ -59,6 +59,10 @@ extern unsigned mp_hint_value (const struct mp_options *options,
 extern char *mp_settle_rule (struct mp_options *options,
                              const struct mp_totals *totals);
 
+/* Return a warning, which the caller frees, if OPTIONS have one that a link of
+   objects with the groups rule cannot obey; or else NULL.  */
+extern char *mp_check_link_options (const struct mp_options *options);
+
 /* Return whether OPTIONS ask for something that needs all contexts whole,
    not just the suffixes of the cold ones.  */
 extern bool mp_wants_all_contexts (const struct mp_options *options);

@@ -141,7 +141,7 @@ const struct command audit_command
     = { "audit",
         " PROFILE",
         "Check whether the hints of a build were right",
-        "g++ -O2 -flto $(memprof flags --generate=audit.memprofraw "
+        "g++ -O2 $(memprof flags --generate=audit.memprofraw "
         "--use=app.memprof) app.cc\n"
         "  ./a.out && memprof audit --fail-above=5 audit.memprofraw",
         options,

@@ -257,7 +257,7 @@ const struct command flags_command
     = { "flags",
         "",
         "Print the compiler flags for compiling and linking",
-        "g++ -O2 -flto $(memprof flags --use=app.memprof) app.cc -o app",
+        "g++ -O2 $(memprof flags --use=app.memprof) app.cc -o app",
         options,
         ARRAY_SIZE (options),
         run };

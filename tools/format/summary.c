@@ -152,7 +152,11 @@ print_next_command (const struct profile_view *view)
   if (hinted)
     printf ("Next:  memprof audit %s", path);
   else if (view->cold.contexts)
-    printf ("Next:  g++ -O2 -flto $(memprof flags --use=%s)", path);
+    printf ("Next:  g++ -O2%s $(memprof flags --use=%s)",
+            mp_rule_is_groups (view->rule, mp_profile_totals (view->profile))
+                ? ""
+                : " -flto",
+            path);
   else
     printf ("Next:  memprof report -o report.html %s", path);
   for (int i = 0; i < MP_RULE_OPTIONS; i++)
