@@ -180,9 +180,12 @@ match_call (struct world *world, struct mp_matcher *matcher, uint32_t function,
                      frame + 1, 1 });
     }
   struct mp_source_call source
-      = { stack, NULL,
+      = { stack,
+          NULL,
           call->target_count ? NULL : mp_find_allocation_function ("malloc"),
-          false, true };
+          false,
+          true,
+          true };
   uint32_t callsite = mp_match_call (matcher, &source);
   call->planned = callsite == MP_NONE ? MP_NONE : world->program.calls.length;
   if (callsite != MP_NONE)
@@ -192,7 +195,7 @@ match_call (struct world *world, struct mp_matcher *matcher, uint32_t function,
                                            ? call->targets[0]
                                        : call->target_count ? MP_INDIRECT
                                                             : MP_NONE,
-                                       false, 0 });
+                                       false, 0, false });
 }
 
 void
