@@ -145,6 +145,16 @@ apply_plan (call_graph *graph, const plan_type *plan)
   graph->finish_clones (&plan->cloning);
 }
 
+/* Return whether the plan is for the code that users get.  The code in a fat
+   LTO object is used only by a link without LTO.  An LTO link makes a plan of
+   its own, so what this one misses would be a false alarm.  */
+
+static bool
+plan_is_final ()
+{
+  return in_lto_p || !flag_generate_lto;
+}
+
 /* Check and explain PLAN as far as the options ask for it.  */
 
 static void
@@ -157,8 +167,9 @@ explain_plan (const mp_plan *plan)
       if (dump_file)
         fputs ("The plan was verified.\n", dump_file);
     }
-  if (char *unwritten = mp_explain_plan (
-          plan, in_lto_p ? NULL : main_input_filename, remark_sink (), stderr))
+  if (char *unwritten
+      = mp_explain_plan (plan, in_lto_p ? NULL : main_input_filename,
+                         plan_is_final () ? remark_sink () : NULL, stderr))
     {
       error_at (UNKNOWN_LOCATION,
                 "memprof: cannot write %qs: %m; change "
@@ -177,7 +188,8 @@ clone_for_contexts ()
   mp_plan plan;
   mp_make_plan (&plan, &summary, &graph.program, &options);
   explain_plan (&plan);
-  warn_of_profile (mp_plan_loss_warning (&plan));
+  if (plan_is_final ())
+    warn_of_profile (mp_plan_loss_warning (&plan));
   apply_plan (&graph, &plan);
   mp_plan_release (&plan);
 }
@@ -191,9 +203,12 @@ clone_for_groups ()
   call_graph graph (true);
   mp_mark_plan plan;
   mp_plan_marks (&plan, &summary, &graph.program, &options);
-  if (mp_remark_sink *sink = remark_sink ())
-    mp_report_marks (&plan, sink);
-  warn_of_profile (mp_mark_plan_loss_warning (&plan, remark_sink ()));
+  if (plan_is_final ())
+    {
+      if (mp_remark_sink *sink = remark_sink ())
+        mp_report_marks (&plan, sink);
+      warn_of_profile (mp_mark_plan_loss_warning (&plan, remark_sink ()));
+    }
   apply_plan (&graph, &plan);
   mp_mark_plan_release (&plan);
 }

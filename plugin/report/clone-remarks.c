@@ -122,11 +122,12 @@ mp_report_plan (const struct mp_plan *plan, mp_remark_sink *sink)
   MP_RELEASE (actions);
   free (numbers);
   report_misses (plan, sink);
+  size_t clones
+      = plan->cloning.clones.length - plan->program->functions.length;
   mp_remark (sink, MP_NOTE, (struct mp_location){ 0 },
-             "%" PRIu64
-             " transformations possible; %zu clones add about %" PRIu64
+             "%" PRIu64 " transformation%s possible; %zu %s about %" PRIu64
              " to %" PRIu64 " bytes",
-             plan->transformations,
-             plan->cloning.clones.length - plan->program->functions.length,
+             plan->transformations, plan->transformations == 1 ? "" : "s",
+             clones, clones == 1 ? "clone adds" : "clones add",
              plan->cloning.growth, plan->program->size);
 }

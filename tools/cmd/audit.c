@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* audit.c -- memprof audit: check whether the hints of a build were right.  */
 #include "tools/cmd/command.h"
-#include "tools/format/summary.h"
+#include "tools/explain/findings.h"
+#include "tools/explain/reasons.h"
 #include "tools/support/diagnostics.h"
-#include "tools/support/hint-outcome.h"
 #include "tools/support/terminal.h"
 #include <inttypes.h>
 
@@ -27,37 +27,6 @@ static const struct mp_option options[] = {
                    "print every frame, with full names and paths" },
 };
 
-/* The results of an audit, for each hint_outcome.  */
-struct audit_results
-{
-  /* The bytes that had the outcome.  */
-  uint64_t bytes[HINT_OUTCOMES];
-  /* The contexts of those bytes.  */
-  rows contexts[HINT_OUTCOMES];
-};
-
-/* Fill the empty RESULTS from VIEW.  */
-
-static void
-sum_outcomes (const struct profile_view *view, struct audit_results *results)
-{
-  for (size_t i = 0; i < view->rows.length; i++)
-    {
-      struct row row = view->rows.at[i];
-      struct mp_context context
-          = mp_profile_context (view->profile, row.context);
-      for (int outcome = 0; outcome < HINT_OUTCOMES; outcome++)
-        {
-          uint64_t bytes = outcome_bytes (&context, &row, outcome);
-          results->bytes[outcome]
-              = mp_saturating_add (results->bytes[outcome], bytes);
-          row.key = (double) bytes;
-          if (bytes)
-            MP_PUSH (results->contexts[outcome], row);
-        }
-    }
-}
-
 /* Print the RESULTS of VIEW, with TOP contexts of each kind.  */
 
 static void
@@ -79,19 +48,15 @@ print_audit (struct profile_view *view, struct audit_results *results,
           wrong ? "hinted cold" : "that were cold");
       free (label);
     }
-  char *rule = describe_rule (view);
-  print_paragraph ("Rule:", "%s", rule);
-  free (rule);
-  if (bytes[HINTED_NOT_COLD])
-    print_paragraph ("Next:", "Merge this profile with the one that the build "
-                              "used, so that training covers this input.");
-  else if (bytes[COLD_NOT_HINTED])
-    print_paragraph (
-        "Next:", "Add -fopt-info-missed to the build. A missed "
-                 "context that it does not name was not cold in training.");
+  paragraphs advice = { 0 };
+  MP_PUSH (advice, (struct paragraph){ "Rule:", describe_rule (view), false });
+  add_audit_advice (&advice, view, results);
+  print_paragraphs (&advice);
   for (int outcome = HINT_OUTCOMES; outcome-- > 0;)
     print_ranking (view, outcome_name (outcome), &results->contexts[outcome],
                    top);
+  print_ranking (view, "Idle in groups that are not cold", &results->idle,
+                 top);
 }
 
 /* Audit VIEW as VALUES say, and return the exit status.  */
@@ -106,10 +71,9 @@ audit (struct profile_view *view, const struct mp_value *values)
                  view->path);
   struct audit_results results = { 0 };
   view->all_frames = values[ALL_FRAMES].number;
-  sum_outcomes (view, &results);
+  collect_audit_results (view, &results);
   print_audit (view, &results, values[TOP].number);
-  for (int outcome = 0; outcome < HINT_OUTCOMES; outcome++)
-    MP_RELEASE (results.contexts[outcome]);
+  release_audit_results (&results);
 
   uint64_t wrong = results.bytes[HINTED_NOT_COLD];
   uint64_t hinted = view->all.counters[MP_COLD_HINTED_BYTES];

@@ -10,6 +10,7 @@
 #include "tools/cmd/command.h"
 #include "tools/support/diagnostics.h"
 #include "tools/support/terminal.h"
+#include "tools/support/units.h"
 #include <inttypes.h>
 
 enum
@@ -119,12 +120,11 @@ compare (struct profile_view *views, const struct mp_value *values)
       struct profile_view *view = &views[side];
       view->all_frames = values[ALL_FRAMES].number;
       mp_paired_list_init (&lists[side], view->rows.length);
-      print_paragraph (side ? "B:" : "A:",
-                       "%s: %" PRIu64 " contexts, %" PRIu64 " bytes, %" PRIu64
-                       " of them cold",
-                       view->path, view->all.contexts,
-                       view->all.counters[MP_BYTES],
-                       view->cold.counters[MP_BYTES]);
+      print_paragraph (
+          side ? "B:" : "A:",
+          "%s: %s, %" PRIu64 " bytes, %" PRIu64 " of them cold", view->path,
+          format_count (view->all.contexts, "context").text,
+          view->all.counters[MP_BYTES], view->cold.counters[MP_BYTES]);
     }
   match_rows (views, lists, true);
   match_rows (views, lists, false);
@@ -139,8 +139,8 @@ compare (struct profile_view *views, const struct mp_value *values)
       for (size_t i = 0; i < changes[change].length; i++)
         bytes += changes[change].at[i].key;
       if (change != CHANGED_HOTNESS || values[MP_RULE_USE_HOT].number)
-        printf ("%s: %zu contexts, %.0f bytes\n", change_names[change],
-                changes[change].length, bytes);
+        printf ("%s: %s, %.0f bytes\n", change_names[change],
+                format_count (changes[change].length, "context").text, bytes);
     }
   for (int change = 0; change < CHANGES; change++)
     {

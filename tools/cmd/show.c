@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* show.c -- memprof show: print a profile.  */
-#include "profile/support/demangle.h"
 #include "tools/cmd/command.h"
 #include "tools/format/folded.h"
 #include "tools/format/json.h"
@@ -8,6 +7,7 @@
 #include "tools/format/table.h"
 #include "tools/format/yaml.h"
 #include "tools/support/diagnostics.h"
+#include "tools/support/names.h"
 #include <unistd.h>
 
 enum
@@ -30,7 +30,9 @@ enum
   BY_ALLOCATIONS,
   BY_ACCESSES,
   BY_LIFETIME,
-  BY_DENSITY
+  BY_DENSITY,
+  BY_LIVE,
+  BY_IDLE
 };
 
 static const struct mp_option options[] = {
@@ -40,9 +42,10 @@ static const struct mp_option options[] = {
   [TOP]
   = { "top", MP_NUMBER, "N", "30", UINT32_MAX,
       "list N contexts; 0 lists all, as the other formats do by default" },
-  [SORT]
-  = { "sort", MP_CHOICE, "bytes|blocks|accesses|lifetime|density", "bytes", 0,
-      "the sort key, largest first; blocks is the number of allocations" },
+  [SORT] = { "sort", MP_CHOICE,
+             "bytes|blocks|accesses|lifetime|density|live|idle", NULL, 0,
+             "sort by this key, largest first, and do not list by group; "
+             "blocks is the number of allocations" },
   [TYPE] = { "type", MP_CHOICE, "notcold|cold|hot", NULL, 0,
              "list only the contexts of this type" },
   [FUNCTION]
@@ -57,23 +60,15 @@ static const struct mp_option options[] = {
   [PPROF] = { "pprof", MP_SWITCH, NULL, NULL, 0, "print a profile for pprof" },
 };
 
-/* Return for each function of PROFILE whether its mangled or demangled name
-   contains TEXT.  The caller frees the array.  */
+/* Return for each function of PROFILE whether its name contains TEXT.  The
+   caller frees the array.  */
 
 static bool *
 find_functions (struct mp_profile *profile, const char *text)
 {
   bool *found = XNEWVEC (bool, mp_profile_count (profile, MP_FUNCTIONS));
   for (uint32_t i = 0; i < mp_profile_count (profile, MP_FUNCTIONS); i++)
-    {
-      const char *symbol = mp_profile_function (profile, i).name;
-      char *full = mp_demangle (symbol, false);
-      char *brief = mp_demangle (symbol, true);
-      found[i] = strstr (symbol, text) || strstr (full, text)
-                 || strstr (brief, text);
-      free (full);
-      free (brief);
-    }
+    found[i] = name_contains (mp_profile_function (profile, i).name, text);
   return found;
 }
 
@@ -91,23 +86,27 @@ passes_through (struct mp_profile *profile, uint32_t stack,
   return false;
 }
 
-/* Return what CONTEXT is ranked by under the choice SORT.  */
+/* Return what ROW, which has CONTEXT, is ranked by under the choice SORT.  */
 
 static double
-sort_key (const struct mp_context *context, uint64_t sort)
+sort_key (const struct row *row, const struct mp_context *context,
+          uint64_t sort)
 {
   static const enum mp_counter counters[] = { [BY_BYTES] = MP_BYTES,
                                               [BY_ALLOCATIONS] = MP_COUNT,
                                               [BY_ACCESSES] = MP_ACCESSES };
-  return sort == BY_LIFETIME  ? mean_lifetime (context)
-         : sort == BY_DENSITY ? mean_density (context)
-                              : (double) context->counters[counters[sort]];
+  return sort == BY_LIVE       ? (double) row->live
+         : sort == BY_IDLE     ? (double) row->idle
+         : sort == BY_LIFETIME ? mean_lifetime (context)
+         : sort == BY_DENSITY  ? mean_density (context)
+                               : (double) context->counters[counters[sort]];
 }
 
-/* Filter and sort the rows of VIEW as VALUES say.  */
+/* Filter the rows of VIEW as VALUES say, and rank them by the choice SORT.  */
 
 static void
-choose_rows (struct profile_view *view, const struct mp_value *values)
+choose_rows (struct profile_view *view, const struct mp_value *values,
+             uint64_t sort)
 {
   bool *functions = values[FUNCTION].given
                         ? find_functions (view->profile, values[FUNCTION].text)
@@ -118,7 +117,7 @@ choose_rows (struct profile_view *view, const struct mp_value *values)
       struct row row = view->rows.at[i];
       struct mp_context context
           = mp_profile_context (view->profile, row.context);
-      row.key = sort_key (&context, values[SORT].number);
+      row.key = sort_key (&row, &context, sort);
       if ((!values[TYPE].given || row.type == values[TYPE].number)
           && (!functions
               || passes_through (view->profile, context.stack, functions)))
@@ -137,15 +136,20 @@ print (struct profile_view *view, const struct mp_value *values, int format)
 {
   static void (*const printers[]) (struct profile_view *)
       = { print_yaml, print_json, print_folded, print_pprof };
-  size_t all = view->rows.length;
-  if (values[TOP].number && values[TOP].number < all
-      && (!format || values[TOP].given))
-    view->rows.length = values[TOP].number;
+  uint64_t top = values[TOP].number ? values[TOP].number : UINT64_MAX;
   view->all_frames = values[ALL_FRAMES].number || format == JSON;
-  if (format)
-    printers[format - YAML](view);
-  else
-    print_table (view, all - view->rows.length);
+  choose_rows (view, values,
+               values[SORT].given                  ? values[SORT].number
+               : !format && view->has_steady_state ? BY_LIVE
+                                                   : BY_BYTES);
+  if (!format)
+    {
+      print_table (view, top, !values[SORT].given);
+      return;
+    }
+  if (values[TOP].given && top < view->rows.length)
+    view->rows.length = top;
+  printers[format - YAML](view);
 }
 
 /* Run the command with VALUES and the COUNT PATHS.  */
@@ -173,10 +177,7 @@ run (const struct mp_value *values, char **paths, size_t count)
   struct profile_view view;
   int status = open_view (&view, paths[0], values);
   if (!status)
-    {
-      choose_rows (&view, values);
-      print (&view, values, format);
-    }
+    print (&view, values, format);
   close_view (&view);
   return status;
 }
@@ -184,7 +185,7 @@ run (const struct mp_value *values, char **paths, size_t count)
 const struct command show_command
     = { "show",
         " PROFILE",
-        "List a profile's contexts, and which are cold",
+        "Forecast what a program will gain, and list its contexts",
         "memprof show --type=cold --top=10 app.memprof",
         options,
         ARRAY_SIZE (options),

@@ -1,21 +1,153 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* table.c -- print a profile as a summary and a ranked table.  */
+/* table.c -- print a profile as a forecast, a summary and a ranked table.  */
 #include "tools/format/table.h"
-#include "tools/format/summary.h"
+#include "tools/explain/forecast.h"
+#include "tools/explain/heaps.h"
+#include "tools/explain/reasons.h"
+#include "tools/explain/summary.h"
+#include "tools/support/groups.h"
 #include "tools/support/terminal.h"
+#include "tools/support/units.h"
 #include <inttypes.h>
 
-/* A narrower terminal gets only the first three columns of the table.  */
 enum
 {
-  FULL_WIDTH = 72
+  /* A narrower terminal gets only some of the columns.  */
+  FULL_WIDTH = 80,
+  /* A group shows more contexts than this only if the other groups leave
+     room.  */
+  ROWS_PER_GROUP = 3
 };
 
-void
-print_table (struct profile_view *view, size_t hidden)
+/* The state of a listing.  */
+struct table
 {
-  bool wide = terminal_width () >= FULL_WIDTH;
-  print_summary (view);
+  struct profile_view *view;
+  /* Whether there is room for all columns.  */
+  bool wide;
+  /* The number of rows that were printed.  */
+  size_t rank;
+};
+
+/* Print COUNTER of CONTEXT in a column of WIDTH, or a dash if VIEW lacks
+   it.  */
+
+static void
+print_counter (const struct profile_view *view,
+               const struct mp_context *context, enum mp_counter counter,
+               int width)
+{
+  if (!has_counter (view, counter))
+    printf (" %*s", width, "-");
+  else if (counter == MP_LIFETIME_MS)
+    printf (" %*.3f", width, mean_lifetime (context));
+  else
+    printf (" %*" PRIu64, width, context->counters[counter]);
+}
+
+/* Print the names of the columns of TABLE.  */
+
+static void
+print_columns (const struct table *table)
+{
+  printf ("\n%5s %-7s %12s", "rank", "type", "bytes");
+  if (table->wide)
+    printf (" %11s %12s %10s", "allocations", "accesses", "lifetime/s");
+  printf (" %8s", "live");
+  if (table->wide)
+    printf (" %8s", "idle");
+  putchar ('\n');
+}
+
+/* Print ROW as the next of TABLE, with its stack and the reason for its
+   heap.  */
+
+static void
+print_row (struct table *table, const struct row *row)
+{
+  struct profile_view *view = table->view;
+  struct mp_context context = mp_profile_context (view->profile, row->context);
+  printf ("%5zu %-7s", ++table->rank, mp_type_name (row->type));
+  print_counter (view, &context, MP_BYTES, 12);
+  if (table->wide)
+    {
+      print_counter (view, &context, MP_COUNT, 11);
+      print_counter (view, &context, MP_ACCESSES, 12);
+      print_counter (view, &context, MP_LIFETIME_MS, 10);
+    }
+  printf (" %8s",
+          view->has_steady_state ? format_bytes (row->live).text : "-");
+  if (table->wide)
+    printf (" %8s",
+            view->has_steady_state ? format_bytes (row->idle).text : "-");
+  putchar ('\n');
+  print_stack (view, row->context);
+  char *reason = explain_heap (view, row);
+  print_paragraph ("", "=> %s: %s", describe_heap (row).name, reason);
+  free (reason);
+}
+
+/* Print the heading of GROUP in VIEW: its heap, its size, and the marked calls
+   that it is under.  */
+
+static void
+print_heading (struct profile_view *view, const struct group *group)
+{
+  const struct row *first = group->rows.at;
+  mp_indices marks = { 0 };
+  char *under = xstrdup ("");
+  find_leaf (view, first->context, &marks);
+  for (size_t i = 0; i < marks.length; i++)
+    {
+      char *frame = describe_frame (view, marks.at[i]);
+      under = reconcat (under, under, i ? " and " : ", under ", frame, NULL);
+      free (frame);
+    }
+  putchar ('\n');
+  print_paragraph (
+      "Group:", "%s, %s %s in %s%s", describe_heap (first).name,
+      format_bytes (group->key < 0x1p64 ? (uint64_t) group->key : UINT64_MAX)
+          .text,
+      view->has_steady_state ? "live" : "allocated",
+      format_count (group->rows.length, "context").text, under);
+  free (under);
+  MP_RELEASE (marks);
+}
+
+/* Print at most TOP rows of TABLE under their groups.  */
+
+static void
+print_groups (struct table *table, uint64_t top)
+{
+  groups list = group_rows (table->view);
+  size_t *shown = XCNEWVEC (size_t, list.length);
+  for (int pass = 0; pass < 2; pass++)
+    for (size_t i = 0; i < list.length; i++)
+      for (; top && shown[i] < list.at[i].rows.length
+             && (pass || shown[i] < ROWS_PER_GROUP);
+           top--)
+        shown[i]++;
+  for (size_t i = 0; i < list.length && shown[i]; i++)
+    {
+      print_heading (table->view, &list.at[i]);
+      for (size_t j = 0; j < shown[i]; j++)
+        print_row (table, &list.at[i].rows.at[j]);
+    }
+  free (shown);
+  release_groups (&list);
+}
+
+void
+print_table (struct profile_view *view, uint64_t top, bool grouped)
+{
+  paragraphs text = { 0 };
+  add_forecast (&text, view);
+  print_paragraphs (&text);
+  putchar ('\n');
+  add_runs (&text, view);
+  add_sums (&text, view);
+  add_rule (&text, view);
+  print_paragraphs (&text);
   if (mp_rule_is_groups (view->rule, view->totals))
     print_marks (view);
   if (!view->rows.length)
@@ -24,24 +156,15 @@ print_table (struct profile_view *view, size_t hidden)
                                : "\nThere are no contexts.");
       return;
     }
-  printf ("\n%5s %-7s %14s", "rank", "type", "bytes");
-  if (wide)
-    printf (" %11s %14s %16s", "allocations", "accesses", "mean lifetime/s");
-  putchar ('\n');
-  for (size_t i = 0; i < view->rows.length; i++)
-    {
-      const struct row *row = &view->rows.at[i];
-      struct mp_context context
-          = mp_profile_context (view->profile, row->context);
-      printf ("%5zu %-7s %14" PRIu64, i + 1, mp_type_name (row->type),
-              context.counters[MP_BYTES]);
-      if (wide)
-        printf (" %11" PRIu64 " %14" PRIu64 " %16.3f",
-                context.counters[MP_COUNT], context.counters[MP_ACCESSES],
-                mean_lifetime (&context));
-      putchar ('\n');
-      print_stack (view, row->context);
-    }
-  if (hidden)
-    printf ("\n%zu more; --top=0 lists them all.\n", hidden);
+
+  struct table table = { view, terminal_width () >= FULL_WIDTH, 0 };
+  print_columns (&table);
+  if (grouped)
+    print_groups (&table, top);
+  else
+    for (size_t i = 0; i < view->rows.length && i < top; i++)
+      print_row (&table, &view->rows.at[i]);
+  if (table.rank < view->rows.length)
+    printf ("\n%zu more; --top=0 lists them all.\n",
+            view->rows.length - table.rank);
 }

@@ -5,8 +5,9 @@
 
 #include "tools/support/profile-view.h"
 
-/* Print the summary and the rows of VIEW on standard output, and note that
-   HIDDEN more rows were left out.  */
-extern void print_table (struct profile_view *view, size_t hidden);
+/* Print the forecast and the summary of VIEW, and at most TOP of its rows,
+   which are ranked.  If GROUPED, list them under their groups.  */
+extern void print_table (struct profile_view *view, uint64_t top,
+                         bool grouped);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-// The profile that tools/cmd/report.c has put into the page.  The scripts here are joined into
+// The profile that tools/page/page-data.c has put into the page.  The scripts here are joined into
 // one, in the order of tools/local.am.
 //
 // Names and paths are untrusted, so they reach the page only as text nodes.  To stay fast
@@ -9,15 +9,13 @@
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 
-const TYPES = ["notcold", "cold", "hot"];
+// Each has a colour in the style sheet.
+const HEAP_KINDS = ["cold", "idle", "pool", "default"];
 const HINT_OUTCOMES = [
   { key: "right", name: "Cold and hinted cold" },
   { key: "missed", name: "Cold but missed" },
   { key: "wrong", name: "Hinted cold but not cold" },
 ];
-const COLD_RGB = [125, 184, 240];
-const MIXED_RGB = [230, 226, 220];
-const NOTCOLD_RGB = [245, 163, 92];
 
 // Return the flat LIST as records with FIELDS.
 function records(list, fields) {
@@ -30,28 +28,38 @@ function records(list, fields) {
   return all;
 }
 
+const functions = records(data.functions, ["name", "briefName", "fullName", "symbol"]);
 const frames = records(data.frames, ["function", "file", "line", "standard"]);
-const contexts = records(data.contexts, ["stack", "type", "bytes", "allocations", "accesses", "seconds",
-                                         "lifetime", "density", "right", "missed", "wrong"]);
+const heaps = records(data.heaps, ["name", "kind", "purpose"]);
+const contexts = records(data.contexts, ["stack", "keyFrames", "heap", "reason", "bytes", "live", "idle", "allocations",
+                                         "accesses", "seconds", "lifetime", "density", "right", "missed", "wrong"]);
 const stackCount = data.stacks.length / 2;
 const frameOf = (stack) => frames[data.stacks[2 * stack]];
 const callerOf = (stack) => data.stacks[2 * stack + 1];
-const isCold = (context) => TYPES[context.type] === "cold";
-const sum = (list, field) => list.reduce((total, context) => total + context[field], 0);
+const kindOf = (context) => heaps[context.heap].kind;
+const isMissing = (field) => data.missing[field];
+const sum = (list, field) => list.reduce((total, each) => total + each[field], 0);
 
-// Return an array with EXTEND(the caller's result, stack) for each stack.  An outermost frame
-// gets FIRST as its caller's result.  Results must be integers, and not negative.
-function foldStacks(first, extend) {
-  const results = new Int32Array(stackCount).fill(-1);
-  const pending = [];
-  for (let start = 0; start < stackCount; start++) {
-    let stack = start;
-    for (; stack >= 0 && results[stack] < 0; stack = callerOf(stack)) pending.push(stack);
-    let result = stack < 0 ? first : results[stack];
-    while (pending.length) {
-      stack = pending.pop();
-      result = results[stack] = extend(result, stack);
-    }
-  }
-  return results;
+// The stacks form a tree.  Its root, -1, is the caller of the outermost frames.
+const firstCallee = new Int32Array(stackCount + 1).fill(-1);
+const nextCallee = new Int32Array(stackCount);
+for (let stack = 0; stack < stackCount; stack++) {
+  nextCallee[stack] = firstCallee[callerOf(stack) + 1];
+  firstCallee[callerOf(stack) + 1] = stack;
+}
+
+function forEachCallee(stack, visit) {
+  for (let callee = firstCallee[stack + 1]; callee >= 0; callee = nextCallee[callee]) visit(callee);
+}
+
+// All stacks, each after its caller.
+const callersFirst = new Int32Array(stackCount);
+for (let i = -1, count = 0; i < count; i++)
+  forEachCallee(i < 0 ? -1 : callersFirst[i], (callee) => { callersFirst[count++] = callee; });
+
+// Return for each stack whether it or one of its callers passes TEST.
+function stacksThrough(test) {
+  const found = new Uint8Array(stackCount);
+  for (const stack of callersFirst) found[stack] = (callerOf(stack) >= 0 && found[callerOf(stack)]) || test(stack);
+  return found;
 }

@@ -1,86 +1,142 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-// The flame graph.  Its nodes are calling contexts, and a parent precedes its children.
+// The flame graph.  A node is one function as called from one place, and has a stack for each of
+// the calls that the function makes.  An allocation in a function gets a node of its own below
+// that.  Nodes are made only when they are drawn.
 
 const flame = {
   ROW_HEIGHT: 20,
   MIN_WIDTH: 3,
-  MAX_BOXES: 4000,
+  MAX_BOXES: 2000,
 
-  build() {
-    const root = { index: 0, name: "all", parent: null, depth: 0, bytes: 0, cold: 0, children: new Map() };
-    const nodes = this.nodes = [root];
-    this.nodeOfStack = foldStacks(0, (index, stack) => {
-      if (isFolded(stack)) return index;
-      const parent = nodes[index];
-      const name = data.functions[frameOf(stack).function];
-      // Two calls of one function are two nodes, since one may be cold and the other not.
-      const call = callerOf(stack) < 0 ? null : frameOf(callerOf(stack));
-      const key = call && !isFolded(callerOf(stack)) ? `${call.line} ${name}` : name;
-      parent.children ??= new Map();
-      if (!parent.children.has(key)) {
-        nodes.push({ index: nodes.length, name, call, parent, depth: parent.depth + 1, bytes: 0, cold: 0, children: null });
-        parent.children.set(key, nodes.at(-1));
-      }
-      return parent.children.get(key).index;
+  // Return the children of NODE.
+  children(node) {
+    if (node.children) return node.children;
+    const children = new Map();
+    const add = (key, stack, properties) => {
+      if (!children.has(key))
+        children.set(key, { parent: node, depth: node.depth + 1, frame: frameOf(stack), stacks: [], ...properties });
+      children.get(key).stacks.push(stack);
+    };
+    const pending = node.isAllocation ? [] : [...node.stacks];
+    for (const stack of pending) {
+      // Two calls of one function are two nodes, since their heaps may differ.
+      const call = stack < 0 || (frameOf(stack).standard && state.fold === "on") ? null : frameOf(stack);
+      if (call?.line && this.allocates[stack]) add(`${stack}`, stack, { id: `${stack}.new`, isAllocation: true });
+      forEachCallee(stack, (callee) => {
+        if (isFolded(callee)) pending.push(callee);
+        else add(`${call ? stack : ""} ${frameOf(callee).function}`, callee, { id: `${callee}`, call });
+      });
+    }
+    return node.children = [...children.values()];
+  },
+
+  // Set the root, and the focus to the node that the state names.
+  findFocus() {
+    if (!this.allocates) {
+      this.allocates = new Uint8Array(stackCount);
+      for (const context of contexts) this.allocates[context.stack] = 1;
+    }
+    const path = new Set();
+    for (let stack = parseInt(state.zoom); stack >= 0 && stack < stackCount; stack = callerOf(stack)) path.add(stack);
+    const isOnPath = (node) => (node.isAllocation ? node.id === state.zoom : node.stacks.some((stack) => path.has(stack)));
+    for (let node = { id: "", depth: 0, stacks: [-1] }; node; node = this.children(node).find(isOnPath)) this.focus = node;
+  },
+
+  // Return those of the contexts in LIST that are under the focus.
+  underFocus(list) {
+    if (!this.focus.parent) return list;
+    const own = new Set(this.focus.stacks);
+    if (this.focus.isAllocation) return list.filter((context) => own.has(context.stack));
+    const under = stacksThrough((stack) => own.has(stack));
+    return list.filter((context) => under[context.stack]);
+  },
+
+  // Add up the sizes of the contexts in LIST for each stack and kind of heap.
+  measure(list) {
+    const field = sizeField();
+    this.totals = HEAP_KINDS.map((kind) => {
+      const totals = new Float64Array(stackCount + 1);
+      for (const context of list) if (kindOf(context) === kind) totals[context.stack + 1] += context[field];
+      for (let i = stackCount - 1; i >= 0; i--) totals[callerOf(callersFirst[i]) + 1] += totals[callersFirst[i] + 1];
+      return totals;
     });
-    for (const context of contexts) {
-      const node = nodes[this.nodeOfStack[context.stack]];
-      node.bytes += context.bytes;
-      node.cold += isCold(context) ? context.bytes : 0;
-    }
-    for (let i = nodes.length - 1; i > 0; i--) {
-      nodes[i].parent.bytes += nodes[i].bytes;
-      nodes[i].parent.cold += nodes[i].cold;
-    }
-    this.zoom(root);
   },
 
-  zoom(node) {
-    this.focus = node;
-    this.inFocus = new Uint8Array(this.nodes.length);
-    for (const each of this.nodes.slice(node.index))
-      this.inFocus[each.index] = each === node || this.inFocus[each.parent.index];
-    byId("unzoom").disabled = !node.parent;
-    this.draw();
-    table.update();
+  // Return NODE with its size, the parts of that in each kind of heap, and their mean index.
+  sized(node) {
+    const parts = this.totals.map((totals) => {
+      let part = 0;
+      for (const stack of node.stacks) {
+        part += totals[stack + 1];
+        if (node.isAllocation) forEachCallee(stack, (callee) => { part -= totals[callee + 1]; });
+      }
+      return part;
+    });
+    const size = parts.reduce((a, b) => a + b);
+    return Object.assign(node, { parts, size, meanKind: parts.reduce((total, part, i) => total + i * part, 0) / size });
   },
 
-  colour(node) {
-    const share = node.bytes ? node.cold / node.bytes : 0;
-    const end = share > 0.5 ? COLD_RGB : NOTCOLD_RGB;
-    const weight = Math.abs(2 * share - 1);
-    return `rgb(${end.map((value, i) => Math.round(MIXED_RGB[i] + weight * (value - MIXED_RGB[i])))})`;
+  background({ parts, size }) {
+    let end = 0;
+    const stops = HEAP_KINDS.map((kind, i) => `var(--${kind}) 0 ${100 * (end += parts[i]) / size}%`);
+    return size ? `linear-gradient(to right, ${stops})` : "var(--default)";
   },
 
   // Return the box of NODE, which starts at LEFT and has WIDTH, as shares of the graph.
   box(node, left, width) {
-    const detail = `${node.name}: ${formatBytes(node.bytes)}, ${formatShare(node.cold, node.bytes)} cold`
-      + (node.call?.line ? `, called at ${locationOf(node.call).split("/").at(-1)}` : "");
-    const box = element("button", node.depth < this.focus.depth ? "above" : "", width * this.pixels > 24 ? shortName(node.name) : "");
+    const shares = HEAP_KINDS.flatMap((kind, i) => (node.parts[i] ? `${formatShare(node.parts[i], node.size)} ${kind}` : []));
+    const figures = [`${formatBytes(node.size)} ${sizeName()}`, ...shares].join(", ");
+    const label = !node.parent ? "all" : node.isAllocation ? shortLocation(node.frame) : shortName(node.frame);
+    const name = !node.parent ? label : node.isAllocation ? `allocation at ${label}`
+      : functions[node.frame.function].fullName + (node.call?.line ? `, called at ${shortLocation(node.call)}` : "");
+    const box = element("button", node.depth < this.focus.depth ? "above" : "", width * this.pixels > 24 ? label : "");
     Object.assign(box.style, { left: `${100 * left}%`, width: `${100 * width}%`,
-                               top: `${node.depth * this.ROW_HEIGHT}px`, background: this.colour(node) });
-    box.title = detail;
-    box.onclick = () => this.zoom(node);
-    box.onmouseenter = box.onfocus = () => { byId("flame-detail").textContent = detail; };
+                               top: `${node.depth * this.ROW_HEIGHT}px`, background: this.background(node) });
+    box.title = `${name}: ${figures}`;
+    box.tabIndex = node === this.focus ? 0 : -1;
+    box.onclick = () => this.zoom(node.id);
+    box.onkeydown = (event) => this.moveFocus(event, node);
+    box.onmouseenter = box.onfocus = () => showDetail("flame-detail", figures, name);
+    this.boxes.set(node, box);
     return box;
+  },
+
+  // Zoom to the node ID.  The boxes are made anew, so the keyboard's focus must be put back.
+  zoom(id) {
+    if (id !== state.zoom) changeState({ zoom: id });
+    this.boxes.get(this.focus).focus({ preventScroll: true });
+  },
+
+  // The graph is one tab stop, and the arrow keys move within it.
+  moveFocus(event, node) {
+    const drawn = [...this.boxes.keys()];
+    const row = drawn.filter((each) => each.depth === node.depth);
+    const targets = { ArrowUp: node.parent, ArrowDown: drawn.find((each) => each.parent === node),
+                      ArrowLeft: row[row.indexOf(node) - 1], ArrowRight: row[row.indexOf(node) + 1] };
+    if (!(event.key in targets) || event.altKey) return;
+    event.preventDefault();
+    this.boxes.get(targets[event.key])?.focus();
   },
 
   draw() {
     const boxes = document.createDocumentFragment();
-    const whole = this.focus.bytes || 1;
+    const whole = this.sized(this.focus).size || 1;
     this.pixels = byId("flame").clientWidth;
-    for (let node = this.focus.parent; node; node = node.parent) boxes.append(this.box(node, 0, 1));
+    this.boxes = new Map();
+    for (let node = this.focus.parent; node; node = node.parent) boxes.prepend(this.box(this.sized(node), 0, 1));
     const queue = [[this.focus, 0]];
     for (const [node, start] of queue) {
-      boxes.append(this.box(node, start / whole, node === this.focus ? 1 : node.bytes / whole));
+      boxes.append(this.box(node, start / whole, node === this.focus ? 1 : node.size / whole));
+      // In this order, the colours of the children line up with those of their parent.
+      const children = this.children(node).map((child) => this.sized(child)).filter((child) => child.size)
+        .sort((a, b) => a.meanKind - b.meanKind || b.size - a.size);
       let left = start;
-      for (const child of [...node.children?.values() ?? []].sort((a, b) => b.bytes - a.bytes)) {
-        if (child.bytes / whole * this.pixels < this.MIN_WIDTH || queue.length >= this.MAX_BOXES) break;
-        queue.push([child, left]);
-        left += child.bytes;
+      for (const child of children) {
+        if (child.size / whole * this.pixels >= this.MIN_WIDTH && queue.length < this.MAX_BOXES) queue.push([child, left]);
+        left += child.size;
       }
     }
-    byId("flame").style.height = `${(queue.at(-1)[0].depth + 1) * this.ROW_HEIGHT}px`;
+    byId("flame").style.setProperty("--height", `${(queue.at(-1)[0].depth + 1) * this.ROW_HEIGHT}px`);
     byId("flame").replaceChildren(boxes);
     byId("flame").scrollTop = (this.focus.depth - 4) * this.ROW_HEIGHT;
   },

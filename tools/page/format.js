@@ -9,35 +9,64 @@ function element(tag, className, ...children) {
   return made;
 }
 
+const heapBadge = (heap) => element("span", `badge ${heap.kind}`, heap.name);
+
 const integers = new Intl.NumberFormat("en-US");
 const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
 // A "B" for billions would read as bytes.
 const formatLarge = (value) => compact.format(value).replace("B", "G");
 const formatCount = (count) => (count < 1e6 ? integers.format(count) : formatLarge(count));
+const formatDecimal = (value) => (value < 1000 ? String(Number(value.toPrecision(3))) : formatLarge(value));
 const formatShare = (part, whole) => `${(whole ? 100 * part / whole : 0).toFixed(1)}%`;
-const formatSeconds = (seconds) => `${seconds.toFixed(seconds < 10 ? 3 : 0)} s`;
 
+// Lifetimes are recorded in whole milliseconds.
+const formatSeconds = (seconds) =>
+  (seconds < 0.001 ? "< 1 ms" : seconds < 0.9995 ? `${formatDecimal(1000 * seconds)} ms` : `${formatDecimal(seconds)} s`);
+
+// This agrees with format_bytes in tools/support/units.c.
 function formatBytes(bytes) {
   const units = ["B", "kB", "MB", "GB", "TB", "PB", "EB"];
-  const power = Math.min(units.length - 1, Math.floor(Math.log10(Math.max(bytes, 1)) / 3));
-  return `${(bytes / 1000 ** power).toFixed(power ? 1 : 0)} ${units[power]}`;
+  let power = 0;
+  for (; bytes >= 999.95 && power < units.length - 1; power++) bytes /= 1000;
+  return `${power ? (Math.round(10 * bytes) / 10).toFixed(1) : bytes} ${units[power]}`;
 }
 
 // Return whether the innermost frame of STACK is hidden.  Of consecutive frames in the
 // standard library, only the outermost is shown.
 function isFolded(stack) {
-  return frameOf(stack).standard && callerOf(stack) >= 0 && frameOf(callerOf(stack)).standard && byId("fold").checked;
+  return state.fold === "on" && frameOf(stack).standard && callerOf(stack) >= 0 && frameOf(callerOf(stack)).standard;
 }
 
-// Return up to LIMIT of the frames of CONTEXT that are shown, innermost first.
-function shownFrames(context, limit) {
+// Return the stack of CONTEXT and those of its callers, except the folded ones.
+function shownStacks(context) {
   const shown = [];
-  for (let stack = context.stack; stack >= 0 && shown.length < limit; stack = callerOf(stack))
-    if (!isFolded(stack)) shown.push(frameOf(stack));
+  for (let stack = context.stack; stack >= 0; stack = callerOf(stack)) if (!isFolded(stack)) shown.push(stack);
   return shown;
 }
 
-// Namespaces would fill a narrow box, so only the last two parts of NAME stay.
-const shortName = (name) => name.replaceAll("<>", "").split("::").slice(-2).join("::");
+const withoutBrackets = (name) => name.replaceAll("<>", "");
+const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
 const locationOf = (frame) => (frame.line ? `${data.files[frame.file]}:${frame.line}` : "");
-const briefStack = (context) => shownFrames(context, 8).map((frame) => shortName(data.functions[frame.function])).join(" \u2190 ");
+const shortLocation = (frame) => baseName(locationOf(frame));
+
+// Namespaces would fill a narrow box, so only the last two parts of the name of FRAME's function stay.
+function shortName(frame) {
+  const name = withoutBrackets(functions[frame.function].name);
+  const scopes = name.split("<")[0].split("::").slice(0, -2);
+  return name.slice(scopes.reduce((length, scope) => length + scope.length + "::".length, 0));
+}
+
+// Return the frames that identify CONTEXT, as choose_frames in tools/support/terminal.c does.
+function briefFrames(context) {
+  const MIN_FRAMES = 3;
+  const shown = shownStacks(context);
+  const chosen = new Set([shown[0], shown.find((stack) => !frameOf(stack).standard) ?? shown[0], ...context.keyFrames]);
+  for (const stack of shown.slice(shown.findLastIndex((each) => chosen.has(each))))
+    if (chosen.size < MIN_FRAMES) chosen.add(stack);
+  return shown.filter((stack) => chosen.has(stack)).map(frameOf);
+}
+
+// Show the FIGURES of something and then its NAME in the paragraph ID.  Only the name may be cut short.
+function showDetail(id, figures, name) {
+  byId(id).replaceChildren(element("strong", "", figures), element("span", "", name));
+}

@@ -1,30 +1,50 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-// The summary cards at the top of the page, and the results of the audit.
+// The forecast, the results of the audit, and the totals of each heap.
 
+// Fill the list ID with PARAGRAPHS, a flat list of labels and texts.
+function drawParagraphs(id, paragraphs) {
+  for (const { label, text } of records(paragraphs, ["label", "text"]))
+    byId(id).append(element("dt", "", label), element("dd", "", text));
+}
+
+// Draw what is about the whole profile.
 function drawSummary() {
-  const cold = contexts.filter(isCold);
-  const card = (name, value) => element("div", "", element("dt", "", name), element("dd", "", value));
-  const coldPart = (field, format) => `${format(sum(cold, field))} (${formatShare(sum(cold, field), sum(contexts, field))})`;
   document.title = `${data.title}: heap profile`;
   byId("title").textContent = data.title;
-  byId("summary").append(
-    card(data.runs === 1 ? "Run" : `${formatCount(data.runs)} runs`, data.runMs ? formatSeconds(data.runMs / 1000) : "\u2013"),
-    card("Allocated", formatBytes(sum(contexts, "bytes"))),
-    card("Cold", coldPart("bytes", formatBytes)),
-    card("Accesses to cold allocations", coldPart("accesses", formatCount)),
-    card("Cold contexts", `${formatCount(cold.length)} of ${formatCount(contexts.length)}`));
-  byId("rule").textContent = `The rule is ${data.rule}.`;
-  byId("why").hidden = !data.whyNoCold;
-  byId("why").textContent = `Nothing is cold: ${data.whyNoCold}`;
+  for (const { name, bytes } of records(data.figures, ["name", "bytes"]))
+    byId("figures").append(element("div", "", element("dt", "", name), element("dd", "", formatBytes(bytes))));
+  drawParagraphs("forecast", data.forecast);
 
   byId("audit").hidden = !data.audited;
+  drawParagraphs("advice", data.advice);
   for (const { key, name } of HINT_OUTCOMES) {
-    const button = element("button", "", element("small", "", name), element("strong", "", formatBytes(sum(contexts, key))));
+    const bytes = sum(contexts, key);
+    const button = element("button", "", element("small", "", name), element("strong", "", formatBytes(bytes)));
+    button.disabled = !bytes;
+    // The card counts the whole profile, so its list must too.
     button.onclick = () => {
-      byId("kind").value = key;
-      table.update();
-      byId("rows").scrollIntoView({ block: "center" });
+      changeState({ only: key, search: "", zoom: "", sort: "", order: "descending" });
+      byId("contexts").scrollIntoView();
     };
     byId("outcomes").append(button);
   }
+
+  byId("only").append(new Option("All heaps", ""), ...heaps.map(({ name }) => new Option(name, name)),
+                      ...(data.audited ? HINT_OUTCOMES : []).map(({ key, name }) => new Option(name, key)));
+  if (!isMissing("live")) byId("measure").append(new Option("Live bytes", "live"));
+  byId("measure").append(new Option("Allocated bytes", "bytes"));
+}
+
+// Draw the totals of the CHOSEN contexts.
+function drawTotals(chosen) {
+  byId("count").textContent = `${formatCount(chosen.length)} of ${formatCount(contexts.length)} `
+    + `context${contexts.length === 1 ? "" : "s"}, ${formatBytes(sum(chosen, sizeField()))} ${sizeName()}`;
+  const members = heaps.map(() => []);
+  for (const context of chosen) members[context.heap].push(context);
+  byId("heaps").replaceChildren(...heaps.flatMap((heap, i) => {
+    const cell = (field, format) => numberCell(field, sum(members[i], field), format);
+    return !members[i].length ? [] : element(
+      "tr", "", element("td", "", heapBadge(heap)), cell("live", formatBytes), cell("idle", formatBytes), cell("bytes", formatBytes),
+      numberCell("contexts", members[i].length, formatCount), cell("accesses", formatCount), element("td", "text", heap.purpose));
+  }));
 }

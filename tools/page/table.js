@@ -1,77 +1,78 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 // The table of contexts.
 
+// Return a cell with the VALUE of FIELD in FORMAT, or with a dash if the profile lacks that field.
+function numberCell(field, value, format) {
+  const cell = element("td", field, isMissing(field) ? "\u2013" : format(value));
+  if (isMissing(field)) cell.title = "The profile does not have this counter.";
+  return cell;
+}
+
 const table = {
   PAGE: 50,
   COLUMNS: [
-    { field: "type", name: "Type", format: (type) => element("span", `type ${TYPES[type]}`, TYPES[type]) },
-    { field: "bytes", name: "Bytes", format: formatBytes },
+    { field: "live", name: "Live", format: formatBytes },
+    { field: "idle", name: "Idle", format: formatBytes },
+    { field: "bytes", name: "Allocated", format: formatBytes },
     { field: "allocations", name: "Allocations", format: formatCount },
     { field: "accesses", name: "Accesses", format: formatCount },
     { field: "seconds", name: "Lifetime", format: formatSeconds },
-    { field: "density", name: "Density", format: (value) => (value < 1000 ? String(Number(value.toPrecision(3))) : formatLarge(value)) },
+    { field: "density", name: "Density", unit: `per byte and ${data.threshold ? "second" : "run"}`, format: formatDecimal },
   ],
-  field: "bytes",
-  descending: true,
+
+  // Return the field of a context that the column FIELD shows.
+  shownField: (field) => (field === "bytes" && chosenOutcome() ? state.only : field),
+
+  sortField() {
+    return this.COLUMNS.some(({ field }) => field === state.sort) ? state.sort : chosenOutcome() ? "bytes" : state.measure;
+  },
 
   build() {
+    byId("columns").append(element("th", "", "Heap"));
     for (const column of this.COLUMNS) {
-      const button = element("button", "", column.name);
-      button.onclick = () => {
-        this.descending = this.field !== column.field || !this.descending;
-        this.field = column.field;
-        this.update();
+      column.button = element("button", "");
+      column.button.onclick = () => {
+        const reverse = this.sortField() === column.field && state.order === "descending";
+        changeState({ sort: column.field, order: reverse ? "ascending" : "descending" });
       };
-      byId("columns").append(column.heading = element("th", "", button));
+      byId("columns").append(element("th", column.field, column.button, element("small", "", column.unit ?? "")));
     }
-    byId("columns").append(element("th", "", "Stack, innermost first"));
-    const types = TYPES.filter((name, type) => type < 2 || contexts.some((context) => context.type === type));
-    byId("kind").append(new Option("All types", ""), ...types.map((name) => new Option(name, name)),
-                        ...(data.audited ? HINT_OUTCOMES : []).map(({ key, name }) => new Option(name, key)));
+    byId("columns").append(element("th", "text", "Stack, innermost first, and the reason for its heap"));
   },
 
-  // Return a predicate for the contexts that match the search text.
-  searchTest() {
-    const wanted = byId("search").value.trim().toLowerCase();
-    if (!wanted) return () => true;
-    const matches = frames.map((frame) => `${data.functions[frame.function]} ${locationOf(frame)}`.toLowerCase().includes(wanted));
-    const found = foldStacks(0, (outer, stack) => Number(outer || matches[data.stacks[2 * stack]]));
-    return (context) => found[context.stack];
-  },
-
-  update() {
-    const kind = byId("kind").value;
-    const isFound = this.searchTest();
-    const sign = this.descending ? -1 : 1;
-    this.chosen = contexts
-      .filter((context) => flame.inFocus[flame.nodeOfStack[context.stack]] && isFound(context)
-                           && (!kind || TYPES[context.type] === kind || context[kind] > 0))
-      .sort((a, b) => sign * (a[this.field] - b[this.field]));
-    for (const { field, heading } of this.COLUMNS)
-      heading.setAttribute("aria-sort", field !== this.field ? "none" : this.descending ? "descending" : "ascending");
-    byId("count").textContent = `${formatCount(this.chosen.length)} of ${formatCount(contexts.length)}, `
-      + formatBytes(sum(this.chosen, "bytes")) + (flame.focus.parent ? ", under the zoomed function" : "");
+  draw(chosen) {
+    const sorted = this.sortField();
+    const key = this.shownField(sorted);
+    const sign = state.order === "descending" ? -1 : 1;
+    this.chosen = [...chosen].sort((a, b) => sign * (a[key] - b[key]));
+    for (const { field, name, button } of this.COLUMNS) {
+      button.textContent = this.shownField(field) === field ? name : state.only === "missed" ? "Missed" : "Hinted";
+      button.parentNode.setAttribute("aria-sort", field !== sorted ? "none" : sign < 0 ? "descending" : "ascending");
+    }
     byId("rows").replaceChildren();
+    byId("none").hidden = chosen.length > 0;
     this.showMore();
   },
 
   stackCell(context) {
-    const details = element("details", "", element("summary", "", briefStack(context)));
+    const brief = briefFrames(context).flatMap((frame, i) => [
+      i ? " \u2190 " : "", element("span", "frame", shortName(frame), element("span", "faint", ` ${shortLocation(frame)}`))]);
+    const details = element("details", "", element("summary", "", ...brief));
     details.addEventListener("toggle", () => {
       const list = element("ol");
-      for (const frame of shownFrames(context, Infinity))
-        list.append(element("li", "", data.functions[frame.function],
-                            element("span", "location", ` ${locationOf(frame)}`)));
+      for (const frame of shownStacks(context).map(frameOf))
+        list.append(element("li", "", functions[frame.function].fullName, element("span", "faint", ` ${locationOf(frame)}`)));
       details.append(list);
     }, { once: true });
-    return element("td", "", details);
+    return element("td", "text", details, element("p", "reason", data.reasons[context.reason]));
   },
 
   showMore() {
     const shown = byId("rows").children.length;
-    for (const context of this.chosen.slice(shown, shown + this.PAGE))
-      byId("rows").append(element("tr", "", ...this.COLUMNS.map(({ field, format }) => element("td", "", format(context[field]))),
-                                  this.stackCell(context)));
+    for (const context of this.chosen.slice(shown, shown + this.PAGE)) {
+      const cells = this.COLUMNS.map(({ field, format }) => numberCell(field, context[this.shownField(field)], format));
+      byId("rows").append(element("tr", "", element("td", "", heapBadge(heaps[context.heap])), ...cells, this.stackCell(context)));
+    }
     byId("more").hidden = shown + this.PAGE >= this.chosen.length;
   },
 };

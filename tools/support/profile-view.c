@@ -5,13 +5,17 @@
 #include "profile/support/demangle.h"
 #include "tools/support/diagnostics.h"
 #include "profile/import/open.h"
+#include "tools/support/names.h"
 
-/* Add CONTEXT to SUMS.  */
+/* Add CONTEXT, which is that of ROW, to SUMS.  */
 
 static void
-add_context (struct sums *sums, const struct mp_context *context)
+add_context (struct sums *sums, const struct mp_context *context,
+             const struct row *row)
 {
   sums->contexts++;
+  sums->live = mp_saturating_add (sums->live, row->live);
+  sums->idle = mp_saturating_add (sums->idle, row->idle);
   sums->charged
       = mp_saturating_add (sums->charged, mp_charged_accesses (context));
   for (int i = 0; i < MP_COUNTERS; i++)
@@ -81,6 +85,32 @@ judge_groups (struct profile_view *view)
   free (groups);
 }
 
+/* Add a row for the context INDEX to VIEW.  */
+
+static void
+add_row (struct profile_view *view, uint32_t index)
+{
+  struct mp_context context = mp_profile_context (view->profile, index);
+  enum mp_type type = mp_classify (view->rule, view->totals, &context);
+  struct row row
+      = { .context = index,
+          .type = type,
+          .key = (double) context.counters[MP_BYTES],
+          .hint_is_right = type == MP_COLD,
+          .heap = mp_rule_is_groups (view->rule, view->totals) ? context.heap
+                  : type == MP_COLD                            ? MP_COLD_HEAP
+                                    : MP_DEFAULT_HEAP,
+          .live = context.counters[MP_LOGICAL_WEIGHTED_BYTES] / 256 };
+  row.idle = type == MP_COLD ? row.live : 0;
+  add_context (&view->all, &context, &row);
+  if (row.heap != MP_DEFAULT_HEAP)
+    add_context (row.heap == MP_COLD_HEAP          ? &view->cold
+                 : row.heap == MP_MOSTLY_IDLE_HEAP ? &view->mostly_idle
+                                                   : &view->pooled,
+                 &context, &row);
+  MP_PUSH (view->rows, row);
+}
+
 int
 open_view (struct profile_view *view, const char *path,
            const struct mp_value *rule)
@@ -99,16 +129,8 @@ open_view (struct profile_view *view, const char *path,
   view->names
       = XCNEWVEC (char *, mp_profile_count (view->profile, MP_FUNCTIONS));
   for (uint32_t i = 0; i < mp_profile_count (view->profile, MP_CONTEXTS); i++)
-    {
-      struct mp_context context = mp_profile_context (view->profile, i);
-      enum mp_type type = mp_classify (rule, view->totals, &context);
-      add_context (&view->all, &context);
-      if (type == MP_COLD)
-        add_context (&view->cold, &context);
-      MP_PUSH (view->rows,
-               (struct row){ i, type, (double) context.counters[MP_BYTES],
-                             type == MP_COLD });
-    }
+    add_row (view, i);
+  view->has_steady_state = view->all.live;
   if (view->all.counters[MP_COLD_HINTED_BYTES]
       && mp_rule_is_groups (rule, view->totals))
     judge_groups (view);
@@ -123,9 +145,24 @@ close_view (struct profile_view *view)
        view->names && i < mp_profile_count (view->profile, MP_FUNCTIONS); i++)
     free (view->names[i]);
   free (view->names);
+  free (view->key_frames);
   MP_RELEASE (view->rows);
   MP_RELEASE (view->frames);
   mp_profile_close (view->profile);
+}
+
+bool
+has_counter (const struct profile_view *view, enum mp_counter counter)
+{
+  /* Merging does not keep which counters an input had, but one that is missing
+     is zero everywhere.  A run may be too short for any lifetime, and its data
+     too cold for any density, but not both.  */
+  const uint64_t *sums = view->all.counters;
+  if (!view->totals->llvm_runs || !view->all.contexts)
+    return true;
+  if (counter == MP_LIFETIME_MS || counter == MP_DENSITY)
+    return sums[MP_COUNT] && (sums[MP_LIFETIME_MS] || sums[MP_DENSITY]);
+  return sums[counter];
 }
 
 /* Order the rows LEFT and RIGHT by their keys, the greatest first.  */
@@ -161,23 +198,28 @@ is_in_standard_library (const struct profile_view *view, uint32_t frame)
   if (*record.file)
     return strstr (record.file, "/c++/");
   /* LLVM's YAML has no files.  */
-  const char *name = mp_profile_function (view->profile, record.function).name;
-  return !strncmp (name, "_Z", 2)
-         && !strncmp (name + 2 + strspn (name + 2, "NK"), "St", 2);
+  return is_standard_symbol (
+      mp_profile_function (view->profile, record.function).name);
+}
+
+bool
+is_collapsed (const struct profile_view *view, uint32_t stack)
+{
+  struct mp_stack top = mp_profile_stack (view->profile, stack);
+  return !view->all_frames && top.caller != MP_NONE
+         && is_in_standard_library (view, top.frame)
+         && is_in_standard_library (
+             view, mp_profile_stack (view->profile, top.caller).frame);
 }
 
 void
 collapse_stack (struct profile_view *view, uint32_t stack)
 {
-  mp_indices *frames = &view->frames;
-  size_t kept = 0;
-  mp_profile_frames (view->profile, stack, frames);
-  for (size_t i = 0; i < frames->length; i++)
-    if (view->all_frames || i + 1 == frames->length
-        || !is_in_standard_library (view, frames->at[i])
-        || !is_in_standard_library (view, frames->at[i + 1]))
-      frames->at[kept++] = frames->at[i];
-  frames->length = kept;
+  view->frames.length = 0;
+  for (; stack != MP_NONE;
+       stack = mp_profile_stack (view->profile, stack).caller)
+    if (!is_collapsed (view, stack))
+      MP_PUSH (view->frames, mp_profile_stack (view->profile, stack).frame);
 }
 
 double

@@ -17,6 +17,10 @@ struct row
   double key;
   /* Whether a cold hint on its allocations was right.  */
   bool hint_is_right;
+  /* The mp_heap that the rule gives it.  */
+  uint32_t heap;
+  /* Its live bytes in the steady state, and those of them that are idle.  */
+  uint64_t live, idle;
 };
 
 typedef MP_VEC (struct row) rows;
@@ -28,6 +32,8 @@ struct sums
   uint64_t contexts;
   /* Their accesses that count against the budget.  */
   uint64_t charged;
+  /* As in a row.  */
+  uint64_t live, idle;
   /* Their counters.  */
   uint64_t counters[MP_COUNTERS];
 };
@@ -48,8 +54,13 @@ struct profile_view
   /* The contexts to show.  At first these are all of them, sorted by
      bytes.  */
   rows rows;
-  /* The sums over the whole profile, and over its cold contexts.  */
-  struct sums all, cold;
+  /* The sums over the whole profile, and over the contexts in the cold heap,
+     in the mostly idle heap, and in pools.  */
+  struct sums all, cold, mostly_idle, pooled;
+  /* Whether the profile says what is live and idle in the steady state.  */
+  bool has_steady_state;
+  /* The cache of key_frames_of, or NULL.  */
+  struct key_frames *key_frames;
   /* A cache of each function's demangled name, filled on demand.  */
   char **names;
   /* The result of the last collapse_stack.  */
@@ -62,6 +73,10 @@ extern int open_view (struct profile_view *view, const char *path,
                       const struct mp_value *rule);
 extern void close_view (struct profile_view *view);
 
+/* Return whether VIEW has COUNTER.  LLVM's formats may leave any out.  */
+extern bool has_counter (const struct profile_view *view,
+                         enum mp_counter counter);
+
 /* Sort LIST by its keys, the greatest first.  */
 extern void rank_rows (rows *list);
 
@@ -73,15 +88,25 @@ extern const char *function_name (struct profile_view *view,
 extern bool is_in_standard_library (const struct profile_view *view,
                                     uint32_t frame);
 
-/* Set VIEW's frames to those of STACK, innermost first.  Unless all_frames is
-   set, consecutive frames in the standard library are collapsed into the
+/* Return whether VIEW hides the innermost frame of STACK.  Unless all_frames
+   is set, consecutive frames in the standard library are collapsed into the
    outermost, which is the one that the program called.  */
+extern bool is_collapsed (const struct profile_view *view, uint32_t stack);
+
+/* Set VIEW's frames to those of STACK that it shows, innermost first.  */
 extern void collapse_stack (struct profile_view *view, uint32_t stack);
 
 /* Return the mean lifetime of CONTEXT in seconds, and its mean accesses per
    byte and second.  */
 extern double mean_lifetime (const struct mp_context *context);
 extern double mean_density (const struct mp_context *context);
+
+/* Return the option VALUE as a number.  */
+static inline double
+decimal_value (const struct mp_value *value)
+{
+  return (double) value->number / (double) value->denominator;
+}
 
 /* Return PART as a percentage of WHOLE.  */
 static inline double

@@ -2,6 +2,8 @@
 /* terminal.c -- print text and stacks to fit a terminal.  */
 #include "tools/support/terminal.h"
 #include "profile/support/demangle.h"
+#include "tools/support/key-frames.h"
+#include "tools/support/names.h"
 #include <assert.h>
 #include <inttypes.h>
 #include <sys/ioctl.h>
@@ -9,8 +11,10 @@
 
 enum
 {
-  /* A shortened stack keeps this many frames at each end.  */
-  KEPT_FRAMES = 4,
+  /* A stack with more frames than this is shortened, but to no fewer than
+     MIN_FRAMES.  */
+  MAX_FRAMES = 6,
+  MIN_FRAMES = 3,
   LABEL_WIDTH = 7,
   FRAME_INDENT = 8,
   MIN_WIDTH = 40
@@ -47,6 +51,18 @@ print_paragraph (const char *label, const char *format, ...)
   free (text);
 }
 
+void
+print_paragraphs (paragraphs *list)
+{
+  for (const struct paragraph *each = list->at; each < list->at + list->length;
+       each++)
+    if (each->is_command)
+      printf ("%-*s%s\n", LABEL_WIDTH, each->label, each->text);
+    else
+      print_paragraph (each->label, "%s", each->text);
+  release_paragraphs (list);
+}
+
 /* Print TEXT in at most ROOM columns, leaving out its middle if need be.  */
 
 static void
@@ -70,14 +86,16 @@ print_elided (const char *text, size_t room)
   printf ("%.*s%s%s", (int) head, text, gap, tail);
 }
 
-/* Print the frame INDEX of VIEW in a line of at most WIDTH columns.  */
-
-static void
-print_frame (struct profile_view *view, uint32_t index, size_t width)
+char *
+describe_frame (struct profile_view *view, uint32_t index)
 {
   struct mp_frame frame = mp_profile_frame (view->profile, index);
-  const char *name = function_name (view, frame.function);
-  char *line = index < MP_PSEUDO_FRAMES ? xstrdup (name)
+  const char *symbol
+      = mp_profile_function (view->profile, frame.function).name;
+  char *name = view->all_frames
+                   ? xstrdup (function_name (view, frame.function))
+                   : listed_name (symbol);
+  char *text = index < MP_PSEUDO_FRAMES ? xstrdup (name)
                : frame.line
                    ? xasprintf ("%s at %s:%" PRIu32, name,
                                 view->all_frames ? frame.file
@@ -85,10 +103,46 @@ print_frame (struct profile_view *view, uint32_t index, size_t width)
                                 frame.line)
                    : xasprintf ("%s at line %+" PRId32 ", column %" PRIu32,
                                 name, frame.line_offset, frame.column);
+  free (name);
+  return mp_printable (text);
+}
+
+/* Print the frame INDEX of VIEW in a line of at most WIDTH columns.  */
+
+static void
+print_frame (struct profile_view *view, uint32_t index, size_t width)
+{
+  char *line = describe_frame (view, index);
   printf ("%*s", FRAME_INDENT, "");
-  print_elided (mp_printable (line), width - FRAME_INDENT);
+  print_elided (line, width - FRAME_INDENT);
   putchar ('\n');
   free (line);
+}
+
+/* Set the elements of CHOSEN for those of the STACKS of VIEW whose frames
+   identify CONTEXT: the innermost, the program's innermost, and the key
+   frames.  If these are few, add the callers of the last.  */
+
+static void
+choose_frames (struct profile_view *view, uint32_t context,
+               const mp_indices *stacks, bool *chosen)
+{
+  const struct key_frames *keys = key_frames_of (view, context);
+  bool in_program = false;
+  size_t count = 0;
+  size_t last = 0;
+  for (size_t i = 0; i < stacks->length; i++)
+    {
+      uint32_t frame = mp_profile_stack (view->profile, stacks->at[i]).frame;
+      chosen[i] = !in_program;
+      in_program |= !is_in_standard_library (view, frame);
+      for (uint32_t key = 0; key < keys->count; key++)
+        chosen[i] |= keys->stacks[key] == stacks->at[i];
+      count += chosen[i];
+      last = chosen[i] ? i : last;
+    }
+  for (; count < MIN_FRAMES && ++last < stacks->length; count++)
+    chosen[last] = true;
 }
 
 void
@@ -96,17 +150,31 @@ print_stack (struct profile_view *view, uint32_t context)
 {
   struct mp_context record = mp_profile_context (view->profile, context);
   size_t width = view->all_frames ? SIZE_MAX : terminal_width ();
-  collapse_stack (view, record.stack);
-  size_t count = view->frames.length;
+  mp_indices stacks = { 0 };
+  for (uint32_t stack = record.stack; stack != MP_NONE;
+       stack = mp_profile_stack (view->profile, stack).caller)
+    if (!is_collapsed (view, stack))
+      MP_PUSH (stacks, stack);
+  bool *chosen = XNEWVEC (bool, stacks.length);
+  memset (chosen, true, stacks.length);
+  if (!view->all_frames && stacks.length > MAX_FRAMES)
+    choose_frames (view, context, &stacks, chosen);
+
   if (record.flags & MP_CONTEXT_IN_CALLEE)
     printf ("%*s<inside the callee>\n", FRAME_INDENT, "");
-  for (size_t i = 0; i < count; i++)
-    if (view->all_frames || count <= 2 * KEPT_FRAMES + 1 || i < KEPT_FRAMES
-        || i >= count - KEPT_FRAMES)
-      print_frame (view, view->frames.at[i], width);
-    else if (i == KEPT_FRAMES)
-      printf ("%*s<%zu more frames>\n", FRAME_INDENT, "",
-              count - 2 * (size_t) KEPT_FRAMES);
+  for (size_t i = 0, end; i < stacks.length; i = end)
+    {
+      for (end = i + 1; !chosen[i] && end < stacks.length && !chosen[end];)
+        end++;
+      /* A single frame takes no more room than a line that hides it.  */
+      if (end - i == 1)
+        print_frame (
+            view, mp_profile_stack (view->profile, stacks.at[i]).frame, width);
+      else
+        printf ("%*s<%zu more frames>\n", FRAME_INDENT, "", end - i);
+    }
+  free (chosen);
+  MP_RELEASE (stacks);
 }
 
 void
@@ -131,10 +199,12 @@ print_ranking (struct profile_view *view, const char *title, rows *list,
   size_t shown = top && top < list->length ? top : list->length;
   for (const struct row *row = list->at; row < list->at + shown; row++)
     {
-      printf ("  %.0f bytes, %s, %" PRIu64 " accesses\n", row->key,
-              mp_type_name (row->type),
-              mp_profile_context (view->profile, row->context)
-                  .counters[MP_ACCESSES]);
+      printf ("  %.0f bytes, %s", row->key, mp_type_name (row->type));
+      if (has_counter (view, MP_ACCESSES))
+        printf (", %" PRIu64 " accesses",
+                mp_profile_context (view->profile, row->context)
+                    .counters[MP_ACCESSES]);
+      putchar ('\n');
       print_stack (view, row->context);
     }
   if (shown < list->length)

@@ -3,6 +3,7 @@
 #ifndef MEMPROF_TOOLS_SUPPORT_TERMINAL_H
 #define MEMPROF_TOOLS_SUPPORT_TERMINAL_H
 
+#include "tools/support/paragraphs.h"
 #include "tools/support/profile-view.h"
 
 /* Return the width of standard output in columns, or SIZE_MAX if it is not a
@@ -14,7 +15,14 @@ extern size_t terminal_width (void);
 extern void print_paragraph (const char *label, const char *format, ...)
     __attribute__ ((format (printf, 2, 3)));
 
-/* Print the stack of the CONTEXT of VIEW, a frame on each line.  */
+/* Print the paragraphs in LIST, and release them.  */
+extern void print_paragraphs (paragraphs *list);
+
+/* Return the frame INDEX of VIEW as text, which the caller frees.  */
+extern char *describe_frame (struct profile_view *view, uint32_t index);
+
+/* Print the stack of the CONTEXT of VIEW, a frame on each line.  Of a long
+   stack, print only the frames that identify the context.  */
 extern void print_stack (struct profile_view *view, uint32_t context);
 
 /* Print the marked calls of VIEW, if it has any, one on each line.  */

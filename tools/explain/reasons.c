@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* summary.c -- summarize a profile in prose.  */
-#include "tools/format/summary.h"
+/* reasons.c -- say why a context gets its heap, and what would change that. */
+#include "tools/explain/reasons.h"
 #include "profile/classify/budget.h"
-#include "tools/support/terminal.h"
 #include <inttypes.h>
 
 /* How near the contexts with complete stacks come to being cold.  */
@@ -45,6 +44,84 @@ describe_rule (const struct profile_view *view)
                     rule[MP_RULE_COLD_BUDGET].text);
 }
 
+/* Return the option that makes a mean lifetime of SECONDS enough.  The caller
+   frees it.  */
+
+static char *
+lifetime_option (double seconds)
+{
+  /* The next run may be a little shorter.  */
+  uint64_t ms = (uint64_t) (seconds * 900);
+  return ms ? xasprintf ("--ave-lifetime-cold-threshold=%.3f",
+                         (double) ms / 1000)
+            : xstrdup ("--ave-lifetime-cold-threshold=0");
+}
+
+/* Return the smallest cold-budget, in hundredths, that allows the ACCESSES
+   in VIEW.  */
+
+static double
+budget_for (const struct profile_view *view, uint64_t accesses)
+{
+  double needed = percent (accesses, view->totals->charged_accesses);
+  return needed < 99.99 ? (double) (uint64_t) (100 * needed + 1) / 100 : 100;
+}
+
+/* Do the work of explain_heap under the threshold rule, for CONTEXT of VIEW,
+   which is not cold.  */
+
+static char *
+explain_thresholds (const struct profile_view *view,
+                    const struct mp_context *context)
+{
+  double density = mean_density (context);
+  bool dense = density >= decimal_value (&view->rule[MP_RULE_COLD_DENSITY]);
+  bool brief = mean_lifetime (context)
+               < decimal_value (&view->rule[MP_RULE_COLD_LIFETIME]);
+  char *lifetime = lifetime_option (mean_lifetime (context));
+  char *text = dense ? xasprintf (
+                   "It is accessed too often%s. It is cold with "
+                   "--lifetime-access-density-cold-threshold=%.2f%s%s.",
+                   brief ? ", and is freed too soon" : "", density + 0.01,
+                   brief ? " " : "", brief ? lifetime : "")
+                     : xasprintf ("It is freed too soon. It is cold with %s.",
+                                  lifetime);
+  free (lifetime);
+  return text;
+}
+
+/* Likewise under the budget rule.  */
+
+static char *
+explain_budget (const struct profile_view *view,
+                const struct mp_context *context)
+{
+  if (context->budget_needed != UINT64_MAX)
+    return xasprintf ("Its accesses do not fit the budget. It is cold with "
+                      "--cold-budget=%.2f.",
+                      budget_for (view, context->budget_needed));
+  return xstrdup (mp_share_of_run (context) < MP_MIN_SHARE_OF_RUN
+                      ? "It lives for under a quarter of the run."
+                      : "It is accessed nearly as often as the heap as a "
+                        "whole, or more.");
+}
+
+char *
+explain_heap (const struct profile_view *view, const struct row *row)
+{
+  struct mp_context context = mp_profile_context (view->profile, row->context);
+  if (row->type == MP_COLD)
+    return xstrdup ("It lives long and is rarely accessed.");
+  if (context.flags & MP_CONTEXT_PARTIAL)
+    return xstrdup ("Its stack is incomplete. Build its callers with the "
+                    "plugin, or raise max_depth if it ends in <cut>.");
+  if (!context.counters[MP_COUNT])
+    return xstrdup ("The profile counts no allocations for it.");
+  return mp_rule_is_threshold (view->rule, view->totals)
+             ? explain_thresholds (view, &context)
+             : explain_budget (view, &context);
+}
+
 /* Return how near the contexts of VIEW come to being cold.  */
 
 static struct nearest
@@ -64,7 +141,7 @@ find_nearest (const struct profile_view *view)
       nearest.long_lived |= mp_share_of_run (&context) >= MP_MIN_SHARE_OF_RUN;
       if (context.budget_needed < nearest.least_budget)
         nearest.least_budget = context.budget_needed;
-      if (density * (double) limit->denominator >= (double) limit->number)
+      if (density >= decimal_value (limit))
         continue;
       nearest.rarely_accessed = true;
       if (mean_lifetime (&context) > nearest.longest_lifetime)
@@ -84,15 +161,22 @@ explain_threshold (const struct profile_view *view,
       = view->totals->llvm_runs
             ? ""
             : " Or use --classify=budget, which is relative to the run.";
+  if (nearest->rarely_accessed && nearest->longest_lifetime < 0.002)
+    return xasprintf ("the allocations that are rarely accessed are freed "
+                      "within 2 ms. Train for longer, with an input for which "
+                      "the program keeps data.%s",
+                      otherwise);
   if (nearest->rarely_accessed)
-    return xasprintf (
-        "the allocations that are rarely accessed live for at most %.3f s, "
-        "and the "
-        "rule asks for %s s. "
-        "Train for longer, or give --ave-lifetime-cold-threshold=%.3f.%s",
-        nearest->longest_lifetime, view->rule[MP_RULE_COLD_LIFETIME].text,
-        (double) (uint64_t) (nearest->longest_lifetime * 900) / 1000,
-        otherwise);
+    {
+      char *option = lifetime_option (nearest->longest_lifetime);
+      char *text = xasprintf (
+          "the allocations that are rarely accessed live for at most %.3f s, "
+          "and the rule asks for %s s. Train for longer, or give %s.%s",
+          nearest->longest_lifetime, view->rule[MP_RULE_COLD_LIFETIME].text,
+          option, otherwise);
+      free (option);
+      return text;
+    }
   return xasprintf ("every context has at least %.2f accesses per byte and "
                     "second, and the rule asks for under %s. "
                     "Train for longer, or give "
@@ -129,7 +213,7 @@ explain_no_cold (const struct profile_view *view)
                         "of the accesses, which is over the budget. "
                         "Train for longer after the data is loaded, or give "
                         "--cold-budget=%.2f.",
-                        needed, needed < 99.99 ? needed + 0.01 : 100);
+                        needed, budget_for (view, nearest.least_budget));
     }
   if (nearest.long_lived)
     return xstrdup ("all long-lived data is accessed about as often as the "
@@ -139,66 +223,4 @@ explain_no_cold (const struct profile_view *view)
   return xstrdup ("no context's allocations live for a quarter of the run, so "
                   "none of them would share pages with hot data for long. "
                   "Train with an input for which the program keeps data.");
-}
-
-/* Print the command to run next after VIEW, on one line so that it can be
-   copied.  */
-
-static void
-print_next_command (const struct profile_view *view)
-{
-  char *path = shell_quote (view->path);
-  bool hinted = view->all.counters[MP_HINTED_BYTES];
-  if (hinted)
-    printf ("Next:  memprof audit %s", path);
-  else if (view->cold.contexts)
-    printf ("Next:  g++ -O2%s $(memprof flags --use=%s)",
-            mp_rule_is_groups (view->rule, mp_profile_totals (view->profile))
-                ? ""
-                : " -flto",
-            path);
-  else
-    printf ("Next:  memprof report -o report.html %s", path);
-  for (int i = 0; i < MP_RULE_OPTIONS; i++)
-    if (view->rule[i].given)
-      printf (" %s%s%s%s",
-              hinted || !view->cold.contexts ? "--" : "-fplugin-arg-memprof-",
-              mp_rule_options[i].key, view->rule[i].text ? "=" : "",
-              view->rule[i].text ? view->rule[i].text : "");
-  puts (!hinted && view->cold.contexts ? " ..." : "");
-  free (path);
-}
-
-void
-print_summary (const struct profile_view *view)
-{
-  const uint64_t *all = view->all.counters;
-  const uint64_t *cold = view->cold.counters;
-  if (view->totals->llvm_runs)
-    print_paragraph ("Runs:",
-                     "%" PRIu64
-                     ", in LLVM's formats, which do not record the run time",
-                     view->totals->runs);
-  else
-    print_paragraph ("Runs:", "%" PRIu64 ", taking %.2f s", view->totals->runs,
-                     (double) view->totals->run_ms / 1000);
-  print_paragraph (
-      "Heap:", "%" PRIu64 " contexts, %" PRIu64 " bytes, %" PRIu64 " accesses",
-      view->all.contexts, all[MP_BYTES], all[MP_ACCESSES]);
-  print_paragraph ("Cold:",
-                   "%" PRIu64 " contexts, %" PRIu64 " bytes (%.1f%%), %" PRIu64
-                   " accesses (%.2f%%)",
-                   view->cold.contexts, cold[MP_BYTES],
-                   percent (cold[MP_BYTES], all[MP_BYTES]), cold[MP_ACCESSES],
-                   percent (cold[MP_ACCESSES], all[MP_ACCESSES]));
-  char *text = describe_rule (view);
-  print_paragraph ("Rule:", "%s", text);
-  free (text);
-  if (!view->cold.contexts)
-    {
-      text = explain_no_cold (view);
-      print_paragraph ("Why:", "Nothing is cold: %s", text);
-      free (text);
-    }
-  print_next_command (view);
 }

@@ -1,0 +1,170 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* forecast.c -- forecast what a program gains from a hinted build.  */
+#include "tools/explain/forecast.h"
+#include "tools/support/terminal.h"
+#include "tools/support/units.h"
+
+enum
+{
+  /* Any process may have this much outside the heap, for its data and stacks.
+   */
+  USUAL_UNSEEN_BYTES = 16 << 20,
+  /* Headers and fragmentation may make malloc's memory this many times the
+     live bytes.  */
+  USUAL_OVERHEAD = 2,
+  /* Freeing less of the memory than this is not worth a rebuild.  */
+  MIN_GAIN_PERCENT = 5
+};
+
+/* Return the number of pools that the contexts of VIEW use.  */
+
+static uint32_t
+count_pools (const struct profile_view *view)
+{
+  struct mp_map pools = { 0 };
+  for (uint32_t i = 0; view->pooled.contexts && i < view->all.contexts; i++)
+    {
+      uint32_t heap = mp_profile_context (view->profile, i).heap;
+      if (heap >= MP_FIRST_POOL && heap != MP_MOSTLY_IDLE_HEAP)
+        mp_map_intern (&pools, heap, 0);
+    }
+  uint32_t count = pools.count;
+  mp_map_release (&pools);
+  return count;
+}
+
+struct forecast
+make_forecast (const struct profile_view *view)
+{
+  struct forecast forecast = { .peak_live_bytes = view->all.live,
+                               .steady_live_bytes = view->all.live,
+                               .process_bytes = 0,
+                               .freed_bytes = mp_saturating_add (
+                                   view->cold.idle, view->mostly_idle.idle),
+                               .pools = count_pools (view) };
+  uint64_t process = forecast.process_bytes;
+  forecast.mostly_unseen
+      = process / USUAL_OVERHEAD > forecast.peak_live_bytes
+        && process - forecast.peak_live_bytes > USUAL_UNSEEN_BYTES;
+  if (!view->has_steady_state)
+    forecast.gains = view->cold.contexts || forecast.pools;
+  else if (forecast.mostly_unseen)
+    forecast.gains
+        = percent (forecast.freed_bytes, process) >= MIN_GAIN_PERCENT
+          || percent (view->pooled.live, process) >= MIN_GAIN_PERCENT;
+  else
+    forecast.gains
+        = forecast.pools
+          || percent (forecast.freed_bytes, forecast.steady_live_bytes)
+                 >= MIN_GAIN_PERCENT;
+  return forecast;
+}
+
+/* Append to LIST what FORECAST says of the memory of VIEW's program.  */
+
+static void
+add_memory (paragraphs *list, const struct profile_view *view,
+            const struct forecast *forecast)
+{
+  if (!view->has_steady_state)
+    {
+      add_paragraph (list, "Live:",
+                     "unknown, since the profile %s; profile again%s for a "
+                     "forecast of the RAM",
+                     view->totals->llvm_runs ? "is in LLVM's formats"
+                                             : "is from an older release",
+                     view->totals->llvm_runs ? " with GCC" : "");
+      return;
+    }
+  add_paragraph (list, "Live:", "%s in the steady state, and %s at the peak",
+                 format_bytes (forecast->steady_live_bytes).text,
+                 format_bytes (forecast->peak_live_bytes).text);
+  double seen = percent (forecast->peak_live_bytes, forecast->process_bytes);
+  if (forecast->process_bytes)
+    add_paragraph (list, "Seen:", "%.1f%% of the process's %s%s",
+                   seen < 100 ? seen : 100,
+                   format_bytes (forecast->process_bytes).text,
+                   forecast->mostly_unseen
+                       ? ". Warning: most of the memory is outside malloc and "
+                         "new, in a private allocator, mmap or static data, "
+                         "where no hint reaches it."
+                       : "");
+  if (forecast->freed_bytes)
+    add_paragraph (
+        list, "RAM:",
+        "MEMPROF_ALLOC_OPTIONS=cold_dir=DIR can free about %s, or "
+        "%.1f%% of the live heap",
+        format_bytes (forecast->freed_bytes).text,
+        percent (forecast->freed_bytes, forecast->steady_live_bytes));
+  else
+    add_paragraph (list, "RAM:", "cold_dir can free nothing");
+}
+
+/* Append to LIST what FORECAST says of the pools of VIEW.  */
+
+static void
+add_pools (paragraphs *list, const struct profile_view *view,
+           const struct forecast *forecast)
+{
+  const uint64_t *all = view->all.counters;
+  const uint64_t *pooled = view->pooled.counters;
+  if (forecast->pools)
+    add_paragraph (list, "Pools:",
+                   "%s for busy data, with %.1f%% of the allocations and "
+                   "%.1f%% of the accesses",
+                   format_count (forecast->pools, "pool").text,
+                   percent (pooled[MP_COUNT], all[MP_COUNT]),
+                   percent (pooled[MP_ACCESSES], all[MP_ACCESSES]));
+  else
+    add_paragraph (list, "Pools:", "none%s",
+                   mp_rule_is_groups (view->rule, view->totals)
+                       ? ""
+                       : ", since only the groups rule makes them");
+}
+
+/* Return the command that audits VIEW if AUDIT, and else the one that builds
+   with it.  The caller frees it.  */
+
+static char *
+next_command (const struct profile_view *view, bool audit)
+{
+  char *path = shell_quote (view->path);
+  char *command
+      = audit ? xasprintf ("memprof audit %s", path)
+              : xasprintf (
+                  "g++ -O2%s $(memprof flags --use=%s)",
+                  mp_rule_is_groups (view->rule, view->totals) ? "" : " -flto",
+                  path);
+  for (int i = 0; i < MP_RULE_OPTIONS; i++)
+    if (view->rule[i].given)
+      command = reconcat (
+          command, command, audit ? " --" : " -fplugin-arg-memprof-",
+          mp_rule_options[i].key, view->rule[i].text ? "=" : "",
+          view->rule[i].text, NULL);
+  free (path);
+  return reconcat (command, command, audit ? "" : " ...", NULL);
+}
+
+void
+add_forecast (paragraphs *list, const struct profile_view *view)
+{
+  struct forecast forecast = make_forecast (view);
+  bool audit = view->all.counters[MP_HINTED_BYTES];
+  add_memory (list, view, &forecast);
+  add_pools (list, view, &forecast);
+  if (audit || forecast.gains)
+    MP_PUSH (*list,
+             (struct paragraph){ "Next:", next_command (view, audit), true });
+  else if (forecast.mostly_unseen)
+    add_paragraph (list, "Next:",
+                   "This program will not gain as it is built. If it has an "
+                   "allocator of its own, configure it to use malloc, and "
+                   "profile again.");
+  else
+    add_paragraph (list, "Next:",
+                   "This program will not gain from these hints, since they "
+                   "move %s out of the default heap.",
+                   view->cold.contexts || view->mostly_idle.contexts
+                       ? "hardly any idle data"
+                       : "nothing");
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* heaps.c -- name the heaps, and say what each is for.  */
+#include "tools/explain/heaps.h"
+#include <inttypes.h>
+
+struct heap_description
+describe_heap (const struct row *row)
+{
+  if (row->type == MP_HOT)
+    return (struct heap_description){ "hot", "pool",
+                                      "The most heavily accessed data" };
+  if (row->heap == MP_DEFAULT_HEAP)
+    return (struct heap_description){ "default", "default",
+                                      "All that the profile does not place" };
+  if (row->heap == MP_COLD_HEAP)
+    return (struct heap_description){
+      "cold", "cold", "Idle data, which cold_dir moves out of RAM"
+    };
+  if (row->heap == MP_MOSTLY_IDLE_HEAP)
+    return (struct heap_description){
+      "mostly idle", "idle",
+      "Idle data among a few busy blocks; cold_dir moves its idle pages out "
+      "of RAM"
+    };
+  struct heap_description pool
+      = { "", "pool", "Busy data, packed on pages of its own" };
+  snprintf (pool.name, sizeof pool.name, "pool %" PRIu32,
+            row->heap - MP_FIRST_POOL);
+  return pool;
+}
