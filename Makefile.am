@@ -42,6 +42,7 @@ dist-hook:
 install-plugin: install-pluginLTLIBRARIES
 	cd '$(DESTDIR)$(plugindir)' && rm -f $(notdir $(plugin_LTLIBRARIES))
 	$(INSTALL_DATA) $(srcdir)/gimple/plugin.specs '$(DESTDIR)$(plugindir)/memprof'
+	$(INSTALL_SCRIPT) $(srcdir)/gimple/check-link '$(DESTDIR)$(plugindir)/memprof-check-link'
 	if test -n '$(GCC_PLUGIN_LINK_DIR)'; then \
 	  $(MKDIR_P) '$(DESTDIR)$(GCC_PLUGIN_LINK_DIR)' && \
 	  $(LN_S) -f '$(plugindir)/memprof.so' '$(DESTDIR)$(GCC_PLUGIN_LINK_DIR)'; \
@@ -51,7 +52,8 @@ install-data-local: install-plugin install-loaderLTLIBRARIES
 	rm -f '$(DESTDIR)$(loaderdir)/memprof.la'
 uninstall-local:
 	rm -f '$(DESTDIR)$(plugindir)/memprof.so' '$(DESTDIR)$(plugindir)/passes.so' \
-	  '$(DESTDIR)$(plugindir)/memprof' '$(DESTDIR)$(loaderdir)/memprof.so'
+	  '$(DESTDIR)$(plugindir)/memprof' '$(DESTDIR)$(plugindir)/memprof-check-link' \
+	  '$(DESTDIR)$(loaderdir)/memprof.so'
 	test -z '$(GCC_PLUGIN_LINK_DIR)' || rm -f '$(DESTDIR)$(GCC_PLUGIN_LINK_DIR)/memprof.so'
 endif
 install-exec-hook:

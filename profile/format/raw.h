@@ -100,6 +100,14 @@ struct mp_table_callsite
 /* The hint of an allocation that got none.  */
 #define MP_RAW_NO_HINT 256
 
+/* Where an allocation is placed.  */
+enum mp_heap
+{
+  MP_DEFAULT_HEAP,
+  MP_COLD_HEAP,
+  MP_HEAPS
+};
+
 /* Hints below this one are cold.  */
 #define MP_MIN_NOTCOLD_HINT 128
 

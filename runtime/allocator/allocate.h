@@ -4,7 +4,11 @@
 #ifndef MEMPROF_RUNTIME_ALLOCATOR_ALLOCATE_H
 #define MEMPROF_RUNTIME_ALLOCATOR_ALLOCATE_H
 
+#include "runtime/allocator/cold-tcache.h"
+#include "runtime/allocator/heap-map.h"
+#include "runtime/common/malloc-api.h"
 #include "runtime/common/support/macros.h"
+#include <errno.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -19,19 +23,70 @@ struct mp_dispatch
   bool owns_malloc;
   /* Whether start-up is over.  */
   bool initialized;
-  /* The fastest way to allocate and to free memory that is not cold.  */
+  /* The fast path of malloc, or NULL if there is none.  */
   void *(*malloc) (size_t);
+  /* The fastest way to free memory of the default heap.  */
   void (*free) (void *);
 };
 
 extern struct mp_dispatch mp_dispatch;
 
-/* The function that serves this thread's unhinted calls of malloc.  It is a
- * slow path until the thread is initialized, and always with stats=1.  */
-extern MP_THREAD_LOCAL void *(*mp_thread_malloc) (size_t);
+/* This thread's requests below this size take the fast path of malloc.  It is
+   0 until the thread is initialized, and always with stats=1.  */
+extern MP_THREAD_LOCAL size_t mp_fast_path_limit;
 
-/* Free PTR, which is NULL or not cold, without using jemalloc's free.  */
-extern void mp_notcold_release (void *ptr);
+/* Return SIZE bytes from HEAP, with FLAGS of mallocx that name no arena and no
+   cache.  Use the default heap if HEAP cannot serve.  On failure set errno and
+   return NULL.  */
+extern void *mp_allocate_in (enum mp_heap heap, size_t size, int flags);
+
+/* Likewise, but resize PTR to SIZE, which is not 0, and move it to HEAP.  */
+extern void *mp_reallocate_in (enum mp_heap heap, void *ptr, size_t size,
+                               int flags);
+
+/* Unless TARGET is NULL, copy up to SIZE bytes from PTR to it, and free PTR.
+   Return TARGET.  */
+extern void *mp_move (void *ptr, void *target, size_t size);
+
+/* Free PTR, which is NULL or in the default heap, without using jemalloc's
+   free.  */
+extern void mp_default_release (void *ptr);
+
+/* Return the size to ask of jemalloc for SIZE bytes.  Its smallest size class
+   is less aligned than programs expect of glibc's malloc.  */
+
+static inline size_t
+mp_aligned_size (size_t size)
+{
+  return size < MP_MALLOC_ALIGNMENT ? MP_MALLOC_ALIGNMENT : size;
+}
+
+/* Do as malloc with SIZE, in the default heap.  */
+
+static inline void *
+mp_default_malloc (size_t size)
+{
+  return MP_UNLIKELY (size >= mp_fast_path_limit)
+             ? mp_allocate_in (MP_DEFAULT_HEAP, size, 0)
+             : mp_dispatch.malloc (mp_aligned_size (size));
+}
+
+/* Do as free with PTR, in whichever heap.  */
+
+static inline void
+mp_release (void *ptr)
+{
+  struct mp_map_entry entry = mp_look_up (ptr);
+  if (MP_UNLIKELY (entry.heap == MP_COLD_HEAP))
+    {
+      mp_cold_release (ptr, entry.bin);
+      return;
+    }
+  /* jemalloc leaves errno set if it fails to give pages back.  */
+  int saved_errno = errno;
+  mp_dispatch.free (ptr);
+  errno = saved_errno;
+}
 
 #pragma GCC visibility pop
 

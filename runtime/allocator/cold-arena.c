@@ -1,10 +1,14 @@
 /* SPDX-License-Identifier: MIT */
-/* cold-arena.c -- the arena of cold allocations, and its range of
-   addresses.  */
+/* cold-arena.c -- the arena of cold allocations, and its pages.
+
+   The arena grows by mappings of a few megabytes, and a larger allocation gets
+   a mapping of its own.  A mapping that is freed as a whole is unmapped.  Of
+   any other only the pages are returned, so that the number of mappings stays
+   far below the kernel's limit.  */
 #include "runtime/allocator/cold-arena.h"
+#include "runtime/allocator/heap-map.h"
+#include "runtime/allocator/jemalloc/control.h"
 #include "runtime/allocator/options.h"
-#include "runtime/allocator/thp.h"
-#include "runtime/common/support/mmap.h"
 #include "runtime/common/support/write.h"
 #include <errno.h>
 #include <jemalloc/jemalloc.h>
@@ -13,27 +17,85 @@
 #include <pthread.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
+#include <sys/sysinfo.h>
 #include <unistd.h>
 
-/* The range costs nothing but addresses until it is used.  */
-#define MAX_RANGE_BYTES ((size_t) 1 << 42)
-#define MIN_RANGE_BYTES ((size_t) 1 << 22)
-
-/* If address space is limited, the range takes at most the limit divided by
-   this.  */
 enum
 {
-  LIMIT_DIVISOR = 8
+  /* The most that the arena maps ahead of its need.  */
+  MAX_GROWTH_BYTES = 4 << 20,
+  /* How far the heap may shrink before its free pages are purged.  */
+  MAX_SHRINKAGE_BYTES = 8 << 20
 };
 
-struct mp_range mp_cold_range;
-
-/* How much of the range jemalloc has taken.  It never gives any back.  */
-static _Atomic size_t used_bytes;
-
+static unsigned cold_arena;
 static int arena_flag;
+
+/* Bind the SIZE bytes at START to the chosen NUMA node, or say why not.  */
+
+static void
+bind_to_node (void *start, size_t size)
+{
+  enum
+  {
+    WORD_BITS = sizeof (unsigned long) * CHAR_BIT
+  };
+  static atomic_flag warned = ATOMIC_FLAG_INIT;
+  unsigned long nodes[MP_MAX_NODES / WORD_BITS] = { 0 };
+  nodes[mp_options.node / WORD_BITS] = 1UL << mp_options.node % WORD_BITS;
+  if (syscall (SYS_mbind, start, size, MPOL_BIND, nodes, MP_MAX_NODES + 1, 0)
+      && !atomic_flag_test_and_set (&warned))
+    mp_message (
+        "MEMPROF_ALLOC_OPTIONS: ignoring node: ", strerrordesc_np (errno),
+        "; name a node that has memory, as "
+        "/sys/devices/system/node/has_memory lists them",
+        NULL);
+}
+
+/* Return whether SIZE is more than the machine's RAM and swap.  Such a mapping
+   may succeed, but the map's entries for it could exhaust memory.  */
+
+static bool
+exceeds_memory (size_t size)
+{
+  struct sysinfo system;
+  return size > MAX_GROWTH_BYTES && !sysinfo (&system)
+         && size / system.mem_unit > system.totalram + system.totalswap;
+}
+
+/* Map SIZE bytes at ALIGNMENT for the cold heap, and return them or NULL.  One
+   more page follows them, which stays out of the heap map and so shows where
+   the mapping ends.  */
+
+static void *
+map_pages (size_t size, size_t alignment)
+{
+  size_t page = getpagesize ();
+  size_t padding = alignment > page ? alignment - page : 0;
+  size_t kept = size + page;
+  /* Without MAP_NORESERVE, fork would have to reserve it all again.  */
+  char *mapping = mmap (NULL, kept + padding, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (mapping == MAP_FAILED)
+    return NULL;
+  size_t lead = -(uintptr_t) mapping & (alignment - 1);
+  char *start = mapping + lead;
+  if (lead)
+    munmap (mapping, lead);
+  if (padding != lead)
+    munmap (start + kept, padding - lead);
+
+  if (!mp_set_heap (start, size, MP_COLD_HEAP))
+    {
+      munmap (start, kept);
+      return NULL;
+    }
+  madvise (start, kept, MADV_NOHUGEPAGE);
+  if (mp_options.node != MP_ANY_NODE)
+    bind_to_node (start, kept);
+  return start;
+}
 
 /* The extent hooks.  jemalloc's manual describes their parameters.  */
 
@@ -42,26 +104,32 @@ allocate_extent (extent_hooks_t *hooks, void *wanted, size_t size,
                  size_t alignment, bool *zero, bool *commit, unsigned arena)
 {
   (void) hooks, (void) arena;
-  uintptr_t start = mp_cold_range.start;
-  size_t before = used_bytes;
-  size_t offset;
-  do
-    {
-      offset = ((start + before + alignment - 1) & -alignment) - start;
-      if (offset > mp_cold_range.size || size > mp_cold_range.size - offset
-          || (wanted && (uintptr_t) wanted != start + offset))
-        return NULL;
-    }
-  while (!atomic_compare_exchange_weak (&used_bytes, &before, offset + size));
+  /* jemalloc first asks for more than it needs, uncommitted.  If that is
+     refused, it asks for the exact size.  */
+  if (wanted || (!*commit && size > MAX_GROWTH_BYTES) || exceeds_memory (size))
+    return NULL;
+  int saved_errno = errno;
+  void *extent = map_pages (size, alignment);
+  errno = saved_errno;
+  if (extent)
+    *zero = *commit = true;
+  return extent;
+}
 
-  if (mprotect ((void *) (start + offset), size, PROT_READ | PROT_WRITE))
-    {
-      size_t end = offset + size;
-      atomic_compare_exchange_strong (&used_bytes, &end, before);
-      return NULL;
-    }
-  *zero = *commit = true;
-  return (void *) (start + offset);
+static bool
+unmap_extent (extent_hooks_t *hooks, void *extent, size_t size, bool committed,
+              unsigned arena)
+{
+  (void) hooks, (void) committed, (void) arena;
+  char *start = extent;
+  if (mp_heap_of (start - 1) == MP_COLD_HEAP
+      || mp_heap_of (start + size) == MP_COLD_HEAP)
+    return true;
+  mp_set_heap (start, size, MP_DEFAULT_HEAP);
+  if (!munmap (start, size + getpagesize ()))
+    return false;
+  mp_set_heap (start, size, MP_COLD_HEAP);
+  return true;
 }
 
 static bool
@@ -91,74 +159,27 @@ merge_extents (extent_hooks_t *hooks, void *first, size_t first_size,
   return false;
 }
 
-/* Bind the SIZE bytes at RANGE to the chosen NUMA node, or say why not.  */
-
-static void
-bind_to_node (void *range, size_t size)
-{
-  enum
-  {
-    WORD_BITS = sizeof (unsigned long) * CHAR_BIT
-  };
-  unsigned long nodes[MP_MAX_NODES / WORD_BITS] = { 0 };
-  nodes[mp_options.node / WORD_BITS] = 1UL << mp_options.node % WORD_BITS;
-  if (syscall (SYS_mbind, range, size, MPOL_BIND, nodes, MP_MAX_NODES + 1, 0))
-    mp_message (
-        "MEMPROF_ALLOC_OPTIONS: ignoring node: ", strerrordesc_np (errno),
-        "; name a node that has memory, as "
-        "/sys/devices/system/node/has_memory lists them",
-        NULL);
-}
-
-/* Reserve the cold range.  Return whether there is one.  */
-
-static bool
-reserve_range (void)
-{
-  struct rlimit limit = { RLIM_INFINITY, RLIM_INFINITY };
-  getrlimit (RLIMIT_AS, &limit);
-  for (size_t size = MAX_RANGE_BYTES; size >= MIN_RANGE_BYTES; size /= 2)
-    {
-      /* Without MAP_NORESERVE, an absurd request fails as it does in
-         glibc.  */
-      void *range = size > limit.rlim_cur / LIMIT_DIVISOR
-                        ? MAP_FAILED
-                        : mmap (NULL, size, PROT_NONE,
-                                MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-      if (range == MAP_FAILED)
-        continue;
-      mp_cold_range.page_bins = mp_alloc_pages (size / MP_PAGE_BYTES);
-      if (!mp_cold_range.page_bins)
-        {
-          munmap (range, size);
-          continue;
-        }
-      madvise (range, size, MADV_NOHUGEPAGE);
-      if (mp_options.node != MP_ANY_NODE)
-        bind_to_node (range, size);
-      mp_cold_range.start = (uintptr_t) range;
-      mp_cold_range.size = size;
-      return true;
-    }
-  return false;
-}
-
-/* Create the cold arena.  It gets its hooks afterwards, so that its metadata
-   stays out of the cold range.  */
+/* Create the cold arena.  It gets its hooks afterwards, so that its
+   metadata stays out of the cold heap.  */
 
 static void
 create_arena (void)
 {
   static extent_hooks_t hooks = { .alloc = allocate_extent,
+                                  .dalloc = unmap_extent,
                                   .purge_forced = purge_extent,
                                   .split = split_extent,
                                   .merge = merge_extents };
   int saved_errno = errno;
-  unsigned arena;
-  size_t size = sizeof arena;
-  if (reserve_range () && !mallctl ("arenas.create", &arena, &size, NULL, 0)
-      && mp_set_hooks (arena, &hooks))
-    arena_flag = MALLOCX_ARENA (arena);
+  if (mp_read_control ("arenas.create", &cold_arena, sizeof cold_arena)
+      && mp_control_arena (cold_arena, "extent_hooks", NULL,
+                           &(extent_hooks_t *){ &hooks },
+                           sizeof (extent_hooks_t *)))
+    {
+      mp_control_arena (cold_arena, "retain_grow_limit", NULL,
+                        &(size_t){ MAX_GROWTH_BYTES }, sizeof (size_t));
+      arena_flag = MALLOCX_ARENA (cold_arena);
+    }
   errno = saved_errno;
 }
 
@@ -170,19 +191,51 @@ mp_cold_arena (void)
   return arena_flag;
 }
 
+/* jemalloc purges an arena only while that arena is in use, and the cold one
+   may never be used again.  So purge for as long as the heap keeps shrinking.
+   A heap that frees and allocates alike keeps its pages.  */
+
 void
-mp_advise_cold_heap (void)
+mp_note_cold_shrinkage (ptrdiff_t bytes)
+{
+  /* A lost update only moves the next purge a little.  */
+  static _Atomic ptrdiff_t shrinkage;
+  ptrdiff_t total
+      = atomic_load_explicit (&shrinkage, memory_order_relaxed) + bytes;
+  atomic_store_explicit (&shrinkage,
+                         total < 0                     ? 0
+                         : total > MAX_SHRINKAGE_BYTES ? MAX_SHRINKAGE_BYTES
+                                                       : total,
+                         memory_order_relaxed);
+  ssize_t decay_ms;
+  if (total > MAX_SHRINKAGE_BYTES
+      && mp_control_arena (cold_arena, "dirty_decay_ms", &decay_ms, NULL,
+                           sizeof decay_ms)
+      && decay_ms >= 0)
+    mp_control_arena (cold_arena, "purge", NULL, NULL, 0);
+}
+
+/* Give the advice for the SIZE bytes at START.  It does no harm if they have
+   just been unmapped, or reused.  */
+
+static void
+advise (void *start, size_t size)
 {
   static bool warned;
-  if (used_bytes
-      && madvise ((void *) mp_cold_range.start, used_bytes,
-                  mp_options.advice == MP_ADVISE_COLD ? MADV_COLD
-                                                      : MADV_PAGEOUT)
-      && !warned)
+  uintptr_t lead = (uintptr_t) start % getpagesize ();
+  if (madvise ((char *) start - lead, size + lead,
+               mp_options.advice == MP_ADVISE_COLD ? MADV_COLD : MADV_PAGEOUT)
+      && errno != ENOMEM && !warned)
     {
       mp_message ("MEMPROF_ALLOC_OPTIONS: the kernel refuses advise: ",
                   strerrordesc_np (errno),
                   "; it needs Linux 5.4 and memory that is not locked", NULL);
       warned = true;
     }
+}
+
+void
+mp_advise_cold_heap (void)
+{
+  mp_visit_heap (MP_COLD_HEAP, advise);
 }

@@ -6,7 +6,11 @@
    threads have no cache.  */
 #include "runtime/allocator/cold-tcache.h"
 #include "runtime/allocator/cold-arena.h"
+#include "runtime/allocator/heap-map.h"
+#include "runtime/allocator/jemalloc/control.h"
+#include "runtime/allocator/jemalloc/functions.h"
 #include "runtime/common/support/macros.h"
+#include <errno.h>
 #include <jemalloc/jemalloc.h>
 #include <pthread.h>
 
@@ -15,15 +19,21 @@ enum
   GRANULE = 16,
   /* Bin N holds allocations of N granules.  Bin 0 stays empty.  */
   BINS = 1024 / GRANULE + 1,
-  BIN_CAPACITY = 24
+  BIN_CAPACITY = 24,
+  /* Threads report in batches, so that they seldom write shared data.  */
+  MAX_UNREPORTED_BYTES = 64 << 10
 };
 
 struct cache
 {
   /* The flags of mallocx for the cold arena and this cache; 0 at first.  */
   int flags;
-  /* The index of the explicit tcache of jemalloc behind this cache.  */
+  /* The index of the explicit tcache of jemalloc behind this cache, if
+     HAS_TCACHE.  */
   unsigned index;
+  bool has_tcache;
+  /* The bytes given to the arena less those taken, since the last report.  */
+  ptrdiff_t shrinkage;
   /* How many more allocations each bin can take.  */
   uint8_t free_slots[BINS];
   /* The free allocations of each bin, linked through their first words.  */
@@ -40,20 +50,48 @@ static bool has_exit_key;
 /* The bin that serves each number of granules.  */
 static uint8_t bin_for[BINS];
 
+/* Return the usable size of PTR, which belongs in BIN.  */
+
+static inline size_t
+usable_size (void *ptr, unsigned bin)
+{
+  return bin ? bin * GRANULE : sallocx (ptr, 0);
+}
+
+/* Tell the arena how much this thread has shrunk the heap.  */
+
+static void
+report_shrinkage (void)
+{
+  ptrdiff_t bytes = cache.shrinkage;
+  cache.shrinkage = 0;
+  mp_note_cold_shrinkage (bytes);
+}
+
+void
+mp_flush_cold_cache (void)
+{
+  if (!cache.has_tcache)
+    return;
+  for (int bin = 1; bin < BINS; bin++)
+    for (void *ptr; (ptr = mp_cold_cache_pop (bin * GRANULE));)
+      {
+        cache.shrinkage += usable_size (ptr, bin_for[bin]);
+        mp_jemalloc.dallocx (ptr, cache.flags);
+      }
+  mallctl ("tcache.flush", NULL, NULL, &cache.index, sizeof cache.index);
+  report_shrinkage ();
+}
+
 /* Destroy this thread's cache.  What it frees later goes to the arena.  */
 
 static void
 destroy_cache (void *unused)
 {
   (void) unused;
-  cache.flags = mp_cold_arena () | MALLOCX_TCACHE_NONE;
-  for (int bin = 1; bin < BINS; bin++)
-    for (cache.free_slots[bin] = 0; cache.free_lists[bin];)
-      {
-        void **ptr = cache.free_lists[bin];
-        cache.free_lists[bin] = *ptr;
-        dallocx (ptr, cache.flags);
-      }
+  mp_flush_cold_cache ();
+  cache = (struct cache){ .flags = mp_cold_arena () | MALLOCX_TCACHE_NONE,
+                          .index = cache.index };
   mallctl ("tcache.destroy", NULL, NULL, &cache.index, sizeof cache.index);
 }
 
@@ -80,9 +118,10 @@ create_cache (void)
   /* Set the flags first, since pthread_setspecific may allocate.  */
   cache.flags = arena | MALLOCX_TCACHE_NONE;
   pthread_once (&once, prepare_caches);
-  size_t size = sizeof cache.index;
-  if (!has_exit_key || mallctl ("tcache.create", &cache.index, &size, NULL, 0))
+  if (!has_exit_key
+      || !mp_read_control ("tcache.create", &cache.index, sizeof cache.index))
     return cache.flags;
+  cache.has_tcache = true;
   cache.flags = arena | MALLOCX_TCACHE (cache.index);
   for (int bin = 1; bin < BINS; bin++)
     cache.free_slots[bin] = BIN_CAPACITY;
@@ -99,25 +138,39 @@ cold_flags (void)
   return MP_UNLIKELY (!cache.flags) ? create_cache () : cache.flags;
 }
 
-/* Return the bin for a request of SIZE bytes.  The smallest have none.  */
+/* Return the bin for a request of SIZE bytes.  */
 
 static inline unsigned
 bin_of_request (size_t size)
 {
-  return size > sizeof (void *) && size <= (BINS - 1) * GRANULE
-             ? bin_for[(size + GRANULE - 1) / GRANULE]
-             : 0;
+  return size <= (BINS - 1) * GRANULE ? bin_for[(size + GRANULE - 1) / GRANULE]
+                                      : 0;
 }
 
-/* Record in the page map that PTR, which may be NULL, belongs in BIN, and
-   return it.  All the allocations that start in one page have the same size
-   class.  */
+/* Note that the arena got BYTES back from this thread, or handed out -BYTES.  */
 
-static void *
-record_bin (void *ptr, unsigned bin)
+static inline void
+note_shrinkage (ptrdiff_t bytes)
 {
-  if (mp_is_cold (ptr))
-    atomic_store_explicit (mp_cold_page_bin (ptr), bin, memory_order_relaxed);
+  cache.shrinkage += bytes;
+  if (MP_UNLIKELY (cache.shrinkage > MAX_UNREPORTED_BYTES
+                   || cache.shrinkage < -MAX_UNREPORTED_BYTES))
+    report_shrinkage ();
+}
+
+/* Record PTR, which replaces an allocation of OLD_SIZE bytes, and return it.
+   It is what the arena gave for SIZE and FLAGS, or NULL.  All the allocations
+   that start in one page have the same size class.  */
+
+static inline void *
+record_allocation (void *ptr, size_t size, int flags, size_t old_size)
+{
+  if (mp_heap_of (ptr) != MP_COLD_HEAP)
+    return ptr;
+  unsigned bin = flags ? 0 : bin_of_request (size);
+  size_t usable = bin ? bin * GRANULE : nallocx (size, flags);
+  mp_set_bin (ptr, MP_COLD_HEAP, bin ? bin : bin_of_request (usable));
+  note_shrinkage (old_size - usable);
   return ptr;
 }
 
@@ -142,25 +195,36 @@ mp_cold_allocate (size_t size, int flags)
     return NULL;
   void *ptr = flags ? NULL : mp_cold_cache_pop (size);
   return ptr ? ptr
-             : record_bin (
-                 mallocx (size, cold | flags),
-                 bin_of_request (flags ? nallocx (size, flags) : size));
+             : record_allocation (mp_jemalloc.mallocx (size, cold | flags),
+                                  size, flags, 0);
 }
 
 void *
-mp_cold_reallocate (void *ptr, size_t size)
+mp_cold_reallocate (void *ptr, size_t size, int flags)
 {
-  void *moved = rallocx (ptr, size, cold_flags ());
-  return record_bin (moved, bin_of_request (size));
+  size_t old_size = usable_size (ptr, mp_look_up (ptr).bin);
+  return record_allocation (
+      mp_jemalloc.rallocx (ptr, size, cold_flags () | flags), size, flags,
+      old_size);
+}
+
+/* Give PTR, which belongs in BIN, to jemalloc.  */
+
+static __attribute__ ((noinline)) void
+release_to_arena (void *ptr, unsigned bin)
+{
+  int saved_errno = errno;
+  size_t size = usable_size (ptr, bin);
+  mp_jemalloc.dallocx (ptr, cold_flags ());
+  note_shrinkage (size);
+  errno = saved_errno;
 }
 
 void
-mp_cold_release (void *ptr)
+mp_cold_release (void *ptr, unsigned bin)
 {
-  unsigned bin
-      = atomic_load_explicit (mp_cold_page_bin (ptr), memory_order_relaxed);
   if (MP_UNLIKELY (!cache.free_slots[bin]))
-    dallocx (ptr, cold_flags ());
+    release_to_arena (ptr, bin);
   else
     {
       *(void **) ptr = cache.free_lists[bin];

@@ -5,6 +5,7 @@
    their hints.  Those of libmemprof-alloc take their place where the program
    has that.  */
 #include "profile/format/raw.h"
+#include "runtime/allocator/heap-map.h"
 #include "runtime/allocator/options.h"
 #include "runtime/allocator/stats.h"
 #include "runtime/common/public-api.h"
@@ -20,7 +21,7 @@ mp_one_shot_hint_unused (uint8_t hint, enum mp_allocation_family family)
   (void) family;
   if (!used)
     used = true;
-  mp_count_ignored (hint, MP_NOT_LOADED);
+  mp_count_ignored (mp_heap_for_hint (hint), MP_NOT_LOADED);
 }
 
 int

@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* init.c -- find out who owns malloc, and start the allocator.  */
-#include "profile/format/raw.h"
 #include "runtime/allocator/allocate.h"
 #include "runtime/allocator/cold-arena.h"
-#include "runtime/allocator/find-jemalloc.h"
+#include "runtime/allocator/jemalloc/functions.h"
 #include "runtime/allocator/options.h"
+#include "runtime/allocator/override-new.h"
 #include "runtime/allocator/stats.h"
-#include "runtime/common/malloc-api.h"
 #include "runtime/common/support/timer.h"
 #include <errno.h>
 #include <pthread.h>
@@ -14,7 +13,7 @@
 
 /* This must be defined here.  Nothing else makes a static link take this file,
    with its constructor, from the archive.  */
-struct mp_dispatch mp_dispatch = { .free = mp_notcold_release };
+struct mp_dispatch mp_dispatch = { .free = mp_default_release };
 
 static struct mp_timer advice_timer = { .action = mp_advise_cold_heap };
 
@@ -27,14 +26,14 @@ static void *volatile probed_malloc, *volatile probed_free;
 static void *
 probing_malloc (size_t size)
 {
-  return probed_malloc = mp_allocate (size, 1, MP_RAW_NO_HINT, false);
+  return probed_malloc = mp_jemalloc.mallocx (size, 0);
 }
 
 static void
 probing_free (void *ptr)
 {
   probed_free = ptr;
-  mp_notcold_release (ptr);
+  mp_default_release (ptr);
 }
 
 /* Return whether the program's malloc returns our pointer unchanged, and its
@@ -46,17 +45,17 @@ probe_ownership (void)
 {
   void *(*volatile allocate) (size_t) = malloc;
   void (*volatile release) (void *) = free;
-  void *(*usual_malloc) (size_t) = mp_thread_malloc;
-  mp_thread_malloc = probing_malloc;
+  mp_dispatch.malloc = probing_malloc;
+  mp_fast_path_limit = SIZE_MAX;
   void *ptr = allocate (1);
-  mp_thread_malloc = usual_malloc;
-  mp_dispatch.malloc = usual_malloc;
+  mp_fast_path_limit = 0;
+  mp_dispatch.malloc = NULL;
   bool ours = ptr && ptr == probed_malloc;
 
   mp_dispatch.free = probing_free;
   uintptr_t address = (uintptr_t) ptr;
   release (ptr);
-  mp_dispatch.free = mp_notcold_release;
+  mp_dispatch.free = mp_default_release;
   return ours && address == (uintptr_t) probed_free;
 }
 
@@ -78,6 +77,14 @@ start (void)
   bool owns_malloc = probe_ownership ();
   if (owns_malloc)
     mp_find_jemalloc ();
+  if (owns_malloc && mp_jemalloc.malloc && mp_jemalloc.free)
+    {
+      mp_dispatch.malloc = mp_jemalloc.malloc;
+      mp_dispatch.free = mp_jemalloc.free;
+    }
+#ifndef MP_STATIC_LINK
+  mp_find_operators ();
+#endif
   mp_read_allocator_options ();
   if (mp_options.advice != MP_ADVISE_NONE)
     advice_timer.interval_ms = mp_options.advice_interval_ms;

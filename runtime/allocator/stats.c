@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /* stats.c -- what stats=1 prints.  */
 #include "runtime/allocator/stats.h"
-#include "profile/format/raw.h"
 #include "runtime/common/support/format.h"
 #include "runtime/common/support/write.h"
 #include <stdatomic.h>
+#include <stdbool.h>
 
 const char mp_library_name[] = "memprof-alloc";
 
@@ -24,26 +24,29 @@ static const char *const reason_texts[MP_IGNORE_REASONS] = {
                     "'memprof flags', or preload libmemprof-alloc",
 };
 
+static const char *const heap_names[MP_HEAPS]
+    = { [MP_DEFAULT_HEAP] = "other", [MP_COLD_HEAP] = "cold" };
+
 static struct
 {
   _Atomic uint64_t allocations, bytes;
-} heaps[2];
+} heaps[MP_HEAPS];
 
 static _Atomic uint64_t ignored[MP_IGNORE_REASONS];
 static bool noted[MP_IGNORE_REASONS];
 
 void
-mp_count_allocation (size_t size, bool cold)
+mp_count_allocation (size_t size, enum mp_heap heap)
 {
-  atomic_fetch_add_explicit (&heaps[cold].allocations, 1,
+  atomic_fetch_add_explicit (&heaps[heap].allocations, 1,
                              memory_order_relaxed);
-  atomic_fetch_add_explicit (&heaps[cold].bytes, size, memory_order_relaxed);
+  atomic_fetch_add_explicit (&heaps[heap].bytes, size, memory_order_relaxed);
 }
 
 void
-mp_count_ignored (unsigned hint, enum mp_ignore_reason reason)
+mp_count_ignored (enum mp_heap heap, enum mp_ignore_reason reason)
 {
-  if (hint < MP_MIN_NOTCOLD_HINT)
+  if (heap != MP_DEFAULT_HEAP)
     atomic_fetch_add_explicit (&ignored[reason], 1, memory_order_relaxed);
 }
 
@@ -67,10 +70,10 @@ mp_print_stats (void)
 {
   char count[24];
   char bytes[24];
-  for (int cold = 1; cold >= 0; cold--)
-    mp_message (cold ? "cold: " : "other: ",
-                format_number (heaps[cold].allocations, count),
-                " allocations, ", format_number (heaps[cold].bytes, bytes),
+  for (int heap = MP_HEAPS - 1; heap >= 0; heap--)
+    mp_message (heap_names[heap], ": ",
+                format_number (heaps[heap].allocations, count),
+                " allocations, ", format_number (heaps[heap].bytes, bytes),
                 " bytes", NULL);
   for (int reason = 0; reason < MP_IGNORE_REASONS; reason++)
     if (ignored[reason] || noted[reason])
@@ -82,8 +85,8 @@ mp_print_stats (void)
 void
 mp_clear_stats (void)
 {
-  for (int cold = 0; cold < 2; cold++)
-    heaps[cold].allocations = heaps[cold].bytes = 0;
+  for (int heap = 0; heap < MP_HEAPS; heap++)
+    heaps[heap].allocations = heaps[heap].bytes = 0;
   for (int reason = 0; reason < MP_IGNORE_REASONS; reason++)
     ignored[reason] = 0;
 }

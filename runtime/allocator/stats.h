@@ -3,7 +3,7 @@
 #ifndef MEMPROF_RUNTIME_ALLOCATOR_STATS_H
 #define MEMPROF_RUNTIME_ALLOCATOR_STATS_H
 
-#include <stdbool.h>
+#include "profile/format/raw.h"
 #include <stddef.h>
 
 #pragma GCC visibility push(hidden)
@@ -24,11 +24,11 @@ enum mp_ignore_reason
   MP_IGNORE_REASONS
 };
 
-/* Count an allocation of SIZE bytes, which is COLD or not.  */
-extern void mp_count_allocation (size_t size, bool cold);
+/* Count an allocation of SIZE bytes in HEAP.  */
+extern void mp_count_allocation (size_t size, enum mp_heap heap);
 
-/* Count a request whose HINT was ignored because of REASON.  */
-extern void mp_count_ignored (unsigned hint, enum mp_ignore_reason reason);
+/* Count a request for HEAP that was ignored because of REASON.  */
+extern void mp_count_ignored (enum mp_heap heap, enum mp_ignore_reason reason);
 
 /* Make the statistics list REASON even if no cold hint is ignored for it.  */
 extern void mp_note_ignore_reason (enum mp_ignore_reason reason);

@@ -4,6 +4,7 @@
 #include "runtime/common/malloc-api.h"
 #include "runtime/common/support/interpose.h"
 #include <errno.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 /* Return whether ALIGNMENT is a power of two.  */
@@ -57,10 +58,13 @@ MP_DEFINE (void *, realloc, void *ptr, size_t size)
   return mp_reallocate (ptr, size, mp_request_hint (size, 1));
 }
 
+/* This calls whichever realloc the program has, as glibc's does.  Some other
+   allocators rely on that.  */
+
 MP_DEFINE (void *, reallocarray, void *ptr, size_t count, size_t size)
 {
-  return mp_reallocate (ptr, mp_saturating_product (count, size),
-                        mp_request_hint (count * size, 1));
+  void *(*volatile reallocate) (void *, size_t) = realloc;
+  return reallocate (ptr, mp_saturating_product (count, size));
 }
 
 MP_DEFINE (void *, memalign, size_t alignment, size_t size)

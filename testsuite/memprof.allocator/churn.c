@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { SLOTS = 20000, THREADS = 4 };
 
@@ -46,7 +47,7 @@ main (void)
     pthread_join (threads[i], NULL);
 
   for (int slot = 0; slot < SLOTS; slot++)
-    pages[slot] = (uintptr_t) slots[slot] / 4096 * 2 + slot % 2;
+    pages[slot] = (uintptr_t) slots[slot] / getpagesize () * 2 + slot % 2;
   qsort (pages, SLOTS, sizeof *pages, compare);
   int count = 0;
   for (int i = 1; i < SLOTS; i++)

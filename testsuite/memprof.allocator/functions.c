@@ -5,6 +5,7 @@
 #include <memprof.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static void
 check (void *ptr, size_t size, size_t alignment, int cold)
@@ -20,12 +21,11 @@ check_hint (uint8_t hint, size_t size)
 {
   volatile size_t absurd = SIZE_MAX - 8;
   int cold = hint < 128;
-  size_t natural = size > 8 ? 16 : 8;
   void *ptr;
-  check (memprof_malloc (size, hint), size, natural, cold);
+  check (memprof_malloc (size, hint), size, 16, cold);
   char *zeros = memprof_calloc (size, 1, hint);
   assert (!size || (!zeros[0] && !memcmp (zeros, zeros + 1, size - 1)));
-  check (zeros, size, natural, cold);
+  check (zeros, size, 16, cold);
   check (memprof_aligned_alloc (8192, size, hint), size, 8192, cold);
   assert (!memprof_posix_memalign (&ptr, 64, size, hint));
   check (ptr, size, 64, cold);
@@ -52,13 +52,21 @@ main (void)
   for (size_t i = 0; i < sizeof hints; i++)
     for (size_t size = 0; size < 30000000; size = size < 1100 ? size + 7 : 5 * size)
       check_hint (hints[i], size);
-  check (malloc (0), 0, 8, 0);
+  /* These are kept, since every other one of a smaller size class would be aligned.  */
+  for (size_t size = 0; size < 40; size++)
+    {
+      void *ptrs[] = { malloc (size / 4), calloc (1, size / 4), realloc (malloc (99), 1 + size / 5), aligned_alloc (8, 8),
+                       memprof_malloc (size / 4, 1), realloc (memprof_malloc (99, 1), 1 + size / 5) };
+      for (size_t i = 0; i < sizeof ptrs / sizeof *ptrs; i++)
+        assert ((uintptr_t) ptrs[i] % 16 == 0);
+    }
+  check (malloc (0), 0, 16, 0);
   check (calloc (3, 5), 15, 16, 0);
   check (reallocarray (NULL, 3, 50), 150, 16, 0);
   check (memalign (100, 1), 1, 128, 0);
-  check (valloc (1), 1, 4096, 0);
-  check (pvalloc (1), 4096, 4096, 0);
-  check (strdup ("from the C library"), 1, 8, 0);
+  check (valloc (1), 1, getpagesize (), 0);
+  check (pvalloc (1), getpagesize (), getpagesize (), 0);
+  check (strdup ("from the C library"), 1, 16, 0);
   free (NULL);
   return memprof_dump () + memprof_is_cold (NULL) + memprof_is_cold (hints);
 }

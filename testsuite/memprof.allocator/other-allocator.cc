@@ -64,5 +64,6 @@ main ()
   operator delete (ptr);
   operator delete[] (operator new[] (100, __hot_cold_t (1)));
   free (memprof_realloc (memprof_malloc (100, 1), 200, 1));
+  free (reallocarray (malloc (100), 2, 100));
 }
 #endif

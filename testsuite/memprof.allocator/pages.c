@@ -1,48 +1,66 @@
-/* Print the kernel's flags for the memory of several kinds of allocation.  */
+/* Print the percentage of several kinds of allocation for which the kernel was asked
+   to use huge pages, and not to.  */
+#include "memory.h"
 #include <memprof.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
+enum { SIZE = 4096, MOST = 16384 };
+
+static char *pieces[MOST];
+static size_t count;
+
+/* Show the pieces as NAME.  */
 static void
-show (const char *name, const void *ptr)
+show (const char *name)
 {
   FILE *maps = fopen ("/proc/self/smaps", "r");
   char line[512];
-  int inside = 0;
+  size_t inside = 0, huge = 0, small = 0;
   for (unsigned long start, end; fgets (line, sizeof line, maps);)
     if (sscanf (line, "%lx-%lx ", &start, &end) == 2)
-      inside = (uintptr_t) ptr - start < end - start;
-    else if (inside && !strncmp (line, "VmFlags:", 8))
-      printf ("%s:%s", name, line + 8);
+      for (size_t i = inside = 0; i < count; i++)
+        inside += (uintptr_t) pieces[i] - start < end - start;
+    else if (!strncmp (line, "VmFlags:", 8))
+      huge += strstr (line, " hg") ? inside : 0, small += strstr (line, " nh") ? inside : 0;
   fclose (maps);
+  printf ("%s: %zu huge, %zu small, at %p\n", name, 100 * huge / count, 100 * small / count, pieces[0]);
 }
 
-/* Allocate BYTES in small allocations, and return the last.  */
+/* Fill BYTES in small allocations, and make them the pieces.  */
 static void *
 grow (void *bytes)
 {
-  void *ptr = NULL;
-  for (size_t done = 0; done < (size_t) bytes; done += 4096)
-    ptr = malloc (4096);
-  return ptr;
+  for (count = 0; count < (size_t) bytes / SIZE; count++)
+    pieces[count] = memset (malloc (SIZE), 1, SIZE);
+  return NULL;
+}
+
+/* Fill the BYTES of ARRAY, and make them the pieces.  */
+static void
+fill (char *array, size_t bytes)
+{
+  for (count = 0; count < bytes / SIZE; count++)
+    pieces[count] = memset (array + count * SIZE, 1, SIZE);
 }
 
 int
 main (int argc, char **argv)
 {
   pthread_t thread;
-  void *ptr;
-  (void) argv;
-  show ("small", grow ((void *) (3L << 20)));
-  show ("large", grow ((void *) (40L << 20)));
-  show ("giant", malloc (64 << 20));
-  pthread_create (&thread, NULL, grow, (void *) (40L << 20));
-  pthread_join (thread, &ptr);
-  show ("thread", ptr);
-  show ("cold", memset (memprof_malloc (40 << 20, MEMPROF_COLD), 1, 40 << 20));
+  grow ((void *) (3 * MIB));
+  show ("small");
+  grow ((void *) (64 * MIB));
+  show ("large");
+  for (size_t size = 16 * MIB; size <= 64 * MIB; size *= 2)
+    fill (malloc (size), size);
+  show ("array");
+  pthread_create (&thread, NULL, grow, (void *) (64 * MIB));
+  pthread_join (thread, NULL);
+  show ("thread");
+  fill (memprof_malloc (40 * MIB, MEMPROF_COLD), 40 * MIB);
+  show ("cold");
   usleep (argc > 1 ? 500000 : 0);
   return 0;
 }

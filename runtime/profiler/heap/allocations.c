@@ -8,7 +8,7 @@
 #include "runtime/common/support/dlsym.h"
 #include "runtime/common/support/macros.h"
 #include "runtime/profiler/contexts/context-tree.h"
-#include "runtime/profiler/heap/libc-malloc.h"
+#include "runtime/profiler/heap/real-malloc.h"
 #include "runtime/profiler/heap/shadow.h"
 #include "runtime/profiler/state/clock.h"
 #include "runtime/profiler/state/counters.h"
@@ -238,13 +238,13 @@ mp_allocate (size_t size, size_t alignment, unsigned hint, bool clear)
   size_t offset = offset_for (size, alignment);
   size_t total = chunk_size (offset, size);
   char *chunk = alignment > MP_MALLOC_ALIGNMENT
-                    ? __libc_memalign (alignment, total)
-                : clear ? __libc_calloc (1, total)
-                        : __libc_malloc (total);
+                    ? MP_REAL_MALLOC (memalign) (alignment, total)
+                : clear ? MP_REAL_MALLOC (calloc) (1, total)
+                        : MP_REAL_MALLOC (malloc) (total);
   void *ptr = chunk ? record_allocation (chunk, offset, size, 0, hint) : NULL;
   if (MP_UNLIKELY (chunk && !ptr))
     {
-      __libc_free (chunk);
+      MP_REAL_MALLOC (free) (chunk);
       errno = ENOMEM;
     }
   return ptr;
@@ -259,7 +259,7 @@ mp_release (void *ptr)
       record_free (ptr, mark, 0);
       ptr = (char *) ptr - offset_of (ptr);
     }
-  __libc_free (ptr);
+  MP_REAL_MALLOC (free) (ptr);
 }
 
 /* Turn the SIZE bytes at OFFSET of CHUNK, which cannot be tracked, into a
@@ -290,7 +290,7 @@ mp_reallocate (void *ptr, size_t size, unsigned hint)
   if (!ptr)
     return mp_allocate (size, 1, hint, false);
   if (!mark)
-    return __libc_realloc (ptr, size);
+    return MP_REAL_MALLOC (realloc) (ptr, size);
   if (!size)
     {
       mp_release (ptr);
@@ -323,12 +323,12 @@ mp_reallocate (void *ptr, size_t size, unsigned hint)
   int saved_errno = errno;
   char *chunk
       = fits ? old_chunk
-             : __libc_realloc (
+             : MP_REAL_MALLOC (realloc) (
                  old_chunk, chunk_size (offset, with_slack (size, old_size)));
   if (!chunk)
     {
       errno = saved_errno;
-      chunk = __libc_realloc (old_chunk, chunk_size (offset, size));
+      chunk = MP_REAL_MALLOC (realloc) (old_chunk, chunk_size (offset, size));
     }
   if (!chunk)
     {
@@ -338,6 +338,12 @@ mp_reallocate (void *ptr, size_t size, unsigned hint)
     }
   ptr = record_allocation (chunk, offset, size, kept, hint);
   return ptr ? ptr : leave_untracked (chunk, offset, size);
+}
+
+bool
+mp_is_tracked (void *ptr)
+{
+  return find_mark (ptr);
 }
 
 size_t

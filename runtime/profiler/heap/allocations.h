@@ -6,6 +6,7 @@
 
 #include "runtime/profiler/state/clock.h"
 #include "runtime/profiler/state/counters.h"
+#include <stdbool.h>
 #include <stddef.h>
 
 #pragma GCC visibility push(hidden)
@@ -13,6 +14,9 @@
 /* Do as free, and as malloc_usable_size, with PTR.  */
 extern void mp_release (void *ptr);
 extern size_t mp_usable_size (void *ptr);
+
+/* Return whether PTR is a live allocation that mp_allocate made.  */
+extern bool mp_is_tracked (void *ptr);
 
 /* Add each live allocation to its context's element of COUNTERS, as if it were
    freed at NOW.  The world must be stopped.  */

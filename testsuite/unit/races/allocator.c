@@ -33,7 +33,7 @@ test_allocate (void *old, size_t size, uint32_t random)
               : random % 5 == 0 ? memprof_calloc (1, size, hint)
               : cold            ? memprof_malloc (size, hint)
                                 : malloc (size);
-  require (mp_is_cold (ptr) == cold,
+  require (memprof_is_cold (ptr) == cold,
            "an allocation is in the heap that it asks for");
   return ptr;
 }

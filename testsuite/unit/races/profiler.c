@@ -9,7 +9,7 @@
 #include "runtime/profiler/dump/dump-file.h"
 #include "runtime/profiler/dump/dump.h"
 #include "runtime/profiler/heap/allocations.h"
-#include "runtime/profiler/heap/libc-malloc.h"
+#include "runtime/profiler/heap/real-malloc.h"
 #include "runtime/profiler/heap/sample.h"
 #include "runtime/profiler/state/containers.h"
 #include "runtime/profiler/state/options.h"
