@@ -52,6 +52,31 @@ mp_begin_correlation (struct mp_frame_map *map)
   map->name_known = mp_find_units (map->profile, map->path).count;
 }
 
+void
+mp_match_versions (struct mp_source_function **versions, size_t count)
+{
+  size_t trained = 0;
+  while (trained < count && versions[trained]->profiled == MP_NONE)
+    trained++;
+  for (size_t i = 0; trained < count && i < count; i++)
+    if (versions[i]->profiled == MP_NONE)
+      versions[i]->trained_version = versions[trained];
+}
+
+/* Note in MAP that the frame ALIAS is of the same call as CANONICAL.  */
+
+static void
+add_alias (struct mp_frame_map *map, uint32_t canonical, uint32_t alias)
+{
+  /* Another function with the same name may have listed either.  */
+  if (mp_call_of_frame (map, alias)
+      || mp_canonical_frame (map, canonical) != canonical)
+    return;
+  mp_map_intern (&map->canonical_frames, alias, canonical);
+  for (uint32_t last = canonical; last != alias;)
+    last = mp_map_intern (&map->next_aliases, last, alias);
+}
+
 /* Note in MAP that the profile's FRAME has MATCH among the calls of
    FUNCTION, or why it has none.  */
 
@@ -59,10 +84,20 @@ static void
 map_frame (struct mp_frame_map *map, struct mp_source_function *function,
            uint32_t frame, uint32_t match)
 {
-  if (match < MP_OTHER_FUNCTION)
+  /* It is the trained version that answers for the frame.  */
+  if (function->trained_version)
+    {
+      if (match < MP_OTHER_FUNCTION)
+        function->calls.at[match].frame = frame;
+    }
+  else if (match < MP_OTHER_FUNCTION)
     {
       bool of_thunk = map->hooks->is_thunk_frame (map, frame);
-      function->calls.at[match].frame = of_thunk ? MP_ELIDED_FRAME : frame;
+      struct mp_body_call *call = &function->calls.at[match];
+      if (call->frame < MP_ELIDED_FRAME)
+        add_alias (map, call->frame, frame);
+      else
+        call->frame = of_thunk ? MP_ELIDED_FRAME : frame;
       uint32_t fresh = map->callsites.length;
       if (mp_map_intern (&map->callsite_of_frame, frame, fresh) == fresh)
         MP_PUSH (map->callsites,
@@ -88,7 +123,7 @@ map_by_signature (struct mp_frame_map *map,
   struct mp_span frames = mp_find_frames (map->profile, function->profiled);
   mp_signature_calls calls = { 0 };
   struct mp_map by_location = { 0 };
-  mp_match_stale_calls (signature, function,
+  mp_match_stale_calls (map->profile, function,
                         mp_setting (map->options, MP_OPT_SALVAGE), &calls);
   for (uint32_t i = 0; i < calls.length; i++)
     mp_map_intern (&by_location,
@@ -126,6 +161,22 @@ map_by_location (struct mp_frame_map *map, struct mp_source_function *function)
   MP_RELEASE (matches);
 }
 
+/* Let FUNCTION of MAP stand for its trained version, as if it were an edit of
+   that.  Locations would say nothing about two bodies, so this takes a
+   signature.  */
+
+static void
+adopt_trained_version (struct mp_frame_map *map,
+                       struct mp_source_function *function)
+{
+  uint32_t profiled = function->trained_version->profiled;
+  if (function->profiled == MP_NONE && profiled != MP_NONE
+      && *mp_profile_function (map->profile, profiled).signature)
+    function->profiled = profiled;
+  else
+    function->trained_version = NULL;
+}
+
 /* Mark as unmatched the functions that the profile has in MAP's main file, and
    that it no longer defines.  */
 
@@ -154,6 +205,8 @@ mp_correlate (struct mp_frame_map *map, const char *path,
   for (size_t i = 0; i < map->functions.length; i++)
     {
       struct mp_source_function *function = map->functions.at[i];
+      if (function->trained_version)
+        adopt_trained_version (map, function);
       if (function->profiled == MP_NONE || function->library)
         continue;
       const char *signature

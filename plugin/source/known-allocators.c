@@ -56,9 +56,52 @@ mp_find_allocation_function (const char *name)
 }
 
 bool
+mp_reallocates (const struct mp_allocation_function *allocator)
+{
+  return !strcmp (allocator->name, "realloc");
+}
+
+/* Return whether NAME is one of the COUNT NAMES.  */
+
+static bool
+is_among (const char *name, const char *const *names, size_t count)
+{
+  bool found = false;
+  for (size_t i = 0; i < count && !found; i++)
+    found = !strcmp (name, names[i]);
+  return found;
+}
+
+bool
+mp_is_thread_state_function (const char *name)
+{
+  static const char *const names[]
+      = { MP_LEAVE_REGION, MP_SET_MARKS, MP_CLEAR_MARKS, MP_SAVE_MARKS,
+          MP_RESTORE_MARKS };
+  return name[0] == '_' && name[1] == '_'
+         && is_among (name, names, ARRAY_SIZE (names));
+}
+
+bool
+mp_is_fiber_switch (const char *name)
+{
+  /* POSIX, Boost.Context and libco.  */
+  static const char *const names[]
+      = { "swapcontext", "jump_fcontext", "ontop_fcontext", "co_switch" };
+  return is_among (name, names, ARRAY_SIZE (names));
+}
+
+bool
 mp_is_operator_delete (const char *name)
 {
   return !strncmp (name, "_ZdlPv", 6) || !strncmp (name, "_ZdaPv", 6);
+}
+
+bool
+mp_is_cxx_runtime (const char *name)
+{
+  return !strncmp (name, "__cxa_", 6) || !strcmp (name, "__dynamic_cast")
+         || mp_is_operator_delete (name);
 }
 
 bool
