@@ -147,7 +147,8 @@ bin_of_request (size_t size)
                                       : 0;
 }
 
-/* Note that the arena got BYTES back from this thread, or handed out -BYTES.  */
+/* Note that the arena got BYTES back from this thread, or handed out -BYTES.
+ */
 
 static inline void
 note_shrinkage (ptrdiff_t bytes)

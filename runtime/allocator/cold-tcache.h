@@ -18,7 +18,7 @@ extern void *mp_cold_allocate (size_t size, int flags);
    or NULL.  */
 extern void *mp_cold_reallocate (void *ptr, size_t size, int flags);
 
-/* Free the cold PTR, for which the heap map has BIN.  This preserves errno.  */
+/* Free the cold PTR, for which the heap map has BIN.  This preserves errno. */
 extern void mp_cold_release (void *ptr, unsigned bin);
 
 /* Give all that this thread's cache holds back to the arena.  */

@@ -10,7 +10,7 @@
 
 _Atomic struct mp_map_entry *_Atomic mp_map_root[1 << MP_MAP_ROOT_BITS];
 
-/* Make the leaf for ADDRESS, unless it exists.  Return whether it does now.  */
+/* Make the leaf for ADDRESS, unless it exists.  Return whether it does now. */
 
 static bool
 make_leaf (uintptr_t address)
@@ -30,7 +30,8 @@ bool
 mp_set_heap (void *start, size_t size, enum mp_heap heap)
 {
   uintptr_t end = (uintptr_t) start + size;
-  for (uintptr_t at = (uintptr_t) start & -LEAF_SPAN; at < end; at += LEAF_SPAN)
+  for (uintptr_t at = (uintptr_t) start & -LEAF_SPAN; at < end;
+       at += LEAF_SPAN)
     if (!make_leaf (at))
       return false;
   for (size_t offset = 0; offset < size; offset += UNIT_SPAN)

@@ -13,15 +13,16 @@
    function, which ends up here or in common/malloc-api.c.  common/forward.h
    explains why.
 
-   2. heap-map.h turns the hint into a heap.  For the default heap, malloc jumps
-   to jemalloc's malloc.  Otherwise allocate.c dispatches on the heap.  It obeys hints only if the program's malloc
-   and free are both ours, which init.c tests at start-up.
+   2. heap-map.h turns the hint into a heap.  For the default heap, malloc
+   jumps to jemalloc's malloc.  Otherwise allocate.c dispatches on the heap. It
+   obeys hints only if the program's malloc and free are both ours, which
+   init.c tests at start-up.
 
    3. cold-tcache.c serves a cold request from the thread's cache, or else from
    the cold arena.
 
-   4. cold-arena.c gives that arena its pages, and jemalloc/thp.c asks for huge pages
-   for the other arenas.
+   4. cold-arena.c gives that arena its pages, and jemalloc/thp.c asks for huge
+   pages for the other arenas.
 
    The options and the dispatch table are set at start-up and are constant
    afterwards.  The cold arena is created by the
@@ -79,9 +80,10 @@ MP_DEFINE (size_t, malloc_usable_size, void *ptr)
 void
 mp_one_shot_hint_unused (uint8_t hint, enum mp_allocation_family family)
 {
-  mp_count_ignored (mp_heap_for_hint (hint), family == MP_NEW_FAMILY && mp_dispatch.owns_malloc
-                              ? MP_NEW_REPLACED
-                              : MP_MALLOC_REPLACED);
+  mp_count_ignored (mp_heap_for_hint (hint),
+                    family == MP_NEW_FAMILY && mp_dispatch.owns_malloc
+                        ? MP_NEW_REPLACED
+                        : MP_MALLOC_REPLACED);
 }
 
 int

@@ -17,11 +17,12 @@
    is seen, the stack is unwound, and the callsite tables of the modules
    translate the return addresses into source locations.
 
-   heap/ allocates from glibc, or from jemalloc if the program links it, and puts a header with the context before each
-   allocation.  When the sampling counter runs out, shadow memory leads from
-   the accessed address to that header, which counts the accesses.  free adds
-   the header to the freeing thread's counters for the context, so threads
-   share nothing that they write often.
+   heap/ allocates from glibc, or from jemalloc if the program links it, and
+   puts a header with the context before each allocation.  When the sampling
+   counter runs out, shadow memory leads from the accessed address to that
+   header, which counts the accesses.  free adds the header to the freeing
+   thread's counters for the context, so threads share nothing that they write
+   often.
 
    dump/ stops all threads, sums their counters, adds the live allocations as
    if they were freed now, and writes the raw profile.  It changes no counter,
