@@ -105,8 +105,19 @@ enum mp_heap
 {
   MP_DEFAULT_HEAP,
   MP_COLD_HEAP,
-  MP_HEAPS
+  MP_FIRST_POOL,
+  MP_HEAPS = MP_FIRST_POOL + 64
 };
+
+/* The hints from this one up name the pools.  Any other hint that is not cold
+   names the default heap.  */
+#define MP_FIRST_POOL_HINT 129
+
+/* A larger or over-aligned request for a pool goes to the default heap.  */
+#define MP_MAX_POOLED_BYTES 512
+
+/* A forwarder's hint has this bit if an alignment of 8 bytes is enough.  */
+#define MP_HINT_ALIGN_8 0x200
 
 /* The most calls that a profile may mark.  */
 #define MP_MAX_MARKS 48

@@ -7,6 +7,7 @@
 #include "runtime/allocator/jemalloc/thp.h"
 #include "runtime/allocator/options.h"
 #include "runtime/allocator/stats.h"
+#include "runtime/common/mallocx-flags.h"
 #include "runtime/common/thread-hint.h"
 #include <errno.h>
 #include <jemalloc/jemalloc.h>
@@ -61,42 +62,96 @@ finish_allocation (void *ptr, size_t size)
   return ptr;
 }
 
-/* Return HEAP if hints are obeyed, and otherwise the default heap.  */
+/* Return the heap that is to serve SIZE bytes which are meant for HEAP.  */
 
 static inline enum mp_heap
-usable_heap (enum mp_heap heap)
+usable_heap (enum mp_heap heap, size_t size)
 {
-  return mp_dispatch.owns_malloc ? heap : MP_DEFAULT_HEAP;
+  bool usable = heap >= MP_FIRST_POOL
+                    ? mp_dispatch.pools && size <= MP_MAX_POOLED_BYTES
+                    : mp_dispatch.owns_malloc;
+  return usable ? heap : MP_DEFAULT_HEAP;
+}
+
+/* Return SIZE bytes from the pool HEAP, or NULL.  They are aligned to 16 bytes,
+   unless ALIGN_8.  */
+
+static inline void *
+allocate_in_pool (enum mp_heap heap, size_t size, bool align_8)
+{
+  void *ptr = mp_pool_allocate (
+      mp_pool_bin (heap - MP_FIRST_POOL, size ? size : 1, align_8));
+  return ptr ? finish_allocation (ptr, size) : NULL;
+}
+
+/* Return SIZE cold bytes with FLAGS, or NULL.  */
+
+static inline void *
+allocate_cold (size_t size, int flags)
+{
+  void *ptr = mp_cold_allocate (mp_aligned_size (size), flags);
+  /* Once a thread's state is torn down, jemalloc disregards the arena.  */
+  if (ptr && MP_UNLIKELY (mp_options.stats) && !mp_is_cold (ptr))
+    mp_count_ignored (MP_COLD_HEAP, MP_THREAD_EXITING);
+  return ptr ? finish_allocation (ptr, size) : NULL;
 }
 
 void *
 mp_allocate_in (enum mp_heap heap, size_t size, int flags)
 {
-  heap = usable_heap (heap);
-  void *ptr = heap == MP_COLD_HEAP
-                  ? mp_cold_allocate (mp_aligned_size (size), flags)
-                  : NULL;
-  /* Once a thread's state is torn down, jemalloc disregards the arena.  */
-  if (ptr && MP_UNLIKELY (mp_options.stats) && mp_heap_of (ptr) != heap)
-    mp_count_ignored (heap, MP_THREAD_EXITING);
-  if (ptr)
-    return finish_allocation (ptr, size);
+  heap = usable_heap (heap, size);
+  void *ptr;
+  if (heap == MP_COLD_HEAP && (ptr = allocate_cold (size, flags)))
+    return ptr;
+  if (heap >= MP_FIRST_POOL
+      && mp_flags_alignment (flags) <= MP_MALLOC_ALIGNMENT
+      && (ptr = allocate_in_pool (heap, size, false)))
+    return flags & MALLOCX_ZERO ? memset (ptr, 0, mp_usable_size (ptr)) : ptr;
 
   ptr = mp_jemalloc.mallocx (default_request (size), flags);
-  if (ptr && MP_UNLIKELY (heap != MP_DEFAULT_HEAP))
+  if (ptr)
     mp_count_ignored (heap, MP_NO_COLD_MEMORY);
   return finish_allocation (ptr, size);
 }
 
 void *
+mp_hinted_malloc (size_t size, unsigned hint)
+{
+  enum mp_heap heap = usable_heap (mp_heap_for_hint (hint), size);
+  if (heap == MP_DEFAULT_HEAP)
+    return mp_default_malloc (size);
+  if (heap == MP_COLD_HEAP)
+    {
+      void *ptr
+          = MP_UNLIKELY (mp_options.stats) ? NULL : mp_cold_cache_pop (size);
+      return ptr ? ptr : mp_allocate_in (heap, size, 0);
+    }
+  void *ptr = allocate_in_pool (heap, size, hint & MP_HINT_ALIGN_8);
+  return ptr ? ptr : mp_default_malloc (size);
+}
+
+void *
 mp_allocate (size_t size, size_t alignment, unsigned hint, bool clear)
 {
+  /* Clearing a small block here keeps it on the fast paths of malloc.  */
+  if (alignment <= MP_MALLOC_ALIGNMENT && size <= MP_MAX_POOLED_BYTES)
+    {
+      void *ptr = mp_malloc (size, hint);
+      return ptr && clear ? memset (ptr, 0, size) : ptr;
+    }
   /* jemalloc's flags cannot express a larger alignment.  */
   if (MP_UNLIKELY (alignment > PTRDIFF_MAX))
     return finish_allocation (NULL, size);
   int flags = (alignment > MP_MALLOC_ALIGNMENT ? MALLOCX_ALIGN (alignment) : 0)
               | (clear ? MALLOCX_ZERO : 0);
   return mp_allocate_in (mp_heap_for_hint (hint), size, flags);
+}
+
+size_t
+mp_usable_size (const void *ptr)
+{
+  struct mp_chunk *chunk = mp_chunk_of (ptr);
+  return chunk ? chunk->block_size : mp_jemalloc.sallocx (ptr, 0);
 }
 
 void
@@ -109,7 +164,7 @@ mp_default_release (void *ptr)
 void *
 mp_reallocate_in (enum mp_heap heap, void *ptr, size_t size, int flags)
 {
-  if (heap == mp_heap_of (ptr))
+  if (heap < MP_FIRST_POOL && heap == mp_heap_of (ptr))
     {
       void *resized
           = heap == MP_COLD_HEAP
@@ -126,15 +181,15 @@ mp_move (void *ptr, void *target, size_t size)
 {
   if (target)
     {
-      size_t old_size = sallocx (ptr, 0);
+      size_t old_size = mp_usable_size (ptr);
       memcpy (target, ptr, size < old_size ? size : old_size);
       mp_release (ptr);
     }
   return target;
 }
 
-/* Return whether PTR stays in its heap when a realloc to SIZE asks for the
-   default one.  Two calls with different hints may take turns to append to one
+/* Return whether PTR stays in its heap when a realloc to SIZE asks for a
+   pool or the default one.  Two calls with different hints may take turns to append to one
    buffer.  Moving it only when it must be copied anyway keeps the cost
    linear.  */
 
@@ -146,26 +201,50 @@ stays_in_heap (void *ptr, size_t size)
     CHEAP_COPY_BYTES = 256
   };
   return size > CHEAP_COPY_BYTES && !mp_thread_hint.must_move
-         && size <= sallocx (ptr, 0);
+         && size <= mp_usable_size (ptr);
+}
+
+/* Do as mp_reallocate for PTR, which is a block of CHUNK.  */
+
+static void *
+reallocate_pooled (void *ptr, const struct mp_chunk *chunk, size_t size,
+                   unsigned hint)
+{
+  size_t old_size = chunk->block_size;
+  unsigned own_hint = MP_FIRST_POOL_HINT + chunk->pool;
+  if (hint == MP_RAW_NO_HINT)
+    hint = own_hint;
+  bool aligned = hint & MP_HINT_ALIGN_8 || old_size % MP_MALLOC_ALIGNMENT == 0;
+  bool fits = size <= old_size
+              && (size > old_size / 2 || old_size <= MP_MALLOC_ALIGNMENT);
+  if (fits && aligned
+      && ((uint8_t) hint == own_hint
+          || (mp_heap_for_hint (hint) != MP_COLD_HEAP
+              && !mp_thread_hint.must_move)))
+    return finish_allocation (ptr, size);
+  return mp_move (ptr, mp_malloc (size, hint), size);
 }
 
 void *
 mp_reallocate (void *ptr, size_t size, unsigned hint)
 {
-  enum mp_heap heap = usable_heap (mp_heap_for_hint (hint));
   if (!ptr)
-    return heap == MP_DEFAULT_HEAP ? mp_default_malloc (size)
-                                   : mp_allocate_in (heap, size, 0);
+    return mp_malloc (size, hint);
   if (!size)
     {
       mp_release (ptr);
       return NULL;
     }
+  struct mp_chunk *chunk = mp_chunk_of (ptr);
+  if (chunk)
+    return reallocate_pooled (ptr, chunk, size, hint);
 
-  enum mp_heap old_heap = mp_heap_of (ptr);
+  enum mp_heap heap = usable_heap (mp_heap_for_hint (hint), size);
+  enum mp_heap old_heap = mp_look_up (ptr).heap;
   if (hint == MP_RAW_NO_HINT
-      || (heap == MP_DEFAULT_HEAP && old_heap != heap
+      || (heap != MP_COLD_HEAP && old_heap != heap
           && stays_in_heap (ptr, size)))
     heap = old_heap;
-  return mp_reallocate_in (heap, ptr, size, 0);
+  return heap >= MP_FIRST_POOL ? mp_move (ptr, mp_malloc (size, hint), size)
+                               : mp_reallocate_in (heap, ptr, size, 0);
 }

@@ -6,9 +6,9 @@
 
 #include "runtime/allocator/cold-tcache.h"
 #include "runtime/allocator/heap-map.h"
+#include "runtime/allocator/pools/thread-heap.h"
 #include "runtime/common/malloc-api.h"
 #include "runtime/common/support/macros.h"
-#include <errno.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -21,6 +21,8 @@ struct mp_dispatch
   /* Whether the program's malloc and free are ours.  If not, and until
    * start-up has found out, all hints are ignored.  */
   bool owns_malloc;
+  /* Whether hints for pools are obeyed.  */
+  bool pools;
   /* Whether start-up is over.  */
   bool initialized;
   /* The fast path of malloc, or NULL if there is none.  */
@@ -43,6 +45,12 @@ extern void *mp_allocate_in (enum mp_heap heap, size_t size, int flags);
 /* Likewise, but resize PTR to SIZE, which is not 0, and move it to HEAP.  */
 extern void *mp_reallocate_in (enum mp_heap heap, void *ptr, size_t size,
                                int flags);
+
+/* The slow path of mp_malloc.  */
+extern void *mp_hinted_malloc (size_t size, unsigned hint);
+
+/* Return the usable size of PTR, in whichever heap.  */
+extern size_t mp_usable_size (const void *ptr);
 
 /* Unless TARGET is NULL, copy up to SIZE bytes from PTR to it, and free PTR.
    Return TARGET.  */
@@ -71,21 +79,45 @@ mp_default_malloc (size_t size)
              : mp_dispatch.malloc (mp_aligned_size (size));
 }
 
+/* Do as malloc with SIZE, for a request with HINT.  */
+
+static inline void *
+mp_malloc (size_t size, unsigned hint)
+{
+  struct mp_chunk *chunk = mp_ready_chunk (size, hint);
+  return chunk ? mp_pop_block (chunk) : mp_hinted_malloc (size, hint);
+}
+
+/* Return the heap that PTR, which may be any address, is in.  */
+
+static inline enum mp_heap
+mp_heap_of (const void *ptr)
+{
+  struct mp_chunk *chunk = mp_chunk_of (ptr);
+  return chunk ? MP_FIRST_POOL + chunk->pool : mp_look_up (ptr).heap;
+}
+
 /* Do as free with PTR, in whichever heap.  */
 
 static inline void
 mp_release (void *ptr)
 {
+  struct mp_chunk *leaf = mp_chunk_leaf (ptr);
+  if (MP_LIKELY (leaf))
+    {
+      struct mp_chunk *chunk = mp_chunk_in_leaf (leaf, ptr);
+      struct mp_thread_heap *owner = mp_chunk_owner (chunk);
+      if (MP_LIKELY (owner))
+        {
+          mp_pool_release (ptr, chunk, owner);
+          return;
+        }
+    }
   struct mp_map_entry entry = mp_look_up (ptr);
   if (MP_UNLIKELY (entry.heap == MP_COLD_HEAP))
-    {
-      mp_cold_release (ptr, entry.bin);
-      return;
-    }
-  /* jemalloc leaves errno set if it fails to give pages back.  */
-  int saved_errno = errno;
-  mp_dispatch.free (ptr);
-  errno = saved_errno;
+    mp_cold_release (ptr, entry.bin);
+  else
+    mp_dispatch.free (ptr);
 }
 
 #pragma GCC visibility pop

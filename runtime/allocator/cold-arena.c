@@ -9,6 +9,7 @@
 #include "runtime/allocator/heap-map.h"
 #include "runtime/allocator/jemalloc/control.h"
 #include "runtime/allocator/options.h"
+#include "runtime/common/support/mmap.h"
 #include "runtime/common/support/write.h"
 #include <errno.h>
 #include <jemalloc/jemalloc.h>
@@ -71,21 +72,10 @@ exceeds_memory (size_t size)
 static void *
 map_pages (size_t size, size_t alignment)
 {
-  size_t page = getpagesize ();
-  size_t padding = alignment > page ? alignment - page : 0;
-  size_t kept = size + page;
-  /* Without MAP_NORESERVE, fork would have to reserve it all again.  */
-  char *mapping = mmap (NULL, kept + padding, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (mapping == MAP_FAILED)
+  size_t kept = size + getpagesize ();
+  void *start = mp_map_aligned (kept, alignment);
+  if (!start)
     return NULL;
-  size_t lead = -(uintptr_t) mapping & (alignment - 1);
-  char *start = mapping + lead;
-  if (lead)
-    munmap (mapping, lead);
-  if (padding != lead)
-    munmap (start + kept, padding - lead);
-
   if (!mp_set_heap (start, size, MP_COLD_HEAP))
     {
       munmap (start, kept);
@@ -122,8 +112,8 @@ unmap_extent (extent_hooks_t *hooks, void *extent, size_t size, bool committed,
 {
   (void) hooks, (void) committed, (void) arena;
   char *start = extent;
-  if (mp_heap_of (start - 1) == MP_COLD_HEAP
-      || mp_heap_of (start + size) == MP_COLD_HEAP)
+  if (mp_is_cold (start - 1)
+      || mp_is_cold (start + size))
     return true;
   mp_set_heap (start, size, MP_DEFAULT_HEAP);
   if (!munmap (start, size + getpagesize ()))

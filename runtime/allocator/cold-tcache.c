@@ -55,7 +55,7 @@ static uint8_t bin_for[BINS];
 static inline size_t
 usable_size (void *ptr, unsigned bin)
 {
-  return bin ? bin * GRANULE : sallocx (ptr, 0);
+  return bin ? bin * GRANULE : mp_jemalloc.sallocx (ptr, 0);
 }
 
 /* Tell the arena how much this thread has shrunk the heap.  */
@@ -166,7 +166,7 @@ note_shrinkage (ptrdiff_t bytes)
 static inline void *
 record_allocation (void *ptr, size_t size, int flags, size_t old_size)
 {
-  if (mp_heap_of (ptr) != MP_COLD_HEAP)
+  if (!mp_is_cold (ptr))
     return ptr;
   unsigned bin = flags ? 0 : bin_of_request (size);
   size_t usable = bin ? bin * GRANULE : nallocx (size, flags);

@@ -5,7 +5,6 @@
    their hints.  Those of libmemprof-alloc take their place where the program
    has that.  */
 #include "profile/format/raw.h"
-#include "runtime/allocator/heap-map.h"
 #include "runtime/allocator/options.h"
 #include "runtime/allocator/stats.h"
 #include "runtime/common/public-api.h"
@@ -13,7 +12,7 @@
 
 static _Atomic bool used;
 
-const unsigned mp_min_default_hint = MP_RAW_NO_HINT;
+const bool mp_default_hint_is_plain = false;
 
 void
 mp_one_shot_hint_unused (uint8_t hint, enum mp_allocation_family family)

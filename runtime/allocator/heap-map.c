@@ -46,7 +46,7 @@ mp_visit_heap (enum mp_heap heap, void (*visit) (void *start, size_t size))
   for (uintptr_t at = 0; at < end;)
     {
       uintptr_t start = at;
-      while (at < end && mp_heap_of ((void *) at) == heap)
+      while (at < end && mp_look_up ((void *) at).heap == heap)
         at += UNIT_SPAN;
       if (at != start)
         visit ((void *) start, at - start);

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* heap-map.h -- which heap a hint names, and which heap an address is in.
+/* heap-map.h -- which of jemalloc's heaps an address is in.
 
    The map from addresses is a radix tree of two levels.  A heap enters each
    mapping that it makes, at whatever address the kernel chose, so nothing is
-   reserved in advance.  All other addresses belong to the default heap.  A
+   reserved in advance.  All other addresses belong to the default heap, or to
+   a pool; pools/chunk.h has the map of those.  A
    look-up takes two loads and no lock.  Leaves are made on demand and never
    freed.  */
 #ifndef MEMPROF_RUNTIME_ALLOCATOR_HEAP_MAP_H
@@ -17,14 +18,6 @@
 
 #pragma GCC visibility push(hidden)
 
-/* Return the heap that HINT, which may be MP_RAW_NO_HINT, names.  */
-
-static inline enum mp_heap
-mp_heap_for_hint (unsigned hint)
-{
-  return hint < MP_MIN_NOTCOLD_HINT ? MP_COLD_HEAP : MP_DEFAULT_HEAP;
-}
-
 enum
 {
   /* An entry describes 2 to this power bytes.  That divides every page size of
@@ -32,7 +25,9 @@ enum
   MP_MAP_UNIT_BITS = 12,
   /* With these, the map covers the 48 bits of address that mmap returns.  */
   MP_MAP_LEAF_BITS = 19,
-  MP_MAP_ROOT_BITS = 17
+  MP_MAP_ROOT_BITS = 17,
+  /* A leaf covers 2 to this power bytes.  */
+  MP_MAP_SPAN_BITS = MP_MAP_UNIT_BITS + MP_MAP_LEAF_BITS
 };
 
 /* What the map says of an address.  */
@@ -50,13 +45,20 @@ _Static_assert(MP_DEFAULT_HEAP == 0 && MP_HEAPS <= UINT8_MAX + 1,
 
 extern _Atomic struct mp_map_entry *_Atomic mp_map_root[1 << MP_MAP_ROOT_BITS];
 
+/* Return the index in the root for ADDRESS.  */
+
+static inline size_t
+mp_root_index (uintptr_t address)
+{
+  return (address >> MP_MAP_SPAN_BITS) % (1 << MP_MAP_ROOT_BITS);
+}
+
 /* Return where the root points to the leaf for ADDRESS.  */
 
 static inline _Atomic struct mp_map_entry *_Atomic *
 mp_root_slot (uintptr_t address)
 {
-  return &mp_map_root[(address >> (MP_MAP_UNIT_BITS + MP_MAP_LEAF_BITS))
-                      % (1 << MP_MAP_ROOT_BITS)];
+  return &mp_map_root[mp_root_index (address)];
 }
 
 /* Return where the entry for PTR is, or NULL if it has no leaf.  */
@@ -81,12 +83,12 @@ mp_look_up (const void *ptr)
               : (struct mp_map_entry){ MP_DEFAULT_HEAP, 0 };
 }
 
-/* Return the heap that PTR, which may be any address, is in.  */
+/* Return whether PTR, which may be any address, is in the cold heap.  */
 
-static inline enum mp_heap
-mp_heap_of (const void *ptr)
+static inline bool
+mp_is_cold (const void *ptr)
 {
-  return mp_look_up (ptr).heap;
+  return mp_look_up (ptr).heap == MP_COLD_HEAP;
 }
 
 /* Record BIN for PTR, which is in HEAP.  That is not the default heap.  */

@@ -2,9 +2,12 @@
 /* init.c -- find out who owns malloc, and start the allocator.  */
 #include "runtime/allocator/allocate.h"
 #include "runtime/allocator/cold-arena.h"
+#include "runtime/allocator/direct/forward.h"
 #include "runtime/allocator/jemalloc/functions.h"
+#include "runtime/allocator/jemalloc/thp.h"
 #include "runtime/allocator/options.h"
 #include "runtime/allocator/override-new.h"
+#include "runtime/allocator/pools/segments.h"
 #include "runtime/allocator/stats.h"
 #include "runtime/common/support/timer.h"
 #include <errno.h>
@@ -88,7 +91,13 @@ start (void)
   mp_read_allocator_options ();
   if (mp_options.advice != MP_ADVISE_NONE)
     advice_timer.interval_ms = mp_options.advice_interval_ms;
-  if (!owns_malloc)
+  if (owns_malloc)
+    {
+      mp_segment_huge_pages = mp_huge_page_policy ();
+      mp_dispatch.pools = mp_options.pools && mp_start_pools ();
+      mp_find_direct_functions ();
+    }
+  else
     mp_note_ignore_reason (MP_MALLOC_REPLACED);
   mp_dispatch.owns_malloc = owns_malloc;
   mp_dispatch.initialized = true;

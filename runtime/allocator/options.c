@@ -5,13 +5,14 @@
 #include "runtime/common/support/options.h"
 
 struct mp_options mp_options
-    = { .advice_interval_ms = 10000, .node = MP_ANY_NODE };
+    = { .pools = 1, .advice_interval_ms = 10000, .node = MP_ANY_NODE };
 
 void
 mp_read_allocator_options (void)
 {
   const struct mp_option options[] = {
     { "stats", &mp_options.stats, .choices = "0|1" },
+    { "pools", &mp_options.pools, .choices = "0|1" },
     { "huge_pages", &mp_options.huge_pages, .choices = "auto|always|never" },
     { "advise", &mp_options.advice, .choices = "none|cold|pageout" },
     { "advise_interval_ms", &mp_options.advice_interval_ms,

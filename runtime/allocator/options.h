@@ -28,7 +28,9 @@ struct mp_options
 {
   /* Whether to count allocations, and print the counts at exit.  */
   uint64_t stats;
-  /* An enum mp_huge_pages, for the notcold heap.  */
+  /* Whether hints for pools are obeyed.  */
+  uint64_t pools;
+  /* An enum mp_huge_pages, for the default heap and the pools.  */
   uint64_t huge_pages;
   /* An enum mp_advice, which is given to the kernel about the cold heap.  */
   uint64_t advice;

@@ -5,6 +5,7 @@
 #include "runtime/allocator/allocate.h"
 #include "runtime/allocator/cold-tcache.h"
 #include "runtime/allocator/jemalloc/control.h"
+#include "runtime/allocator/pools/segments.h"
 #include "runtime/common/support/dlsym.h"
 #include "runtime/common/support/macros.h"
 #include <errno.h>
@@ -40,16 +41,17 @@ statistic (const char *name)
   return value;
 }
 
-/* Return the totals of all heaps.  jemalloc's memory all comes from mmap, so
-   none of it is counted apart as such.  */
+/* Return the totals of all heaps.  Their memory all comes from mmap, so none of
+   it is counted apart as such.  The pools count in whole chunks.  */
 
 static struct mallinfo2
 heap_totals (void)
 {
   uint64_t epoch = 1;
   mallctl ("epoch", NULL, NULL, &epoch, sizeof epoch);
-  size_t used = statistic ("stats.allocated");
-  size_t mapped = statistic ("stats.mapped");
+  struct mp_segment_totals pools = mp_segment_totals ();
+  size_t used = statistic ("stats.allocated") + pools.taken;
+  size_t mapped = statistic ("stats.mapped") + pools.taken + pools.dirty;
   size_t total = mapped > used ? mapped : used;
   return (struct mallinfo2){ .arena = total,
                              .uordblks = used,
@@ -63,6 +65,8 @@ malloc_trim (size_t pad)
   (void) pad;
   int saved_errno = errno;
   size_t before = heap_totals ().arena;
+  mp_flush_thread_heap ();
+  mp_purge_segments ();
   mp_flush_cold_cache ();
   mallctl ("thread.tcache.flush", NULL, NULL, NULL, 0);
   mp_control_arena (MALLCTL_ARENAS_ALL, "purge", NULL, NULL, 0);

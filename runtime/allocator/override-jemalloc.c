@@ -11,13 +11,27 @@
 
 extern MP_EXPORT void MP_REAL_NAME (sdallocx) (void *ptr, size_t size,
                                                int flags);
+extern MP_EXPORT size_t MP_REAL_NAME (xallocx) (void *ptr, size_t size,
+                                                size_t extra, int flags);
+extern MP_EXPORT size_t nallocx (size_t size, int flags);
+
+/* Return the size to ask of HEAP for SIZE and FLAGS.  A caller may use as much
+   as nallocx promises, and the pools have other size classes.  */
+
+static size_t
+promised_size (enum mp_heap heap, size_t size, int flags)
+{
+  return heap >= MP_FIRST_POOL && size && size <= MP_MAX_POOLED_BYTES
+             ? nallocx (size, flags)
+             : size;
+}
 
 MP_DEFINE (void *, mallocx, size_t size, int flags)
 {
   enum mp_heap heap = mp_heap_for_hint (mp_request_hint (size, 1));
   return heap == MP_DEFAULT_HEAP || mp_flags_choose_source (flags)
              ? mp_jemalloc.mallocx (size, flags)
-             : mp_allocate_in (heap, size, flags);
+             : mp_allocate_in (heap, promised_size (heap, size, flags), flags);
 }
 
 MP_DEFINE (void *, rallocx, void *ptr, size_t size, int flags)
@@ -27,7 +41,20 @@ MP_DEFINE (void *, rallocx, void *ptr, size_t size, int flags)
     return mp_jemalloc.rallocx (ptr, size, flags);
   return mp_flags_choose_source (flags)
              ? mp_move (ptr, mp_jemalloc.mallocx (size, flags), size)
-             : mp_reallocate_in (heap, ptr, size, flags);
+             : mp_reallocate_in (heap, ptr, promised_size (heap, size, flags),
+                                 flags);
+}
+
+MP_DEFINE (size_t, xallocx, void *ptr, size_t size, size_t extra, int flags)
+{
+  return mp_chunk_of (ptr) ? mp_usable_size (ptr)
+                           : MP_REAL (xallocx) (ptr, size, extra, flags);
+}
+
+MP_DEFINE (size_t, sallocx, const void *ptr, int flags)
+{
+  (void) flags;
+  return mp_usable_size (ptr);
 }
 
 MP_DEFINE (void, dallocx, void *ptr, int flags)

@@ -1,34 +1,34 @@
 /* SPDX-License-Identifier: MIT */
 /* override.c -- libmemprof-alloc's malloc and free.
 
-   This library keeps cold allocations off the pages of all others.  jemalloc
-   does the allocating.  Each heap has a number.  Cold allocations come from an
-   arena of their own, whose pages are entered in the heap map.  free and
-   realloc must look a pointer up there, or a cold allocation would enter
-   jemalloc's default thread cache and be reused for a notcold request.
+   This library keeps cold allocations off the pages of all others, and packs
+   small busy ones into pools.  Each heap has a number.  jemalloc serves the
+   default heap, and the cold one from an arena of its own.  free and realloc
+   look each pointer up, so that it goes back to the heap that it came from.
 
    A request passes through these stages.
 
-   1. Hinted code stores a thread-local hint and calls the ordinary allocation
-   function, which ends up here or in common/malloc-api.c.  common/forward.h
-   explains why.
+   1. Hinted code calls a forwarder.  If the plain call would have come here,
+   direct/forward.c allocates at once.  Otherwise the forwarder stores a
+   thread-local hint and makes the plain call, as common/forward.h explains.  A
+   hint region stores such a hint too.
 
-   2. heap-map.h turns the hint into a heap.  For the default heap, malloc
-   jumps to jemalloc's malloc.  Otherwise allocate.c dispatches on the heap. It
-   obeys hints only if the program's malloc and free are both ours, which
-   init.c tests at start-up.
+   2. allocate.c dispatches on the hint's heap.  It obeys hints only if the
+   program's malloc and free are both ours, which init.c tests at start-up.  For
+   the default heap, malloc jumps to jemalloc's malloc.
 
    3. cold-tcache.c serves a cold request from the thread's cache, or else from
-   the cold arena.
+   the cold arena.  pools/thread-heap.c serves a pooled one from a chunk that
+   the thread owns.
 
-   4. cold-arena.c gives that arena its pages, and jemalloc/thp.c asks for huge
-   pages for the other arenas.
+   4. cold-arena.c gives that arena its pages, and pools/segments.c the chunks
+   theirs.  jemalloc/thp.c asks for huge pages for the other arenas.
 
    The options and the dispatch table are set at start-up and are constant
-   afterwards.  The cold arena is created by the
-   first cold request and lasts as long as the process.  A thread's cache lasts
-   from its first use of the cold heap until the thread exits.  A thread-local
-   hint lasts for one call.  The library adds no header to an allocation.
+   afterwards.  The cold arena is created by the first cold request and lasts as
+   long as the process.  A thread's cache and its heap of chunks last from their
+   first use until the thread exits.  A thread-local hint lasts for one call.
+   The library adds no header to an allocation.
 
    The other override-*.c replace what else would reach glibc's unused heap, or
    reach jemalloc without a look at the heap map.
@@ -36,35 +36,20 @@
    Shared objects link libmemprof-fallback instead; see fallback.c.  */
 #include "profile/format/raw.h"
 #include "runtime/allocator/allocate.h"
-#include "runtime/allocator/cold-tcache.h"
 #include "runtime/allocator/heap-map.h"
-#include "runtime/allocator/options.h"
 #include "runtime/allocator/stats.h"
 #include "runtime/common/malloc-api.h"
 #include "runtime/common/public-api.h"
 #include "runtime/common/support/interpose.h"
 #include "runtime/common/support/macros.h"
 #include "runtime/common/thread-hint.h"
-#include <jemalloc/jemalloc.h>
 
-const unsigned mp_min_default_hint = MP_MIN_NOTCOLD_HINT;
-
-/* Do as malloc with SIZE, for a thread that has a thread-local hint.  */
-
-static __attribute__ ((noinline)) void *
-malloc_with_thread_hint (size_t size)
-{
-  enum mp_heap heap = mp_heap_for_hint (mp_take_thread_hint (size, 1));
-  if (heap == MP_DEFAULT_HEAP)
-    return mp_default_malloc (size);
-  void *ptr = MP_UNLIKELY (mp_options.stats) ? NULL : mp_cold_cache_pop (size);
-  return ptr ? ptr : mp_allocate_in (heap, size, 0);
-}
+const bool mp_default_hint_is_plain = true;
 
 MP_DEFINE (void *, malloc, size_t size)
 {
-  return MP_UNLIKELY (mp_has_thread_hint ()) ? malloc_with_thread_hint (size)
-                                             : mp_default_malloc (size);
+  return mp_has_thread_hint () ? mp_malloc (size, mp_take_thread_hint (size, 1))
+                               : mp_default_malloc (size);
 }
 
 MP_DEFINE (void, free, void *ptr)
@@ -74,7 +59,7 @@ MP_DEFINE (void, free, void *ptr)
 
 MP_DEFINE (size_t, malloc_usable_size, void *ptr)
 {
-  return ptr ? sallocx (ptr, 0) : 0;
+  return ptr ? mp_usable_size (ptr) : 0;
 }
 
 void
@@ -89,5 +74,5 @@ mp_one_shot_hint_unused (uint8_t hint, enum mp_allocation_family family)
 int
 memprof_is_cold (const void *pointer)
 {
-  return mp_heap_of (pointer) == MP_COLD_HEAP;
+  return mp_is_cold (pointer);
 }

@@ -24,13 +24,11 @@ static const char *const reason_texts[MP_IGNORE_REASONS] = {
                     "'memprof flags', or preload libmemprof-alloc",
 };
 
-static const char *const heap_names[MP_HEAPS]
-    = { [MP_DEFAULT_HEAP] = "other", [MP_COLD_HEAP] = "cold" };
-
+/* The pools are counted together, as the first.  */
 static struct
 {
   _Atomic uint64_t allocations, bytes;
-} heaps[MP_HEAPS];
+} heaps[MP_FIRST_POOL + 1];
 
 static _Atomic uint64_t ignored[MP_IGNORE_REASONS];
 static bool noted[MP_IGNORE_REASONS];
@@ -38,6 +36,8 @@ static bool noted[MP_IGNORE_REASONS];
 void
 mp_count_allocation (size_t size, enum mp_heap heap)
 {
+  if (heap > MP_FIRST_POOL)
+    heap = MP_FIRST_POOL;
   atomic_fetch_add_explicit (&heaps[heap].allocations, 1,
                              memory_order_relaxed);
   atomic_fetch_add_explicit (&heaps[heap].bytes, size, memory_order_relaxed);
@@ -46,7 +46,7 @@ mp_count_allocation (size_t size, enum mp_heap heap)
 void
 mp_count_ignored (enum mp_heap heap, enum mp_ignore_reason reason)
 {
-  if (heap != MP_DEFAULT_HEAP)
+  if (heap == MP_COLD_HEAP)
     atomic_fetch_add_explicit (&ignored[reason], 1, memory_order_relaxed);
 }
 
@@ -65,16 +65,25 @@ format_number (uint64_t number, char digits[static 24])
   return digits;
 }
 
+/* Print the counts of HEAP under NAME.  */
+
+static void
+print_heap (enum mp_heap heap, const char *name)
+{
+  char count[24];
+  char bytes[24];
+  mp_message (name, ": ", format_number (heaps[heap].allocations, count),
+              " allocations, ", format_number (heaps[heap].bytes, bytes),
+              " bytes", NULL);
+}
+
 void
 mp_print_stats (void)
 {
   char count[24];
-  char bytes[24];
-  for (int heap = MP_HEAPS - 1; heap >= 0; heap--)
-    mp_message (heap_names[heap], ": ",
-                format_number (heaps[heap].allocations, count),
-                " allocations, ", format_number (heaps[heap].bytes, bytes),
-                " bytes", NULL);
+  print_heap (MP_COLD_HEAP, "cold");
+  print_heap (MP_FIRST_POOL, "pools");
+  print_heap (MP_DEFAULT_HEAP, "other");
   for (int reason = 0; reason < MP_IGNORE_REASONS; reason++)
     if (ignored[reason] || noted[reason])
       mp_message ("hints were ignored, ",
@@ -85,7 +94,7 @@ mp_print_stats (void)
 void
 mp_clear_stats (void)
 {
-  for (int heap = 0; heap < MP_HEAPS; heap++)
+  for (int heap = 0; heap <= MP_FIRST_POOL; heap++)
     heaps[heap].allocations = heaps[heap].bytes = 0;
   for (int reason = 0; reason < MP_IGNORE_REASONS; reason++)
     ignored[reason] = 0;

@@ -27,7 +27,7 @@ enum mp_ignore_reason
 /* Count an allocation of SIZE bytes in HEAP.  */
 extern void mp_count_allocation (size_t size, enum mp_heap heap);
 
-/* Count a request for HEAP that was ignored because of REASON.  */
+/* Count a request for HEAP, if cold, that was ignored because of REASON.  */
 extern void mp_count_ignored (enum mp_heap heap, enum mp_ignore_reason reason);
 
 /* Make the statistics list REASON even if no cold hint is ignored for it.  */

@@ -32,13 +32,17 @@ clear_one_shot_hint (uint8_t hint, enum mp_allocation_family family)
     return result;                                                            \
   }                                                                           \
                                                                               \
-  type __memprof_forward_##name (__VA_ARGS__, uint8_t hint,                   \
-                                 type (*plain) (__VA_ARGS__))                 \
+  type mp_forward_##name (__VA_ARGS__, unsigned hint,                         \
+                          type (*plain) (__VA_ARGS__))                        \
   {                                                                           \
-    return (skippable) && hint >= mp_min_default_hint                         \
+    return (skippable) && mp_default_hint_is_plain                            \
+                   && mp_heap_for_hint (hint) == MP_DEFAULT_HEAP              \
                    && !mp_thread_hint.region                                  \
                ? plain arguments                                              \
-               : with_hint_##name (UNWRAP arguments, hint, plain);            \
-  }
+               : with_hint_##name (UNWRAP arguments, (uint8_t) hint, plain);  \
+  }                                                                           \
+                                                                              \
+  __typeof__ (mp_forward_##name) __memprof_forward_##name                     \
+      __attribute__ ((weak, alias ("mp_forward_" #name)));
 
 MP_FOR_EACH_FORWARDER (DEFINE_FORWARDER)

@@ -38,10 +38,13 @@
      (size, alignment, tag), size_t size, size_t alignment, const void *tag)
 /* clang-format on */
 
+/* HINT may have the bit MP_HINT_ALIGN_8.  The exported names are weak aliases of
+   the others, so that a library can put a faster path in front.  */
 #define MP_DECLARE_FORWARDER(type, name, size, family, skippable, arguments,  \
                              ...)                                             \
-  extern MP_EXPORT type __memprof_forward_##name (                            \
-      __VA_ARGS__, uint8_t hint, type (*plain) (__VA_ARGS__));
+  extern __attribute__ ((visibility ("hidden"))) type mp_forward_##name (     \
+      __VA_ARGS__, unsigned hint, type (*plain) (__VA_ARGS__));               \
+  extern MP_EXPORT __typeof__ (mp_forward_##name) __memprof_forward_##name;
 MP_FOR_EACH_FORWARDER (MP_DECLARE_FORWARDER)
 
 #endif

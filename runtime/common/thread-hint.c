@@ -7,13 +7,6 @@
 
 MP_THREAD_LOCAL struct mp_thread_hint mp_thread_hint;
 
-/* The function that opened a region may call malloc with a slightly different
-   stack pointer than it had for __memprof_enter.  */
-enum
-{
-  STACK_SLACK = 256
-};
-
 /* A region turns a tail call into a call with a frame.  Their nesting is
    limited, so that an endless chain of tail calls still fits the stack.  */
 enum
@@ -41,7 +34,7 @@ __memprof_enter (int hint)
       return 0;
     }
   mp_thread_hint.region = (depth + 1) << DEPTH_SHIFT
-                          | (uintptr_t) __builtin_frame_address (0) << 16 >> 8
+                          | (uintptr_t) __builtin_dwarf_cfa () << 16 >> 8
                           | (uint8_t) hint;
   return outer + 1;
 }
@@ -51,24 +44,4 @@ __memprof_leave (uint64_t entered)
 {
   if (entered)
     mp_thread_hint.region = entered - 1;
-}
-
-unsigned
-mp_take_thread_hint (size_t size, size_t alignment)
-{
-  uint64_t one_shot = mp_thread_hint.one_shot;
-  /* The C++ library rounds a size up to the alignment, and 0 up to 1.  */
-  if (one_shot && size - ((one_shot >> 8) - 1) <= alignment)
-    {
-      mp_thread_hint.one_shot = 0;
-      return (uint8_t) one_shot;
-    }
-  /* If the stack is now above the frame that opened the region, the region was
-     left without __memprof_leave, as when an exception passes through C
-     code.  */
-  if ((uintptr_t) __builtin_frame_address (0)
-      > (mp_thread_hint.region << 8 >> 16) + STACK_SLACK)
-    mp_thread_hint.region = 0;
-  return mp_thread_hint.region ? (uint8_t) mp_thread_hint.region
-                               : MP_RAW_NO_HINT;
 }

@@ -10,11 +10,24 @@
 #ifndef MEMPROF_RUNTIME_COMMON_THREAD_HINT_H
 #define MEMPROF_RUNTIME_COMMON_THREAD_HINT_H
 
+#include "profile/format/raw.h"
 #include "runtime/common/support/macros.h"
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+/* Return the heap that HINT names.  It may be MP_RAW_NO_HINT, or have the bit
+   MP_HINT_ALIGN_8.  */
+
+static inline enum mp_heap
+mp_heap_for_hint (unsigned hint)
+{
+  hint &= ~MP_HINT_ALIGN_8;
+  if (hint - MP_FIRST_POOL_HINT < MP_HEAPS - MP_FIRST_POOL)
+    return hint - MP_FIRST_POOL_HINT + MP_FIRST_POOL;
+  return hint < MP_MIN_NOTCOLD_HINT ? MP_COLD_HEAP : MP_DEFAULT_HEAP;
+}
 
 struct mp_thread_hint
 {
@@ -42,7 +55,33 @@ mp_has_thread_hint (void)
 
 /* Return the thread-local hint for a request of SIZE and ALIGNMENT, or
    MP_RAW_NO_HINT.  This uses up a one-shot hint that applies.  */
-extern unsigned mp_take_thread_hint (size_t size, size_t alignment);
+
+static inline __attribute__ ((always_inline)) unsigned
+mp_take_thread_hint (size_t size, size_t alignment)
+{
+  /* The function that opened a region may call malloc with a slightly different
+     stack pointer than it had for __memprof_enter.  */
+  enum
+  {
+    STACK_SLACK = 256
+  };
+  uint64_t one_shot = mp_thread_hint.one_shot;
+  /* The C++ library rounds a size up to the alignment, and 0 up to 1.  */
+  if (one_shot && size - ((one_shot >> 8) - 1) <= alignment)
+    {
+      mp_thread_hint.one_shot = 0;
+      return (uint8_t) one_shot;
+    }
+  /* If the stack is now above the frame that opened the region, the region was
+     left without __memprof_leave, as when an exception passes through C
+     code.  */
+  uint64_t region = mp_thread_hint.region;
+  if (MP_LIKELY ((uintptr_t) __builtin_dwarf_cfa ()
+                 <= (region << 8 >> 16) + STACK_SLACK))
+    return (uint8_t) region;
+  mp_thread_hint.region = 0;
+  return MP_RAW_NO_HINT;
+}
 
 /* Set the one-shot HINT for a request of SIZE bytes.  */
 
@@ -60,10 +99,10 @@ enum mp_allocation_family
   MP_NEW_FAMILY
 };
 
-/* Each library defines the next two.  Hints from this value up have the same
-   effect as no hint.  */
+/* Each library defines the next two.  The first says whether a hint for the
+   default heap has the same effect as no hint.  */
 extern __attribute__ ((visibility ("hidden")))
-const unsigned mp_min_default_hint;
+const bool mp_default_hint_is_plain;
 
 /* Note that an unhinted function of FAMILY did not use the one-shot HINT.  */
 extern void mp_one_shot_hint_unused (uint8_t hint,

@@ -12,6 +12,7 @@
 static void
 find_early_functions (void)
 {
+  mp_jemalloc.sallocx = MP_NEXT (sallocx);
   mp_jemalloc.mallocx = MP_NEXT (mallocx);
   mp_jemalloc.rallocx = MP_NEXT (rallocx);
   mp_jemalloc.dallocx = MP_NEXT (dallocx);

@@ -18,6 +18,8 @@ struct mp_jemalloc
   void *(*mallocx) (size_t size, int flags);
   void *(*rallocx) (void *ptr, size_t size, int flags);
   void (*dallocx) (void *ptr, int flags);
+  /* This can be called after any of those.  */
+  size_t (*sallocx) (const void *ptr, int flags);
 };
 
 extern struct mp_jemalloc mp_jemalloc;

@@ -201,39 +201,94 @@ commit_extent (extent_hooks_t *hooks, void *extent, size_t size, size_t offset,
   return false;
 }
 
+/* The hooks that give memory back preserve errno, since free must.  Doing so
+   here lets our free jump to jemalloc's.  */
+
+/* Do as HOOK with the other arguments.  */
+
+static bool
+shrink_quietly (extent_purge_t *hook, void *extent, size_t size, size_t offset,
+                size_t length, unsigned arena)
+{
+  int saved_errno = errno;
+  bool failed
+      = !hook || hook (default_hooks, extent, size, offset, length, arena);
+  errno = saved_errno;
+  return failed;
+}
+
 static bool
 decommit_extent (extent_hooks_t *hooks, void *extent, size_t size,
                  size_t offset, size_t length, unsigned arena)
 {
   (void) hooks;
-  return (overcommits && states[arena] ? default_hooks->purge_forced
-                                       : default_hooks->decommit) (
-      default_hooks, extent, size, offset, length, arena);
+  return shrink_quietly (overcommits && states[arena]
+                             ? default_hooks->purge_forced
+                             : default_hooks->decommit,
+                         extent, size, offset, length, arena);
 }
 
-/* Derive our hooks from jemalloc's.  Leave DEFAULT_HOOKS null if the user has
-   turned huge pages off, or has told jemalloc what to do about them.  */
+static bool
+purge_lazily (extent_hooks_t *hooks, void *extent, size_t size, size_t offset,
+              size_t length, unsigned arena)
+{
+  (void) hooks;
+  return shrink_quietly (default_hooks->purge_lazy, extent, size, offset,
+                         length, arena);
+}
+
+static bool
+purge_at_once (extent_hooks_t *hooks, void *extent, size_t size, size_t offset,
+               size_t length, unsigned arena)
+{
+  (void) hooks;
+  return shrink_quietly (default_hooks->purge_forced, extent, size, offset,
+                         length, arena);
+}
+
+/* Return whether jemalloc's own option thp has VALUE.  */
+
+static bool
+jemalloc_thp_is (const char *value)
+{
+  const char *mode;
+  return mp_read_control ("opt.thp", &mode, sizeof mode)
+         && !strcmp (mode, value);
+}
+
+enum mp_huge_pages
+mp_huge_page_policy (void)
+{
+  if (jemalloc_thp_is ("never"))
+    return MP_HUGE_NEVER;
+  return jemalloc_thp_is ("always") && mp_options.huge_pages == MP_HUGE_AUTO
+             ? MP_HUGE_ALWAYS
+             : (enum mp_huge_pages) mp_options.huge_pages;
+}
+
+/* Derive our hooks from jemalloc's.  They leave huge pages alone if the user has
+   turned those off, or has told jemalloc what to do about them.  */
 
 static void
 prepare_hooks (void)
 {
-  const char *mode;
-  if (mp_options.huge_pages == MP_HUGE_NEVER
-      || !mp_read_control ("opt.thp", &mode, sizeof mode)
-      || strcmp (mode, "default") != 0
-      || !mp_control_arena (0, "extent_hooks", &default_hooks, NULL,
-                            sizeof default_hooks))
+  if (!mp_control_arena (0, "extent_hooks", &default_hooks, NULL,
+                         sizeof default_hooks))
     return;
   /* A huge page takes the place of one page of page table entries.  */
   frame_bytes = getpagesize () / sizeof (void *) * getpagesize ();
   thp_hooks = *default_hooks;
+  thp_hooks.decommit = decommit_extent;
+  thp_hooks.purge_lazy = purge_lazily;
+  thp_hooks.purge_forced = purge_at_once;
+  if (mp_options.huge_pages == MP_HUGE_NEVER || !jemalloc_thp_is ("default"))
+    return;
   if (mp_options.huge_pages == MP_HUGE_ALWAYS)
     thp_hooks.alloc = allocate_huge_extent;
   else
     {
       thp_hooks.alloc = allocate_extent;
       thp_hooks.commit = commit_extent;
-      thp_hooks.decommit = decommit_extent;
     }
 }
 

@@ -10,6 +10,7 @@
 #define MP_THREAD_LOCAL                                                       \
   _Thread_local __attribute__ ((tls_model ("initial-exec")))
 
+#define MP_LIKELY(condition) __builtin_expect (!!(condition), 1)
 #define MP_UNLIKELY(condition) __builtin_expect (!!(condition), 0)
 #define MP_COUNT_OF(array) (sizeof (array) / sizeof *(array))
 

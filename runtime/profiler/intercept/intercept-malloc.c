@@ -29,7 +29,7 @@ MP_DEFINE (size_t, malloc_usable_size, void *ptr)
 }
 
 /* The profiler records every hint, for "memprof audit".  */
-const unsigned mp_min_default_hint = MP_RAW_NO_HINT;
+const bool mp_default_hint_is_plain = false;
 
 void
 mp_one_shot_hint_unused (uint8_t hint, enum mp_allocation_family family)
