@@ -12,7 +12,7 @@
 
 static _Atomic bool used;
 
-const unsigned mp_min_default_hint = MP_RAW_NO_HINT;
+const bool mp_default_hint_is_plain = false;
 
 void
 mp_one_shot_hint_unused (uint8_t hint, enum mp_allocation_family family)
@@ -20,7 +20,7 @@ mp_one_shot_hint_unused (uint8_t hint, enum mp_allocation_family family)
   (void) family;
   if (!used)
     used = true;
-  mp_count_ignored (hint, MP_NOT_LOADED);
+  mp_count_ignored (mp_heap_for_hint (hint), MP_NOT_LOADED);
 }
 
 int

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /* stats.c -- what stats=1 prints.  */
 #include "runtime/allocator/stats.h"
-#include "profile/format/raw.h"
 #include "runtime/common/support/format.h"
 #include "runtime/common/support/write.h"
 #include <stdatomic.h>
+#include <stdbool.h>
 
 const char mp_library_name[] = "memprof-alloc";
 
@@ -24,26 +24,29 @@ static const char *const reason_texts[MP_IGNORE_REASONS] = {
                     "'memprof flags', or preload libmemprof-alloc",
 };
 
+/* The pools are counted together, as the first.  */
 static struct
 {
   _Atomic uint64_t allocations, bytes;
-} heaps[2];
+} heaps[MP_FIRST_POOL + 1];
 
 static _Atomic uint64_t ignored[MP_IGNORE_REASONS];
 static bool noted[MP_IGNORE_REASONS];
 
 void
-mp_count_allocation (size_t size, bool cold)
+mp_count_allocation (size_t size, enum mp_heap heap)
 {
-  atomic_fetch_add_explicit (&heaps[cold].allocations, 1,
+  if (heap > MP_FIRST_POOL)
+    heap = MP_FIRST_POOL;
+  atomic_fetch_add_explicit (&heaps[heap].allocations, 1,
                              memory_order_relaxed);
-  atomic_fetch_add_explicit (&heaps[cold].bytes, size, memory_order_relaxed);
+  atomic_fetch_add_explicit (&heaps[heap].bytes, size, memory_order_relaxed);
 }
 
 void
-mp_count_ignored (unsigned hint, enum mp_ignore_reason reason)
+mp_count_ignored (enum mp_heap heap, enum mp_ignore_reason reason)
 {
-  if (hint < MP_MIN_NOTCOLD_HINT)
+  if (heap == MP_COLD_HEAP)
     atomic_fetch_add_explicit (&ignored[reason], 1, memory_order_relaxed);
 }
 
@@ -62,16 +65,25 @@ format_number (uint64_t number, char digits[static 24])
   return digits;
 }
 
+/* Print the counts of HEAP under NAME.  */
+
+static void
+print_heap (enum mp_heap heap, const char *name)
+{
+  char count[24];
+  char bytes[24];
+  mp_message (name, ": ", format_number (heaps[heap].allocations, count),
+              " allocations, ", format_number (heaps[heap].bytes, bytes),
+              " bytes", NULL);
+}
+
 void
 mp_print_stats (void)
 {
   char count[24];
-  char bytes[24];
-  for (int cold = 1; cold >= 0; cold--)
-    mp_message (cold ? "cold: " : "other: ",
-                format_number (heaps[cold].allocations, count),
-                " allocations, ", format_number (heaps[cold].bytes, bytes),
-                " bytes", NULL);
+  print_heap (MP_COLD_HEAP, "cold");
+  print_heap (MP_FIRST_POOL, "pools");
+  print_heap (MP_DEFAULT_HEAP, "other");
   for (int reason = 0; reason < MP_IGNORE_REASONS; reason++)
     if (ignored[reason] || noted[reason])
       mp_message ("hints were ignored, ",
@@ -82,8 +94,8 @@ mp_print_stats (void)
 void
 mp_clear_stats (void)
 {
-  for (int cold = 0; cold < 2; cold++)
-    heaps[cold].allocations = heaps[cold].bytes = 0;
+  for (int heap = 0; heap <= MP_FIRST_POOL; heap++)
+    heaps[heap].allocations = heaps[heap].bytes = 0;
   for (int reason = 0; reason < MP_IGNORE_REASONS; reason++)
     ignored[reason] = 0;
 }
