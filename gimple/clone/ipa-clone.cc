@@ -104,6 +104,7 @@ apply_site (const mp_mark_plan *plan, uint32_t clone,
       mp_placement placement = mp_tree_placement (
           &options, allocation_function (edge->callee->decl), tree,
           site->marks);
+      placement.packed = site->packed;
       if (!reason && !mp_is_plain_placement (&placement))
         set_placement (edge, placement);
       free (tree);

@@ -121,8 +121,9 @@ track_tail_call (gcall *call, tree outer, tree entered)
   tree length = compute (&statements, MINUS_EXPR, entered, outer);
   insert_before (call, statements);
 
-  gcall *jump = duplicate_call (call, length, MP_MAX_TAIL_CALLS,
-                                profile_probability::unlikely ());
+  gcall *jump = duplicate_call (
+      call, length, build_int_cst (TREE_TYPE (length), MP_MAX_TAIL_CALLS),
+      profile_probability::unlikely ());
   insert_before (jump,
                  build_set_hash (hash_constant (MP_TRUNCATED_CONTEXT_HASH)));
   insert_before (jump,

@@ -23,6 +23,7 @@
 #include "gimple/match/pass-match.h"
 
 #include "gimple/correlate/profile.h"
+#include "gimple/match/allocation-calls.h"
 #include "gimple/match/inline-asm.h"
 #include "gimple/match/nonlocal-exits.h"
 #include "gimple/match/wrap-calls.h"
@@ -65,13 +66,23 @@ struct binding
   uint32_t index;
 };
 
-/* Match the call EDGE with MATCHER, using STACK as room to work in.  Add it to
-   CALLS if it lies on a context, and to WRAPPERS if it needs a region or
-   marks.  */
+/* The calls of one function that have sites or callsites.  */
+struct matches
+{
+  /* Those that are bound as they are.  */
+  auto_vec<binding> calls;
+  /* Those that need a region or marks around them.  */
+  auto_vec<binding> wrappers;
+  /* Indirect calls, with the site for a direct call of their likely target. */
+  auto_vec<binding> promotions;
+};
+
+/* Match the call EDGE with MATCHER, using STACK as room to work in, and add it
+   to FOUND.  */
 
 static void
 match_edge (mp_matcher *matcher, cgraph_edge *edge, mp_inline_stack *stack,
-            vec<binding> *calls, vec<binding> *wrappers)
+            matches *found)
 {
   gcall *call = edge->call_stmt;
   if (!callee_may_allocate (call))
@@ -90,7 +101,8 @@ match_edge (mp_matcher *matcher, cgraph_edge *edge, mp_inline_stack *stack,
           /* A leaf function may still call into other units.  */
           !allocator
               && !(edge->callee && fndecl_built_in_p (edge->callee->decl)
-                   && (flags & ECF_LEAF)) };
+                   && (flags & ECF_LEAF)),
+          allocator ? needed_alignment (call, allocator) : 0 };
   mp_group_match match;
   if (mp_uses_groups (&frame_map))
     match = mp_match_group_call (matcher, &source);
@@ -98,9 +110,23 @@ match_edge (mp_matcher *matcher, cgraph_edge *edge, mp_inline_stack *stack,
     match = { mp_match_call (matcher, &source),
               mp_match_region (matcher, &source) };
   if (match.call != MP_NONE)
-    calls->safe_push ({ call, match.call });
-  if (match.wrapper != MP_NONE)
-    wrappers->safe_push ({ call, match.wrapper });
+    found->calls.safe_push ({ call, match.call });
+  if (match.wrapper == MP_NONE)
+    return;
+  found->wrappers.safe_push ({ call, match.wrapper });
+
+  tree target
+      = mp_uses_groups (&frame_map) && !edge->speculative
+                && summary.sites.at[match.wrapper].kind == MP_SITE_REGION
+            ? guess_allocation_function (call)
+            : NULL_TREE;
+  if (target)
+    {
+      source.allocator = allocation_function (target);
+      source.alignment = needed_alignment (call, source.allocator);
+      found->promotions.safe_push (
+          { call, mp_match_group_call (matcher, &source).call });
+    }
 }
 
 /* Put the WRAPPERS around their calls in the current function, and add the
@@ -159,8 +185,7 @@ bind_call (cgraph_node *node, binding bound)
 static void
 match_function (mp_matcher *matcher, cgraph_node *node, mp_inline_stack *stack)
 {
-  auto_vec<binding> calls;
-  auto_vec<binding> wrappers;
+  matches found;
   if (mp_wants_calls (source_function (node->decl),
                       allocation_function (node->decl),
                       is_artificial (node->decl)))
@@ -170,24 +195,29 @@ match_function (mp_matcher *matcher, cgraph_node *node, mp_inline_stack *stack)
       for (cgraph_edge *list : { node->callees, node->indirect_calls })
         for (cgraph_edge *edge = list; edge; edge = edge->next_callee)
           if (!edge->speculative || !edge->callee)
-            match_edge (matcher, edge, stack, &calls, &wrappers);
+            match_edge (matcher, edge, stack, &found);
     }
   /* ICF would fold together functions that differ only in context.  */
-  if (!calls.is_empty () || !wrappers.is_empty ())
+  if (!found.calls.is_empty () || !found.wrappers.is_empty ())
     add_attribute (node->decl, "no_icf");
 
   auto_vec<gcall *> returns;
   if (mp_has_thread_state (&frame_map))
     find_nonlocal_returns (DECL_STRUCT_FUNCTION (node->decl), &returns);
-  if (!wrappers.is_empty () || !returns.is_empty ())
+  if (!found.wrappers.is_empty () || !returns.is_empty ())
     {
       auto_vec<gcall *> saves;
       push_cfun (DECL_STRUCT_FUNCTION (node->decl));
       free_dominance_info (CDI_DOMINATORS);
       restore_marks_after (returns, &saves);
       for (gcall *save : saves)
-        calls.safe_push ({ save, mp_save_marks_site (matcher) });
-      add_wrappers (wrappers, &calls);
+        found.calls.safe_push ({ save, mp_save_marks_site (matcher) });
+      for (binding indirect : found.promotions)
+        found.calls.safe_push (
+            { promote_allocation (indirect.call,
+                                  guess_allocation_function (indirect.call)),
+              indirect.index });
+      add_wrappers (found.wrappers, &found.calls);
       mark_virtual_operands_for_renaming (cfun);
       update_ssa (TODO_update_ssa_only_virtuals);
       if (current_loops && loops_state_satisfies_p (LOOPS_NEED_FIXUP))
@@ -196,7 +226,7 @@ match_function (mp_matcher *matcher, cgraph_node *node, mp_inline_stack *stack)
       cgraph_edge::rebuild_edges ();
       pop_cfun ();
     }
-  for (binding bound : calls)
+  for (binding bound : found.calls)
     bind_call (node, bound);
 }
 

@@ -117,9 +117,11 @@ wrap_call (gcall *call, gcall *enter, const char *leave, gcall **jump)
   location_t location = gimple_location (call);
   gimple_stmt_iterator iterator = gsi_for_stmt (call);
   gsi_insert_before (&iterator, enter, GSI_SAME_STMT);
-  *jump = may_have_to_jump (call) ? duplicate_call (
-              call, gimple_call_lhs (enter), 0, profile_probability::even ())
-                                  : NULL;
+  *jump = may_have_to_jump (call)
+              ? duplicate_call (call, gimple_call_lhs (enter),
+                                build_zero_cst (uint64_type_node),
+                                profile_probability::even ())
+              : NULL;
   if (stmt_can_throw_external (cfun, call)
       || stmt_can_throw_internal (cfun, call))
     add_cleanup (call, build_leave (leave, enter, location));

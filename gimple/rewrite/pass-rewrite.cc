@@ -78,7 +78,7 @@ pass_hint (gcall *call, unsigned hint, bool forwarded)
 {
   tree callee = gimple_call_fndecl (call);
   const mp_allocation_function *allocator = allocation_function (callee);
-  gcc_assert (allocator && hint <= UINT8_MAX);
+  gcc_assert (allocator && (hint & ~MP_HINT_ALIGN_8) <= UINT8_MAX);
   auto_vec<tree> arguments;
   for (unsigned i = 0; i < allocator->arguments - !allocator->hinted_name; i++)
     arguments.safe_push (gimple_call_arg (call, i));
@@ -120,7 +120,7 @@ rewrite_call (gcall *call, const mp_placement &placement)
   expand_decision_tree (call, placement, calls);
   for (unsigned heap = 0; heap < MP_HEAPS; heap++)
     {
-      unsigned hint = placement.hints[heap];
+      unsigned hint = mp_hint_for_heap (&placement, heap);
       if (calls[heap] && hint != MP_RAW_NO_HINT)
         {
           if (mp_remark_sink *sink = remark_sink ())
@@ -128,6 +128,8 @@ rewrite_call (gcall *call, const mp_placement &placement)
                 sink, describe_location (gimple_location (calls[heap])),
                 assembler_name (current_function_decl),
                 is_region ? NULL : allocator->name, hint, conditional);
+          if (placement.packed && placement.forwarded && heap >= MP_FIRST_POOL)
+            hint |= MP_HINT_ALIGN_8;
           pass_hint (calls[heap], hint, placement.forwarded);
         }
       else if (calls[heap] && is_region)

@@ -117,18 +117,15 @@ copy_isolated_call (gcall *call)
 }
 
 gcall *
-duplicate_call (gcall *call, tree value, uint64_t constant,
+duplicate_call (gcall *call, tree value, tree constant,
                 profile_probability probability)
 {
   edge to_call = isolate_call (call);
   gcall *copy = copy_isolated_call (call);
   gimple_stmt_iterator end = gsi_last_bb (to_call->src);
-  gsi_insert_after (
-      &end,
-      gimple_build_cond (EQ_EXPR, value,
-                         build_int_cst (TREE_TYPE (value), constant), NULL,
-                         NULL),
-      GSI_NEW_STMT);
+  gsi_insert_after (&end,
+                    gimple_build_cond (EQ_EXPR, value, constant, NULL, NULL),
+                    GSI_NEW_STMT);
   edge to_copy = make_edge (to_call->src, gimple_bb (copy), EDGE_TRUE_VALUE);
   to_call->flags = EDGE_FALSE_VALUE;
   to_copy->probability = probability;

@@ -30,7 +30,7 @@ extern gcall *copy_isolated_call (gcall *call);
 
 /* Have a copy of CALL run in its place if VALUE equals CONSTANT, which has
    PROBABILITY, and return the copy.  */
-extern gcall *duplicate_call (gcall *call, tree value, uint64_t constant,
+extern gcall *duplicate_call (gcall *call, tree value, tree constant,
                               profile_probability probability);
 
 #endif

@@ -4,10 +4,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* The type whose hint names each heap.  */
-static const enum mp_type heap_types[MP_HEAPS]
-    = { [MP_DEFAULT_HEAP] = MP_NOTCOLD, [MP_COLD_HEAP] = MP_COLD };
-
 struct mp_placement
 mp_fixed_placement (const struct mp_options *options,
                     const struct mp_allocation_function *allocator,
@@ -15,7 +11,7 @@ mp_fixed_placement (const struct mp_options *options,
 {
   struct mp_placement placement
       = mp_tree_placement (options, allocator, MP_DEFAULT_TREE, 0);
-  placement.hints[MP_DEFAULT_HEAP] = mp_hint_value (options, type);
+  placement.default_hint = mp_hint_value (options, type);
   return placement;
 }
 
@@ -27,37 +23,41 @@ mp_tree_placement (const struct mp_options *options,
   struct mp_placement placement
       = { .tree = tree,
           .foreign_bits = ~(MP_MARK_BITS | tag),
+          .default_hint = mp_hint_value (options, MP_NOTCOLD),
+          .cold_hint = mp_hint_value (options, MP_COLD),
           .forwarded
           = allocator->forwarder
             && mp_setting (options, MP_OPT_ALLOCATOR) == MP_BUNDLED };
-  for (int heap = 0; heap < MP_HEAPS; heap++)
-    placement.hints[heap] = mp_hint_value (options, heap_types[heap]);
   /* A plain call uses the default heap, unless it brings a block or a hint. */
   if (allocator->family == MP_REGION_ENTRY
       || (allocator->hinted_name && !mp_reallocates (allocator)))
-    placement.hints[MP_DEFAULT_HEAP] = MP_RAW_NO_HINT;
+    placement.default_hint = MP_RAW_NO_HINT;
   return placement;
+}
+
+unsigned
+mp_hint_for_heap (const struct mp_placement *placement, uint32_t heap)
+{
+  if (heap >= MP_FIRST_POOL)
+    return MP_FIRST_POOL_HINT + heap - MP_FIRST_POOL;
+  return heap == MP_COLD_HEAP ? placement->cold_hint : placement->default_hint;
 }
 
 bool
 mp_is_plain_placement (const struct mp_placement *placement)
 {
   uint32_t heap = mp_tree_heap (placement->tree);
-  return heap != MP_NONE && placement->hints[heap] == MP_RAW_NO_HINT;
+  return heap != MP_NONE
+         && mp_hint_for_heap (placement, heap) == MP_RAW_NO_HINT;
 }
 
 char *
 mp_format_placement (const struct mp_placement *placement)
 {
-  char *text = xasprintf ("%d %" PRIx64 " ", placement->forwarded,
-                          placement->foreign_bits);
-  for (int heap = 0; heap < MP_HEAPS; heap++)
-    {
-      char hint[sizeof "ffffffff "];
-      snprintf (hint, sizeof hint, "%x ", placement->hints[heap]);
-      text = reconcat (text, text, hint, NULL);
-    }
-  return reconcat (text, text, placement->tree, NULL);
+  return xasprintf ("%d %" PRIx64 " %d %x %x %s", placement->forwarded,
+                    placement->foreign_bits, placement->packed,
+                    placement->default_hint, placement->cold_hint,
+                    placement->tree);
 }
 
 struct mp_placement
@@ -67,8 +67,9 @@ mp_parse_placement (const char *text)
   char *rest;
   placement.forwarded = strtoul (text, &rest, 16);
   placement.foreign_bits = strtoull (rest, &rest, 16);
-  for (int heap = 0; heap < MP_HEAPS; heap++)
-    placement.hints[heap] = strtoul (rest, &rest, 16);
+  placement.packed = strtoul (rest, &rest, 16);
+  placement.default_hint = strtoul (rest, &rest, 16);
+  placement.cold_hint = strtoul (rest, &rest, 16);
   placement.tree = rest + 1;
   return placement;
 }

@@ -16,10 +16,13 @@ struct mp_placement
   const char *tree;
   /* The bits of the thread's word that only another profile's marks set.  */
   uint64_t foreign_bits;
-  /* The hint for each heap, or MP_RAW_NO_HINT to leave the call as it is.  */
-  unsigned hints[MP_HEAPS];
+  /* The hints for the two heaps that are not pools.  MP_RAW_NO_HINT leaves the
+     call as it is.  */
+  unsigned default_hint, cold_hint;
   /* Whether a hint is passed through a forwarder.  */
   bool forwarded;
+  /* Whether a pool may align the block to only 8 bytes.  */
+  bool packed;
 };
 
 /* Return the placement for a call of ALLOCATOR that always passes the hint
@@ -34,6 +37,10 @@ extern struct mp_placement
 mp_tree_placement (const struct mp_options *options,
                    const struct mp_allocation_function *allocator,
                    const char *tree, uint64_t tag);
+
+/* Return the hint by which PLACEMENT names HEAP, or MP_RAW_NO_HINT.  */
+extern unsigned mp_hint_for_heap (const struct mp_placement *placement,
+                                  uint32_t heap);
 
 /* Return whether PLACEMENT leaves its call as it is.  */
 extern bool mp_is_plain_placement (const struct mp_placement *placement);

@@ -50,6 +50,9 @@ mp_begin_correlation (struct mp_frame_map *map)
   map->hooks = mp_profile_totals (map->profile)->llvm_runs ? &mp_llvm_hooks
                                                            : &default_hooks;
   map->name_known = mp_find_units (map->profile, map->path).count;
+  map->rule = mp_summarize_rule (map->profile,
+                                 mp_setting (map->options, MP_OPT_POOLS));
+  map->cold_rule = mp_summarize_rule (map->profile, false);
 }
 
 void

@@ -16,6 +16,7 @@
 #define MEMPROF_PLUGIN_CORRELATE_FRAME_MAP_H
 
 #include "plugin/source/inline-stack.h"
+#include "plugin/summary/decision-tree.h"
 #include "plugin/support/options.h"
 #include "plugin/support/remarks.h"
 
@@ -64,6 +65,8 @@ struct mp_frame_map
 
   /* How to treat the frames of the profiler that made the profile.  */
   const struct mp_profiler_hooks *hooks;
+  /* The profile's groups rule as the options apply it, and without pools.  */
+  struct mp_rule_summary rule, cold_rule;
   /* Whether the profile lists a unit with this one's base name, whether that
      is this unit, and whether it had other functions.  */
   bool name_known, unit_known, functions_changed;

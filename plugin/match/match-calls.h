@@ -40,6 +40,8 @@ struct mp_source_call
   bool wrappable;
   /* Whether it may call code that is built with the plugin.  */
   bool calls_back;
+  /* The alignment that its result needs at most, or 0 if that is unknown.  */
+  unsigned alignment;
 };
 
 /* Return whether the calls of FUNCTION are to be matched.  That is NULL if the

@@ -3,6 +3,7 @@
  */
 #include "plugin/match/match-groups.h"
 #include "plugin/summary/decision-tree.h"
+#include "profile/classify/pools.h"
 #include "profile/indexed/lookup.h"
 #include <string.h>
 
@@ -17,8 +18,29 @@ bool
 mp_has_thread_state (const struct mp_frame_map *map)
 {
   return mp_uses_groups (map)
-         && (mp_profile_count (map->profile, MP_MARKS)
-             || mp_profile_totals (map->profile)->has_regions);
+         && (map->rule.marks
+             || (map->rule.placed_bytes
+                 && mp_profile_totals (map->profile)->has_regions));
+}
+
+uint64_t
+mp_marks_at (const struct mp_frame_map *map, uint32_t frame)
+{
+  uint32_t mark
+      = frame == MP_NONE ? MP_NONE : mp_find_mark (map->profile, frame);
+  return mark == MP_NONE ? 0 : map->rule.marks & UINT64_C (1) << mark;
+}
+
+bool
+mp_is_placed (const struct mp_frame_map *map, uint32_t index,
+              struct mp_context *context)
+{
+  bool cold = mp_context_type (map, index, context) == MP_COLD;
+  if (!mp_uses_groups (map))
+    return cold;
+  return mp_is_busy_pool (context->heap)
+             ? mp_setting (map->options, MP_OPT_POOLS)
+             : context->heap != MP_DEFAULT_HEAP;
 }
 
 /* Return a site of KIND with no marks, for MAP's profile.  */
@@ -67,23 +89,40 @@ add_marks (struct mp_summary_builder *builder,
   for (size_t i = first; i < stack->frames.length; i++)
     {
       uint32_t frame = mp_frame_of (map, &stack->frames.at[i]);
-      uint32_t mark
-          = frame == MP_NONE ? MP_NONE : mp_find_mark (map->profile, frame);
-      if (mark == MP_NONE)
+      uint64_t marks = mp_marks_at (map, frame);
+      if (!marks)
         continue;
       site->frame = mp_summarize_frame (builder, frame);
-      site->marks |= UINT64_C (1) << mark;
+      site->marks |= marks;
       if (strcmp (stack->frames.at[i].function->file, map->path) != 0)
-        site->shared_marks |= UINT64_C (1) << mark;
+        site->shared_marks |= marks;
     }
 }
 
-/* Return the site for CALL, whose frame FRAME at DEPTH has the tree at ROOT;
-   or MP_NONE if MATCHER has nothing to do for it.  */
+/* Return the tree for FRAME in MAP, which the caller frees, and set *BYTES to
+   those that it places.  Return NULL if it uses only the default heap.  */
+
+static char *
+read_rule (const struct mp_frame_map *map, uint32_t frame, uint64_t *bytes)
+{
+  uint32_t root
+      = frame == MP_NONE ? MP_NONE : mp_find_rule (map->profile, frame);
+  if (root == MP_NONE)
+    return NULL;
+  char *tree = mp_read_tree (map->profile, root,
+                             mp_setting (map->options, MP_OPT_POOLS), bytes);
+  if (strcmp (tree, MP_DEFAULT_TREE) != 0)
+    return tree;
+  free (tree);
+  return NULL;
+}
+
+/* Return the site for CALL, whose frame FRAME at DEPTH has the tree WHOLE that
+   places BYTES; or MP_NONE if MATCHER has nothing to do for it.  */
 
 static uint32_t
 match_tree (struct mp_matcher *matcher, const struct mp_source_call *call,
-            uint32_t frame, size_t depth, uint32_t root)
+            uint32_t frame, size_t depth, const char *whole, uint64_t bytes)
 {
   struct mp_summary_builder *builder = &matcher->builder;
   struct mp_frame_map *map = builder->map;
@@ -101,16 +140,16 @@ match_tree (struct mp_matcher *matcher, const struct mp_source_call *call,
   /* The marks that were inlined along with the call need no test.  */
   struct mp_group_site outer = { 0 };
   add_marks (builder, call->stack, depth + 1, &outer);
-  char *whole = mp_read_tree (map->profile, root);
   char *tree = mp_specialize_tree (whole, outer.marks, outer.marks);
 
   struct mp_group_site site
       = make_site (map, call->allocator ? MP_SITE_ALLOCATION : MP_SITE_REGION);
   site.frame = mp_summarize_frame (builder, frame);
   site.tree = mp_string_pool_intern (&builder->summary->strings, tree);
-  site.bytes = mp_profile_rule_node (map->profile, root).bytes;
+  site.bytes = bytes;
+  site.packed = call->allocator && call->alignment && call->alignment <= 8
+                && mp_setting (map->options, MP_OPT_TYPE_ALIGNMENT);
   free (tree);
-  free (whole);
   return mp_intern_site (builder->summary, site);
 }
 
@@ -136,18 +175,20 @@ mp_match_group_call (struct mp_matcher *matcher,
   struct mp_group_match match = { MP_NONE, MP_NONE };
   size_t depth;
   uint32_t frame = find_innermost (map, call->stack, &depth);
-  uint32_t root
-      = frame == MP_NONE ? MP_NONE : mp_find_rule (map->profile, frame);
-  /* A plain realloc would leave a block in the heap of its first group.  */
-  bool moves_back = call->allocator && mp_reallocates (call->allocator)
-                    && frame != MP_NONE
-                    && mp_profile_totals (map->profile)->placed_bytes;
-  if (root == MP_NONE && moves_back)
+  uint64_t bytes;
+  char *tree = read_rule (map, frame, &bytes);
+  if (tree)
+    {
+      *(call->allocator ? &match.call : &match.wrapper)
+          = match_tree (matcher, call, frame, depth, tree, bytes);
+      free (tree);
+      return match;
+    }
+  /* A plain realloc would leave a block in the cold heap.  */
+  if (call->allocator && mp_reallocates (call->allocator) && frame != MP_NONE
+      && map->cold_rule.placed_bytes)
     match.call = default_heap_site (builder, frame);
-  if (root != MP_NONE)
-    *(call->allocator ? &match.call : &match.wrapper)
-        = match_tree (matcher, call, frame, depth, root);
-  if (root != MP_NONE || !call->calls_back)
+  if (!call->calls_back)
     return match;
 
   struct mp_group_site site = make_site (map, MP_SITE_CALL);

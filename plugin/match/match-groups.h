@@ -24,6 +24,14 @@ struct mp_group_match
 /* Return whether MAP's profile is used with its groups rule.  */
 extern bool mp_uses_groups (const struct mp_frame_map *map);
 
+/* Return the mark that FRAME of MAP sets, as a set that may be empty.  */
+extern uint64_t mp_marks_at (const struct mp_frame_map *map, uint32_t frame);
+
+/* Set *CONTEXT to MAP's context INDEX.  Return whether it is to be placed
+   outside the default heap.  */
+extern bool mp_is_placed (const struct mp_frame_map *map, uint32_t index,
+                          struct mp_context *context);
+
 /* Return the sites in MATCHER's summary for CALL.  */
 extern struct mp_group_match
 mp_match_group_call (struct mp_matcher *matcher,

@@ -6,7 +6,6 @@
 #include "plugin/report/lost-bytes.h"
 #include "plugin/match/match-groups.h"
 #include "plugin/report/context-outcomes.h"
-#include <inttypes.h>
 
 /* The lost bytes.  All zeros is none.  */
 struct losses
@@ -69,9 +68,8 @@ finish_losses (struct losses *losses, uint64_t placed,
 uint64_t
 mp_placed_bytes (const struct mp_frame_map *map)
 {
-  const struct mp_totals *totals = mp_profile_totals (map->profile);
-  if (mp_rule_is_groups (map->options->values, totals))
-    return totals->placed_bytes;
+  if (mp_uses_groups (map))
+    return map->rule.placed_bytes;
   uint64_t bytes = 0;
   struct mp_context context;
   for (uint32_t i = 0; i < mp_profile_count (map->profile, MP_CONTEXTS); i++)
@@ -92,7 +90,7 @@ has_mark_in_loop (const struct mp_frame_map *map)
     {
       uint32_t frame = mp_profile_mark (map->profile, i);
       const struct mp_body_call *call = mp_call_of_frame (map, frame);
-      if (call && mp_is_in_loop (map, frame)
+      if (call && (map->cold_rule.marks >> i & 1) && mp_is_in_loop (map, frame)
           && call->target == mp_function_of_frame (map, frame))
         return true;
     }
@@ -105,7 +103,7 @@ mp_match_loss_warning (const struct mp_frame_map *map,
 {
   if (mp_setting (map->options, MP_OPT_LOSS_WARNING) == 100)
     return NULL;
-  if (log->unset_marks)
+  if (log->unset_marks & map->cold_rule.marks)
     return xstrdup (
         "a marked call must stay a tail call, so the allocations under it may "
         "get the wrong heap; use -fplugin-arg-memprof-classify=budget");
@@ -122,7 +120,7 @@ mp_match_loss_warning (const struct mp_frame_map *map,
       const char *function;
       /* A call with a hint of its own has what the user wants.  */
       if (!logged->reason || logged->reason == MP_HINTED_BY_HAND
-          || mp_context_type (map, logged->context, &context) != MP_COLD)
+          || !mp_is_placed (map, logged->context, &context))
         continue;
       mp_locate_frame (map,
                        mp_profile_stack (map->profile, context.stack).frame,
@@ -171,11 +169,8 @@ mp_mark_plan_loss_warning (const struct mp_mark_plan *plan,
       free (mp_planned_tree (plan, call->caller, call, &reason));
       if (!reason || !add_loss (&losses, site->frame, site->bytes, reason, ""))
         continue;
-      char *why = mp_explain_reason (reason, "");
-      mp_remark (sink, MP_MISSED, mp_summary_location (summary, site->frame),
-                 "an allocation of %" PRIu64 " placed bytes gets no hint: %s",
-                 site->bytes, why);
-      free (why);
+      mp_remark_missed_site (sink, mp_summary_location (summary, site->frame),
+                             site->bytes, reason, "");
     }
   return finish_losses (&losses, summary->placed_bytes, plan->options);
 }

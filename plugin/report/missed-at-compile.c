@@ -13,15 +13,27 @@ enum stack_state
   UNMATCHED
 };
 
+/* The bytes of pooled contexts that are lost at one frame.  */
+struct pooled_loss
+{
+  uint32_t frame;
+  enum mp_reason reason;
+  uint64_t bytes;
+};
+
 struct reporter
 {
   struct mp_frame_map *map;
   mp_remark_sink *sink;
   /* The contexts that were reported.  */
   struct mp_map reported;
+  /* There are too many pooled contexts to list, so they are summed by frame.
+     The map has the index of each frame's sum.  */
+  MP_VEC (struct pooled_loss) pooled;
+  struct mp_map pooled_frames;
 };
 
-/* Have REPORTER say once that the context INDEX, if cold, is lost for REASON
+/* Have REPORTER say once that the context INDEX, if placed, is lost for REASON
    at FRAME.  MP_NONE stands for its innermost.  */
 
 static void
@@ -31,11 +43,21 @@ report_context (struct reporter *reporter, uint32_t index, uint32_t frame,
   struct mp_frame_map *map = reporter->map;
   struct mp_context context;
   uint32_t fresh = reporter->reported.count;
-  if (mp_context_type (map, index, &context) != MP_COLD
+  if (!mp_is_placed (map, index, &context)
       || mp_map_intern (&reporter->reported, index, fresh) != fresh)
     return;
   if (frame == MP_NONE)
     frame = mp_profile_stack (map->profile, context.stack).frame;
+  if (mp_uses_groups (map) && context.heap != MP_COLD_HEAP)
+    {
+      uint32_t sum = mp_map_intern (&reporter->pooled_frames, frame,
+                                    reporter->pooled.length);
+      if (sum == reporter->pooled.length)
+        MP_PUSH (reporter->pooled, (struct pooled_loss){ frame, reason, 0 });
+      uint64_t *bytes = &reporter->pooled.at[sum].bytes;
+      *bytes = mp_saturating_add (*bytes, context.counters[MP_BYTES]);
+      return;
+    }
   const char *function;
   struct mp_location where = mp_locate_frame (map, frame, &function);
   mp_remark_missed (reporter->sink, where, context.id,
@@ -79,7 +101,7 @@ report_unmatched_frames (struct reporter *reporter)
         report_context (reporter, contexts.first + context, frame->frame,
                         frame->reason);
       if (mp_uses_groups (map)
-              ? mp_find_mark (map->profile, frame->frame) != MP_NONE
+              ? mp_marks_at (map, frame->frame)
               : mp_find_arcs (map->profile, frame->frame).count)
         report_lost_call (map, reporter->sink, frame);
     }
@@ -136,6 +158,15 @@ mp_report_missed (struct mp_frame_map *map, const struct mp_match_log *log,
       mp_map_intern (&matched, logged->context, 0);
   report_unmatched_frames (&reporter);
   report_unmatched_contexts (&reporter, &matched);
+  for (size_t i = 0; i < reporter.pooled.length; i++)
+    {
+      const struct pooled_loss *loss = &reporter.pooled.at[i];
+      const char *function;
+      struct mp_location where = mp_locate_frame (map, loss->frame, &function);
+      mp_remark_missed_site (sink, where, loss->bytes, loss->reason, function);
+    }
+  MP_RELEASE (reporter.pooled);
+  mp_map_release (&reporter.pooled_frames);
   mp_map_release (&matched);
   mp_map_release (&reporter.reported);
 }
@@ -166,7 +197,7 @@ has_unmatched_frame (struct mp_profile *profile, uint32_t stack,
   return state == UNMATCHED;
 }
 
-/* Return the share of MAP's cold bytes whose contexts have one of the
+/* Return the share of MAP's placed bytes whose contexts have one of the
    frames in UNMATCHED.  This reads the whole profile.  */
 
 static double
@@ -176,21 +207,21 @@ unmatched_share (struct mp_frame_map *map, const struct mp_map *unmatched)
   unsigned char *states
       = XCNEWVEC (unsigned char, mp_profile_count (profile, MP_STACKS));
   mp_indices path = { 0 };
-  double cold = 0;
+  double placed = 0;
   double lost = 0;
   for (uint32_t i = 0; i < mp_profile_count (profile, MP_CONTEXTS); i++)
     {
       struct mp_context context;
-      if (mp_context_type (map, i, &context) != MP_COLD)
+      if (!mp_is_placed (map, i, &context))
         continue;
-      cold += (double) context.counters[MP_BYTES];
+      placed += (double) context.counters[MP_BYTES];
       if (has_unmatched_frame (profile, context.stack, unmatched, states,
                                &path))
         lost += (double) context.counters[MP_BYTES];
     }
   MP_RELEASE (path);
   free (states);
-  return lost > 0 ? lost / cold : 0;
+  return lost > 0 ? lost / placed : 0;
 }
 
 char *
@@ -205,12 +236,11 @@ mp_stale_profile_warning (struct mp_frame_map *map)
       if (mp_call_of_frame (map, frame))
         continue;
       /* The groups rule needs no other frames.  */
-      bool mark = mp_uses_groups (map)
-                  && mp_find_mark (map->profile, frame) != MP_NONE;
+      uint64_t mark = mp_uses_groups (map) ? mp_marks_at (map, frame) : 0;
       if (!mp_uses_groups (map) || mark
           || mp_find_rule (map->profile, frame) != MP_NONE)
         mp_map_intern (&unmatched, frame, 0);
-      lost_mark |= mark;
+      lost_mark |= (mark & map->cold_rule.marks) != 0;
     }
   double percent
       = unmatched.count ? 100 * unmatched_share (map, &unmatched) : 0;
@@ -221,10 +251,11 @@ mp_stale_profile_warning (struct mp_frame_map *map)
                "data may get the cold hint; profile again",
                map->options->values[MP_OPT_USE].text, map->path)
                      : NULL;
-  return xasprintf ("%s%.1f%% of the cold bytes in '%s' no longer match the "
+  return xasprintf ("%s%.1f%% of the %s bytes in '%s' no longer match the "
                     "calls in '%s'; profile again%s",
                     percent < 0.1 ? "under " : "",
                     percent < 0.1 ? 0.1 : percent,
+                    mp_uses_groups (map) ? "placed" : "cold",
                     map->options->values[MP_OPT_USE].text, map->path,
                     map->hooks->stale_advice);
 }

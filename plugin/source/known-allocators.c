@@ -72,6 +72,16 @@ is_among (const char *name, const char *const *names, size_t count)
   return found;
 }
 
+unsigned
+mp_size_factors (const struct mp_allocation_function *allocator)
+{
+  static const char *const names[]
+      = { "malloc", "_Znwm", "_ZnwmRKSt9nothrow_t" };
+  return strcmp (allocator->name, "calloc")
+             ? is_among (allocator->name, names, ARRAY_SIZE (names))
+             : 2;
+}
+
 bool
 mp_is_thread_state_function (const char *name)
 {

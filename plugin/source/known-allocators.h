@@ -48,6 +48,12 @@ mp_find_allocation_function (const char *name);
 /* Return whether ALLOCATOR resizes a block, which may be in any heap.  */
 extern bool mp_reallocates (const struct mp_allocation_function *allocator);
 
+/* Return how many of its first arguments multiply to the size of the one
+   object that ALLOCATOR makes.  That is 0 if it may make an array, resizes a
+   block, or is told the alignment.  */
+extern unsigned
+mp_size_factors (const struct mp_allocation_function *allocator);
+
 /* Return whether the run-time function NAME only keeps the thread's marks or
    closes a hint region.  */
 extern bool mp_is_thread_state_function (const char *name);

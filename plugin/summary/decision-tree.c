@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* decision-tree.c -- the tree by which an allocation chooses its heap.  */
 #include "plugin/summary/decision-tree.h"
+#include "profile/classify/pools.h"
 #include "profile/support/map.h"
 #include <string.h>
 
@@ -11,6 +12,8 @@ enum
 
 _Static_assert(MP_TREE_FIRST_TEST + MP_MAX_MARKS <= MP_TREE_FIRST_LEAF,
                "a test is not a leaf");
+_Static_assert(MP_TREE_FIRST_LEAF + MP_HEAPS - 1 <= '~',
+               "a leaf is printable");
 
 typedef MP_VEC (char) text;
 
@@ -41,29 +44,55 @@ mp_tree_marks (const char *tree)
   return marks;
 }
 
-/* Append to RESULT the subtree of PROFILE at INDEX.  */
+/* Append to RESULT the subtree of PROFILE at INDEX, with its busy POOLS or
+   without.  Return the bytes that it places.  */
 
-static void
-read_subtree (struct mp_profile *profile, uint32_t index, text *result)
+static uint64_t
+read_subtree (struct mp_profile *profile, uint32_t index, bool pools,
+              text *result)
 {
   struct mp_rule_node node = mp_profile_rule_node (profile, index);
   if (node.mark == MP_NONE)
     {
-      MP_PUSH (*result, (char) (MP_TREE_FIRST_LEAF + node.heap));
-      return;
+      bool kept = pools || !mp_is_busy_pool (node.heap);
+      MP_PUSH (*result, (char) (MP_TREE_FIRST_LEAF
+                                + (kept ? node.heap : MP_DEFAULT_HEAP)));
+      return kept ? node.bytes : 0;
     }
   MP_PUSH (*result, (char) (MP_TREE_FIRST_TEST + node.mark));
-  read_subtree (profile, node.absent, result);
-  read_subtree (profile, node.present, result);
+  uint64_t bytes = read_subtree (profile, node.absent, pools, result);
+  return mp_saturating_add (
+      bytes, read_subtree (profile, node.present, pools, result));
 }
 
 char *
-mp_read_tree (struct mp_profile *profile, uint32_t root)
+mp_read_tree (struct mp_profile *profile, uint32_t root, bool pools,
+              uint64_t *bytes)
 {
-  text result = { 0 };
-  read_subtree (profile, root, &result);
-  MP_PUSH (result, '\0');
-  return result.at;
+  text whole = { 0 };
+  *bytes = read_subtree (profile, root, pools, &whole);
+  MP_PUSH (whole, '\0');
+  char *pruned = mp_specialize_tree (whole.at, 0, 0);
+  MP_RELEASE (whole);
+  return pruned;
+}
+
+struct mp_rule_summary
+mp_summarize_rule (struct mp_profile *profile, bool pools)
+{
+  struct mp_rule_summary summary = { 0 };
+  for (uint32_t i = 0; i < mp_profile_count (profile, MP_RULES); i++)
+    {
+      uint32_t root = mp_profile_rule (profile, i).root;
+      if (!mp_profile_check_tree (profile, root))
+        break;
+      uint64_t bytes;
+      char *tree = mp_read_tree (profile, root, pools, &bytes);
+      summary.marks |= mp_tree_marks (tree);
+      summary.placed_bytes = mp_saturating_add (summary.placed_bytes, bytes);
+      free (tree);
+    }
+  return summary;
 }
 
 /* Append to RESULT what is left of the subtree TREE if the marks KNOWN have

@@ -56,8 +56,21 @@ extern const char *mp_skip_tree (const char *tree);
 /* Return the marks that TREE tests.  */
 extern uint64_t mp_tree_marks (const char *tree);
 
-/* Return the tree of PROFILE that starts at ROOT.  The caller frees it.  */
-extern char *mp_read_tree (struct mp_profile *profile, uint32_t root);
+/* Return the tree of PROFILE that starts at ROOT, and set *BYTES to those that
+   it places.  Unless POOLS, the busy groups get the default heap.  The caller
+   frees the tree.  */
+extern char *mp_read_tree (struct mp_profile *profile, uint32_t root,
+                           bool pools, uint64_t *bytes);
+
+/* The marks that the trees of a rule test, and the bytes that they place.  */
+struct mp_rule_summary
+{
+  uint64_t marks, placed_bytes;
+};
+
+/* Return the summary of PROFILE's rule, with its busy POOLS or without.  */
+extern struct mp_rule_summary mp_summarize_rule (struct mp_profile *profile,
+                                                 bool pools);
 
 /* Return what is left of TREE if the marks KNOWN have their values in PRESENT.
    The caller frees it.  */

@@ -85,6 +85,7 @@ write_site (const struct mp_summary *summary, const struct mp_group_site *site,
     return;
   mp_write_string (bytes, mp_string_pool_get (&summary->strings, site->tree));
   mp_write_u64 (bytes, site->bytes);
+  mp_write_u32 (bytes, site->packed);
 }
 
 void
@@ -301,6 +302,7 @@ read_site (struct reader *reader)
       cursor->failed |= !end || *end || site.frame == MP_NONE;
       site.tree = mp_string_pool_intern (&reader->summary->strings, tree);
       site.bytes = mp_read_u64 (cursor);
+      site.packed = mp_read_index (cursor, 2);
     }
   MP_PUSH (reader->sites, mp_intern_site (reader->summary, site));
 }

@@ -36,8 +36,9 @@ mp_summary_location (const struct mp_summary *summary, uint32_t frame)
 uint32_t
 mp_intern_site (struct mp_summary *summary, struct mp_group_site site)
 {
-  const uint64_t members[] = { site.kind,         site.frame,    site.marks,
-                               site.shared_marks, site.profiled, site.tree };
+  const uint64_t members[]
+      = { site.kind,     site.frame, site.marks, site.shared_marks,
+          site.profiled, site.tree,  site.packed };
   uint64_t key = 0;
   for (size_t i = 0; i < ARRAY_SIZE (members); i++)
     key = mp_mix (key, members[i]);

@@ -147,6 +147,8 @@ struct mp_group_site
      summary's strings, and the bytes that its frame places.  */
   uint32_t tree;
   uint64_t bytes;
+  /* Whether an alignment of 8 bytes is enough for the allocation.  */
+  bool packed;
 };
 
 /* All zeros is the empty summary.  */

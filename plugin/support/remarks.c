@@ -34,6 +34,29 @@ mp_remark (mp_remark_sink *sink, enum mp_remark_kind kind,
 }
 
 void
+mp_remark_missed_site (mp_remark_sink *sink, struct mp_location where,
+                       uint64_t bytes, enum mp_reason reason,
+                       const char *function)
+{
+  char *why = mp_explain_reason (reason, function);
+  mp_remark (sink, MP_MISSED, where,
+             "an allocation of %" PRIu64 " placed bytes gets no hint: %s",
+             bytes, why);
+  free (why);
+}
+
+/* Return what HINT means to the bundled allocator.  */
+
+static const char *
+describe_hint (unsigned hint)
+{
+  unsigned heap = hint - MP_FIRST_POOL_HINT + MP_FIRST_POOL;
+  if (hint < MP_FIRST_POOL_HINT || heap >= MP_HEAPS)
+    return hint < MP_MIN_NOTCOLD_HINT ? "cold" : "notcold";
+  return heap == MP_MOSTLY_IDLE_HEAP ? "mostly idle" : "pool";
+}
+
+void
 mp_remark_hint (mp_remark_sink *sink, struct mp_location where,
                 const char *function, const char *allocator, unsigned hint,
                 bool conditional)
@@ -46,7 +69,7 @@ mp_remark_hint (mp_remark_sink *sink, struct mp_location where,
   mp_remark (sink, MP_OPTIMIZED, where,
              "call of %s in %s%s passes hint %u (%s)%s", callee, name,
              suffix && !strstr (name, suffix) ? suffix : "", hint,
-             hint < MP_MIN_NOTCOLD_HINT ? "cold" : "notcold",
+             describe_hint (hint),
              conditional ? " if the thread's marks say so" : "");
   free (name);
   free (callee);

@@ -40,6 +40,13 @@ extern void mp_remark (mp_remark_sink *sink, enum mp_remark_kind kind,
                        struct mp_location where, const char *format, ...)
     __attribute__ ((format (printf, 4, 5)));
 
+/* Tell SINK that the allocation at WHERE, which places BYTES, gets no hint for
+   REASON, which may name FUNCTION.  */
+extern void mp_remark_missed_site (mp_remark_sink *sink,
+                                   struct mp_location where, uint64_t bytes,
+                                   enum mp_reason reason,
+                                   const char *function);
+
 /* Tell SINK that the call of ALLOCATOR, or with NULL of uninstrumented code,
    at WHERE, in the code of FUNCTION, passes HINT; if CONDITIONAL, only
    under some of the thread's marks.  */

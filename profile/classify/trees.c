@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* trees.c -- grow the decision trees of the groups rule.  See groups.c.  */
 #include "profile/classify/trees.h"
+#include "profile/classify/entropy.h"
 
 enum
 {
@@ -78,37 +79,12 @@ struct grower
   double bytes_per_access;
 };
 
-/* Return the natural logarithm of X, which is at least 1.  The C library's
-   result may depend on the processor, and a profile must not.  */
-
-static double
-logarithm (double x)
-{
-  static const double ln_2 = 0.6931471805599453;
-  int exponent = 0;
-  for (; x >= 256; exponent += 8)
-    x /= 256;
-  for (; x >= 1.5; exponent++)
-    x /= 2;
-  /* This is the series of 2 artanh (Y).  */
-  double y = (x - 1) / (x + 1);
-  double sum = 0;
-  for (int i = 13; i > 0; i -= 2)
-    sum = sum * y * y + 1.0 / i;
-  return exponent * ln_2 + 2 * y * sum;
-}
-
 /* Return the entropy of a set with WEIGHTS, times its weight.  */
 
 static double
 entropy (struct weights weights)
 {
-  /* Anything less than a byte is an error of rounding.  */
-  if (weights.cold < 0.5 || weights.notcold < 0.5)
-    return 0;
-  double sum = weights.cold + weights.notcold;
-  return weights.cold * logarithm (sum / weights.cold)
-         + weights.notcold * logarithm (sum / weights.notcold);
+  return mp_entropy ((double[]){ weights.cold, weights.notcold }, 2);
 }
 
 /* Return the cold bytes of SAMPLES for each access of the budget.  */
@@ -190,7 +166,8 @@ split_gain (const struct tally *all, const struct tally *with,
     gain *= RECURSION_DISCOUNT;
   return gain
          / (1
-            + EXECUTION_PENALTY * logarithm (1 + (double) traits->executions));
+            + EXECUTION_PENALTY
+                  * mp_logarithm (1 + (double) traits->executions));
 }
 
 /* Add to GROWER a leaf of the tree of SITE, which takes over SAMPLES.  Return

@@ -105,8 +105,11 @@ enum mp_heap
 {
   MP_DEFAULT_HEAP,
   MP_COLD_HEAP,
+  /* A pool keeps small blocks in chunks that no other pool shares.  */
   MP_FIRST_POOL,
-  MP_HEAPS = MP_FIRST_POOL + 64
+  /* The last pool is for groups of which only a few blocks are in use.  */
+  MP_MOSTLY_IDLE_HEAP = MP_FIRST_POOL + 27,
+  MP_HEAPS
 };
 
 /* The hints from this one up name the pools.  Any other hint that is not cold

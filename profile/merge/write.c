@@ -2,7 +2,7 @@
 /* write.c -- write a merger as an indexed profile, with every table sorted so
    that a compilation finds its part by binary search.  */
 #include "profile/classify/budget.h"
-#include "profile/classify/groups.h"
+#include "profile/classify/pools.h"
 #include "profile/format/indexed.h"
 #include "profile/indexed/lookup.h"
 #include "profile/merge/sort-stacks.h"
@@ -332,7 +332,10 @@ write_rule (struct writer *writer, struct mp_training *training)
   struct mp_groups groups = { 0 };
   totals->has_rule = !totals->llvm_runs;
   if (totals->has_rule)
-    mp_learn_groups (training, totals->charged_accesses, &groups);
+    {
+      mp_learn_groups (training, totals->charged_accesses, &groups);
+      mp_add_pools (training, &groups);
+    }
   totals->placed_bytes = groups.placed_bytes;
   totals->has_regions = groups.has_regions;
   totals->rule_id = totals->has_rule ? hash_marks (writer, &groups.marks) : 0;

@@ -185,7 +185,8 @@ match_call (struct world *world, struct mp_matcher *matcher, uint32_t function,
           call->target_count ? NULL : mp_find_allocation_function ("malloc"),
           false,
           true,
-          true };
+          true,
+          0 };
   uint32_t callsite = mp_match_call (matcher, &source);
   call->planned = callsite == MP_NONE ? MP_NONE : world->program.calls.length;
   if (callsite != MP_NONE)
