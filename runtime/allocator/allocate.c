@@ -73,8 +73,8 @@ usable_heap (enum mp_heap heap, size_t size)
   return usable ? heap : MP_DEFAULT_HEAP;
 }
 
-/* Return SIZE bytes from the pool HEAP, or NULL.  They are aligned to 16 bytes,
-   unless ALIGN_8.  */
+/* Return SIZE bytes from the pool HEAP, or NULL.  They are aligned to 16
+   bytes, unless ALIGN_8.  */
 
 static inline void *
 allocate_in_pool (enum mp_heap heap, size_t size, bool align_8)
@@ -189,9 +189,9 @@ mp_move (void *ptr, void *target, size_t size)
 }
 
 /* Return whether PTR stays in its heap when a realloc to SIZE asks for a
-   pool or the default one.  Two calls with different hints may take turns to append to one
-   buffer.  Moving it only when it must be copied anyway keeps the cost
-   linear.  */
+   pool or the default one.  Two calls with different hints may take turns to
+   append to one buffer.  Moving it only when it must be copied anyway keeps
+   the cost linear.  */
 
 static bool
 stays_in_heap (void *ptr, size_t size)

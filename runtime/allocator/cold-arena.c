@@ -112,8 +112,7 @@ unmap_extent (extent_hooks_t *hooks, void *extent, size_t size, bool committed,
 {
   (void) hooks, (void) committed, (void) arena;
   char *start = extent;
-  if (mp_is_cold (start - 1)
-      || mp_is_cold (start + size))
+  if (mp_is_cold (start - 1) || mp_is_cold (start + size))
     return true;
   mp_set_heap (start, size, MP_DEFAULT_HEAP);
   if (!munmap (start, size + getpagesize ()))

@@ -41,8 +41,8 @@ statistic (const char *name)
   return value;
 }
 
-/* Return the totals of all heaps.  Their memory all comes from mmap, so none of
-   it is counted apart as such.  The pools count in whole chunks.  */
+/* Return the totals of all heaps.  Their memory all comes from mmap, so none
+   of it is counted apart as such.  The pools count in whole chunks.  */
 
 static struct mallinfo2
 heap_totals (void)

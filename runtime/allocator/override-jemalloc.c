@@ -8,11 +8,15 @@
 #include "runtime/common/malloc-api.h"
 #include "runtime/common/mallocx-flags.h"
 #include "runtime/common/support/interpose.h"
+#include <string.h>
 
 extern MP_EXPORT void MP_REAL_NAME (sdallocx) (void *ptr, size_t size,
                                                int flags);
 extern MP_EXPORT size_t MP_REAL_NAME (xallocx) (void *ptr, size_t size,
                                                 size_t extra, int flags);
+extern MP_EXPORT int MP_REAL_NAME (mallctl) (const char *name, void *old_value,
+                                             size_t *old_size, void *new_value,
+                                             size_t new_size);
 extern MP_EXPORT size_t nallocx (size_t size, int flags);
 
 /* Return the size to ask of HEAP for SIZE and FLAGS.  A caller may use as much
@@ -74,4 +78,16 @@ MP_DEFINE (void, sdallocx, void *ptr, size_t size, int flags)
     mp_jemalloc.dallocx (ptr, flags);
   else
     MP_REAL (sdallocx) (ptr, size, flags);
+}
+
+/* jemalloc cannot look up a pooled block, so that counts as in the thread's
+   arena.  */
+
+MP_DEFINE (int, mallctl, const char *name, void *old_value, size_t *old_size,
+           void *new_value, size_t new_size)
+{
+  if (new_value && new_size == sizeof (void *)
+      && !strcmp (name, "arenas.lookup") && mp_chunk_of (*(void **) new_value))
+    return MP_REAL (mallctl) ("thread.arena", old_value, old_size, NULL, 0);
+  return MP_REAL (mallctl) (name, old_value, old_size, new_value, new_size);
 }

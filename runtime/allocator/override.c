@@ -14,7 +14,7 @@
    hint region stores such a hint too.
 
    2. allocate.c dispatches on the hint's heap.  It obeys hints only if the
-   program's malloc and free are both ours, which init.c tests at start-up.  For
+   program's malloc and free are both ours, which init.c tests at start-up. For
    the default heap, malloc jumps to jemalloc's malloc.
 
    3. cold-tcache.c serves a cold request from the thread's cache, or else from
@@ -25,10 +25,10 @@
    theirs.  jemalloc/thp.c asks for huge pages for the other arenas.
 
    The options and the dispatch table are set at start-up and are constant
-   afterwards.  The cold arena is created by the first cold request and lasts as
-   long as the process.  A thread's cache and its heap of chunks last from their
-   first use until the thread exits.  A thread-local hint lasts for one call.
-   The library adds no header to an allocation.
+   afterwards.  The cold arena is created by the first cold request and lasts
+   as long as the process.  A thread's cache and its heap of chunks last from
+   their first use until the thread exits.  A thread-local hint lasts for one
+   call. The library adds no header to an allocation.
 
    The other override-*.c replace what else would reach glibc's unused heap, or
    reach jemalloc without a look at the heap map.
@@ -48,8 +48,9 @@ const bool mp_default_hint_is_plain = true;
 
 MP_DEFINE (void *, malloc, size_t size)
 {
-  return mp_has_thread_hint () ? mp_malloc (size, mp_take_thread_hint (size, 1))
-                               : mp_default_malloc (size);
+  return mp_has_thread_hint ()
+             ? mp_malloc (size, mp_take_thread_hint (size, 1))
+             : mp_default_malloc (size);
 }
 
 MP_DEFINE (void, free, void *ptr)

@@ -38,8 +38,8 @@
      (size, alignment, tag), size_t size, size_t alignment, const void *tag)
 /* clang-format on */
 
-/* HINT may have the bit MP_HINT_ALIGN_8.  The exported names are weak aliases of
-   the others, so that a library can put a faster path in front.  */
+/* HINT may have the bit MP_HINT_ALIGN_8.  The exported names are weak aliases
+   of the others, so that a library can put a faster path in front.  */
 #define MP_DECLARE_FORWARDER(type, name, size, family, skippable, arguments,  \
                              ...)                                             \
   extern __attribute__ ((visibility ("hidden"))) type mp_forward_##name (     \

@@ -59,8 +59,8 @@ mp_has_thread_hint (void)
 static inline __attribute__ ((always_inline)) unsigned
 mp_take_thread_hint (size_t size, size_t alignment)
 {
-  /* The function that opened a region may call malloc with a slightly different
-     stack pointer than it had for __memprof_enter.  */
+  /* The function that opened a region may call malloc with a slightly
+     different stack pointer than it had for __memprof_enter.  */
   enum
   {
     STACK_SLACK = 256

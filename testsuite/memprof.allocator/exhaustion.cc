@@ -46,7 +46,7 @@ main (int argc, char **)
 
   const std::align_val_t align{ 64 };
   for (size_t size : { 1UL << 60, 1UL << 47 })
-    for (__hot_cold_t hint : { __hot_cold_t (1), __hot_cold_t (128) })
+    for (__hot_cold_t hint : { __hot_cold_t (1), __hot_cold_t (128), __hot_cold_t (129) })
       {
         must_fail ([=] { return operator new (size, hint); });
         must_fail ([=] { return operator new[] (size, hint); });

@@ -81,8 +81,8 @@ main ()
   assert (read_control<unsigned> ("opt.narenas") == 3);
   assert (read_control<uint64_t> ("thread.allocated") > 300000);
   unsigned own_arena = read_control<unsigned> ("arenas.create");
-  for (size_t size : { 1, 8, 24, 1000, 20000 })
-    for (uint8_t hint : { MEMPROF_COLD, MEMPROF_NOTCOLD })
+  for (size_t size : { 1, 8, 24, 128, 1000, 20000 })
+    for (uint8_t hint : { MEMPROF_COLD, MEMPROF_NOTCOLD, 129 })
       mix (size, hint, own_arena);
   assert (!mallctl ("thread.tcache.flush", nullptr, nullptr, nullptr, 0));
 }

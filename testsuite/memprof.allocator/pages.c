@@ -37,6 +37,15 @@ grow (void *bytes)
   return NULL;
 }
 
+/* Likewise, in a pool.  */
+static void
+grow_pool (size_t bytes)
+{
+  for (count = 0; count < bytes / SIZE; count++)
+    for (int i = 0; i < SIZE / 256; i++)
+      pieces[count] = memset (memprof_malloc (256, 129), 1, 256);
+}
+
 /* Fill the BYTES of ARRAY, and make them the pieces.  */
 static void
 fill (char *array, size_t bytes)
@@ -49,6 +58,10 @@ int
 main (int argc, char **argv)
 {
   pthread_t thread;
+  grow_pool (MIB);
+  show ("few");
+  grow_pool (64 * MIB);
+  show ("pool");
   grow ((void *) (3 * MIB));
   show ("small");
   grow ((void *) (64 * MIB));

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* bindings.h -- which definition of a function the program's calls reach.  Only
+/* bindings.h -- which definition of a function the program's calls reach. Only
    the shared library has this.  If in doubt, the answer is no.  */
 #ifndef MEMPROF_RUNTIME_ALLOCATOR_DIRECT_BINDINGS_H
 #define MEMPROF_RUNTIME_ALLOCATOR_DIRECT_BINDINGS_H

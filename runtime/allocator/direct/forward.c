@@ -93,8 +93,9 @@ slow_new (size_t size, unsigned hint, void *(*plain) (size_t))
 void *
 __memprof_forward_malloc (size_t size, unsigned hint, void *(*plain) (size_t))
 {
-  struct mp_chunk *chunk
-      = MP_LIKELY (plain == direct.malloc) ? mp_ready_chunk (size, hint) : NULL;
+  struct mp_chunk *chunk = MP_LIKELY (plain == direct.malloc)
+                               ? mp_ready_chunk (size, hint)
+                               : NULL;
   return chunk ? mp_pop_block (chunk) : slow_malloc (size, hint, plain);
 }
 
@@ -109,7 +110,7 @@ __memprof_forward_new (size_t size, unsigned hint, void *(*plain) (size_t))
 
 void *
 __memprof_forward_new_nothrow (size_t size, const void *tag, unsigned hint,
-                               void *(*plain) (size_t, const void *))
+                               void *(*plain) (size_t, const void *) )
 {
   void *ptr = may_skip_plain (IS_DIRECT_OPERATOR (plain, direct.new_nothrow))
                   ? mp_malloc (size, hint)

@@ -266,8 +266,8 @@ mp_huge_page_policy (void)
              : (enum mp_huge_pages) mp_options.huge_pages;
 }
 
-/* Derive our hooks from jemalloc's.  They leave huge pages alone if the user has
-   turned those off, or has told jemalloc what to do about them.  */
+/* Derive our hooks from jemalloc's.  They leave huge pages alone if the user
+   has turned those off, or has told jemalloc what to do about them.  */
 
 static void
 prepare_hooks (void)

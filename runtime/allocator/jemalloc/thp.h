@@ -11,7 +11,7 @@
 /* By default, jemalloc serves this size and up from an arena of its own.  */
 #define MP_OVERSIZE_BYTES ((size_t) 8 << 20)
 
-/* Return the option huge_pages, or what the user has told jemalloc instead.  */
+/* Return the option huge_pages, or what the user has told jemalloc instead. */
 extern enum mp_huge_pages mp_huge_page_policy (void);
 
 /* Apply the option huge_pages to this thread's arena, or to the one for

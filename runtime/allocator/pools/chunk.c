@@ -14,8 +14,8 @@ _Static_assert(MP_MAX_POOLED_BYTES <= CARVED_BYTES, "a batch has a block");
 
 struct mp_chunk *_Atomic mp_chunk_root[1 << MP_MAP_ROOT_BITS];
 
-/* Return the first block on the list of the word REMOTE, or NULL.  START is the
-   address of its chunk.  */
+/* Return the first block on the list of the word REMOTE, or NULL.  START is
+   the address of its chunk.  */
 
 static inline void *
 remote_head (char *start, uint64_t remote)
@@ -112,8 +112,8 @@ mp_refill_free_list (struct mp_chunk *chunk)
 void
 mp_set_watermark (struct mp_chunk *chunk, unsigned watermark)
 {
-  /* A remote free either comes before this, and the caller sees it, or sees the
-     new watermark and all that the caller has stored.  */
+  /* A remote free either comes before this, and the caller sees it, or sees
+     the new watermark and all that the caller has stored.  */
   atomic_fetch_add_explicit (&chunk->remote,
                              (uint64_t) watermark - chunk->watermark,
                              memory_order_acq_rel);

@@ -144,8 +144,8 @@ extern bool mp_push_remote_block (struct mp_chunk *chunk, void *block);
 extern void mp_format_chunk (struct mp_chunk *chunk, unsigned pool,
                              size_t block_size, bool stagger);
 
-/* Put blocks on the empty free list of CHUNK, which is current.  Return whether
-   there were any.  */
+/* Put blocks on the empty free list of CHUNK, which is current.  Return
+   whether there were any.  */
 extern bool mp_refill_free_list (struct mp_chunk *chunk);
 
 /* The owner may call the next two for a current chunk.  Any other chunk needs

@@ -9,8 +9,8 @@
 
 #pragma GCC visibility push(hidden)
 
-/* Whether this thread holds every lock, for a fork.  The fork handlers of other
-   libraries may allocate and free meanwhile.  */
+/* Whether this thread holds every lock, for a fork.  The fork handlers of
+   other libraries may allocate and free meanwhile.  */
 extern MP_THREAD_LOCAL bool mp_holds_all_locks;
 
 static inline void

@@ -76,8 +76,8 @@ static struct mp_link *lists[KINDS];
 static size_t taken_chunks, dirty_chunks, extra_kept;
 /* How many chunks have been filled since a segment was last mapped.  */
 static size_t filled_chunks;
-/* How many chunks went back to the system in the burst that ended at PURGED_MS,
-   and have not been needed again.  */
+/* How many chunks went back to the system in the burst that ended at
+   PURGED_MS, and have not been needed again.  */
 static size_t purged_chunks;
 static uint64_t purged_ms, regrown_ms;
 
@@ -131,6 +131,18 @@ update (struct segment *segment, uint64_t free, uint64_t dirty)
   if (kind != EXHAUSTED)
     mp_list_append (&lists[kind], &segment->link);
   segment->kind = kind;
+}
+
+/* Make CHUNKS of SEGMENT free, and DIRTY of them dirty.  If that empties a
+   segment with dirty chunks, they all count as such, so that it is unmapped in
+   time.  */
+
+static void
+free_chunks (struct segment *segment, uint64_t chunks, uint64_t dirty)
+{
+  chunks |= segment->free;
+  dirty |= segment->dirty;
+  update (segment, chunks, chunks == ALL_CHUNKS && dirty ? ALL_CHUNKS : dirty);
 }
 
 /* Return whether new memory is to get huge pages.  One store makes all of such
@@ -279,7 +291,7 @@ purge (struct segment *segment)
     drop_pages (start, chunks);
   mp_lock (&mp_segments_lock);
   if (!unmapped)
-    update (segment, segment->free | chunks, segment->dirty);
+    free_chunks (segment, chunks, 0);
 }
 
 /* Return a segment to purge, or NULL if there are few enough dirty chunks.  */
@@ -307,7 +319,7 @@ mp_return_chunk (struct mp_chunk *chunk)
   struct segment *segment = segment_at (chunk->start);
   uint64_t bit = (uint64_t) 1
                  << (chunk->start - segment->start) / MP_CHUNK_BYTES;
-  update (segment, segment->free | bit, segment->dirty | bit);
+  free_chunks (segment, bit, bit);
   taken_chunks--;
   while ((segment = find_surplus ()))
     purge (segment);

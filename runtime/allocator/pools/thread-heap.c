@@ -9,8 +9,8 @@
    Whichever thread that is then locks the owner's heap and moves the chunk on:
    from full to partial, or back to the segments once it is empty.  So memory
    returns to the system even while its owner sleeps.  If the owner and another
-   thread free a chunk's last two blocks at once, both may miss that.  The chunk
-   then stays partial, and is used again.
+   thread free a chunk's last two blocks at once, both may miss that.  The
+   chunk then stays partial, and is used again.
 
    An exiting thread leaves its chunks to a heap of orphans, from which other
    threads adopt them.  In a forked child, the other threads' heaps are like
@@ -182,8 +182,8 @@ settle (struct mp_thread_heap *heap, struct mp_chunk *chunk)
     }
 }
 
-/* Make a partial chunk of BIN in HEAP a current one of this thread.  Return it,
-   or NULL if there is none.  */
+/* Make a partial chunk of BIN in HEAP a current one of this thread.  Return
+   it, or NULL if there is none.  */
 
 static struct mp_chunk *
 take_partial (struct mp_thread_heap *heap, size_t bin)
@@ -194,8 +194,8 @@ take_partial (struct mp_thread_heap *heap, size_t bin)
   return chunk;
 }
 
-/* Return a new current chunk for BIN of this thread's HEAP, or NULL.  DENSE says
-   that the last one was filled.  */
+/* Return a new current chunk for BIN of this thread's HEAP, or NULL.  DENSE
+   says that the last one was filled.  */
 
 static struct mp_chunk *
 find_chunk (struct mp_thread_heap *heap, size_t bin, bool dense)
@@ -222,8 +222,8 @@ find_chunk (struct mp_thread_heap *heap, size_t bin, bool dense)
   return chunk;
 }
 
-/* Leave CHUNK, which is in no list, to the orphans with STATE.  This needs their
-   lock too.  */
+/* Leave CHUNK, which is in no list, to the orphans with STATE.  This needs
+   their lock too.  */
 
 static void
 abandon (struct mp_chunk *chunk, enum mp_chunk_state state)
@@ -245,8 +245,8 @@ for_each_bin (struct mp_thread_heap *heap,
       visit (heap, (size_t) __builtin_ctzll (pools) * MP_POOL_CLASSES + i);
 }
 
-/* Abandon the current and partial chunks of BIN in HEAP, under its lock and the
-   orphans'.  */
+/* Abandon the current and partial chunks of BIN in HEAP, under its lock and
+   the orphans'.  */
 
 static void
 abandon_bin (struct mp_thread_heap *heap, size_t bin)
@@ -313,8 +313,8 @@ create_heap (void)
     destroy_heap (heap);
 }
 
-/* Replace the current chunk of BIN in this thread's HEAP, which is exhausted or
-   NULL.  Return the new one, or NULL.  */
+/* Replace the current chunk of BIN in this thread's HEAP, which is exhausted
+   or NULL.  Return the new one, or NULL.  */
 
 static struct mp_chunk *
 replace_current (struct mp_thread_heap *heap, size_t bin)
@@ -347,8 +347,8 @@ mp_pool_allocate (size_t bin)
   return mp_pop_block (chunk);
 }
 
-/* Dispose of the current chunk of BIN in this thread's HEAP if it is empty, and
-   otherwise watch for when it is.  */
+/* Dispose of the current chunk of BIN in this thread's HEAP if it is empty,
+   and otherwise watch for when it is.  */
 
 static void
 stop_retaining (struct mp_thread_heap *heap, size_t bin)

@@ -66,7 +66,8 @@ mp_ready_chunk (size_t size, unsigned hint)
       || MP_UNLIKELY (size - 1 >= MP_MAX_POOLED_BYTES))
     return NULL;
   struct mp_chunk *chunk
-      = mp_pool_thread.current[mp_pool_bin (pool, size, hint & MP_HINT_ALIGN_8)];
+      = mp_pool_thread
+            .current[mp_pool_bin (pool, size, hint & MP_HINT_ALIGN_8)];
   return MP_UNLIKELY (!chunk) || MP_UNLIKELY (!chunk->free_list) ? NULL
                                                                  : chunk;
 }

@@ -1,0 +1,130 @@
+/* Usage: model SEED
+   Threads allocate, resize and free one another's blocks at random, in every heap and by
+   every route, while generations of them exit and the process forks.  Each block is filled
+   with a pattern of its own up to its usable size, so any overlap damages one.  */
+#include "pools.h"
+#include <assert.h>
+#include <malloc.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { SLOTS = 60000, THREADS = 4, GENERATIONS = 8, STEPS = 60000 };
+
+static struct slot
+{
+  atomic_flag busy;
+  unsigned char *block, pattern;
+  size_t size;
+} slots[SLOTS];
+static _Atomic long checked;
+static int generation;
+
+static void
+check (const unsigned char *block, size_t size, unsigned char pattern)
+{
+  assert (!size || (block[0] == pattern && !memcmp (block, block + 1, size - 1)));
+  checked++;
+}
+
+static void
+step (struct slot *slot, unsigned *seed)
+{
+  /* Most requests share a few bins, which move on with each generation.  */
+  size_t size = rand_r (seed) % 8 ? 8 * (generation * 7 + rand_r (seed) % 4) + 1 : rand_r (seed) % 700;
+  int heap = rand_r (seed) % 16;
+  unsigned hint = !heap ? MEMPROF_COLD : heap == 1 ? MEMPROF_NOTCOLD : POOL (heap == 2 ? rand_r (seed) % POOLS : heap % 2 * 63);
+  size_t alignment = rand_r (seed) % 2 ? 8 : 16;
+  unsigned full_hint = alignment == 8 ? hint | ALIGN_8 : hint;
+  unsigned char *old = slot->block, *block;
+  check (old, slot->size, slot->pattern);
+  /* Every other generation empties most slots.  */
+  int action = generation % 2 && rand_r (seed) % 8 ? -1 : rand_r (seed) % 8;
+  if (action < 6)
+    free (old);
+  size += action >= 6 && !size;
+  switch (action)
+    {
+    case -1:
+      slot->block = NULL;
+      slot->size = 0;
+      return;
+    case 0:
+      block = __memprof_forward_calloc (1, size, full_hint, calloc);
+      check (block, size, 0);
+      break;
+    case 1:
+      alignment = 16 << rand_r (seed) % 4;
+      block = memprof_aligned_alloc (alignment, size, hint);
+      break;
+    case 2:
+      {
+        uint64_t region = __memprof_enter (hint);
+        block = malloc (size);
+        __memprof_leave (region);
+        alignment = 16;
+        break;
+      }
+    case 6:
+      block = realloc (old, size);
+      alignment = 16;
+      break;
+    case 7:
+      block = __memprof_forward_realloc (old, size, full_hint, realloc);
+      break;
+    default:
+      block = pool_malloc (size, full_hint);
+    }
+  if (action >= 6)
+    check (block, size < slot->size ? size : slot->size, slot->pattern);
+  assert (block && (uintptr_t) block % alignment == 0 && malloc_usable_size (block) >= size);
+  slot->size = malloc_usable_size (block);
+  slot->pattern = rand_r (seed);
+  slot->block = memset (block, slot->pattern, slot->size);
+}
+
+static void *
+work (void *seed_bits)
+{
+  unsigned seed = (uintptr_t) seed_bits;
+  for (int i = 0; i < STEPS; i++)
+    {
+      struct slot *slot = &slots[rand_r (&seed) % SLOTS];
+      if (!atomic_flag_test_and_set (&slot->busy))
+        {
+          step (slot, &seed);
+          atomic_flag_clear (&slot->busy);
+        }
+    }
+  return NULL;
+}
+
+int
+main (int argc, char **argv)
+{
+  uintptr_t seed = atoi (argv[argc - 1]) * 1000;
+  for (generation = 0; generation < GENERATIONS; generation++)
+    {
+      pthread_t threads[THREADS];
+      for (int i = 0; i < THREADS; i++)
+        pthread_create (&threads[i], NULL, work, (void *) seed++);
+      work ((void *) seed++);
+      if (!fork ())
+        {
+          alarm (60);
+          work ((void *) seed);
+          _exit (0);
+        }
+      malloc_trim (0);
+      int status;
+      assert (wait (&status) > 0 && !status);
+      for (int i = 0; i < THREADS; i++)
+        pthread_join (threads[i], NULL);
+    }
+  for (int i = 0; i < SLOTS; i++)
+    check (slots[i].block, slots[i].size, slots[i].pattern);
+  printf ("%ld checks\n", (long) checked);
+}
