@@ -1,38 +1,53 @@
 /* SPDX-License-Identifier: MIT */
 /* allocate.c -- serve a request from the heap that its hint names.  */
 #include "runtime/allocator/allocate.h"
-#include "profile/format/raw.h"
-#include "runtime/allocator/cold-arena.h"
 #include "runtime/allocator/cold-tcache.h"
+#include "runtime/allocator/heap-map.h"
+#include "runtime/allocator/jemalloc/functions.h"
+#include "runtime/allocator/jemalloc/thp.h"
 #include "runtime/allocator/options.h"
 #include "runtime/allocator/stats.h"
-#include "runtime/allocator/thp.h"
-#include "runtime/common/malloc-api.h"
-#include "runtime/common/public-api.h"
-#include "runtime/common/support/macros.h"
+#include "runtime/common/mallocx-flags.h"
 #include "runtime/common/thread-hint.h"
 #include <errno.h>
 #include <jemalloc/jemalloc.h>
 #include <string.h>
 
-static void *slow_malloc (size_t size);
-
-MP_THREAD_LOCAL void *(*mp_thread_malloc) (size_t) = slow_malloc;
+MP_THREAD_LOCAL size_t mp_fast_path_limit;
 
 /* Whether this thread has allocated since start-up.  */
 static MP_THREAD_LOCAL bool thread_initialized;
 
-/* Prepare this thread's arenas, and switch it to the fast path of malloc.  */
+/* Prepare the arena that is to serve SIZE bytes of the default heap, and
+   switch this thread to the fast path of malloc.  */
 
-static void
-init_thread (void)
+static __attribute__ ((noinline)) void
+prepare_arena (size_t size)
 {
+  if (!mp_dispatch.initialized)
+    return;
   int saved_errno = errno;
-  thread_initialized = true;
-  mp_install_thp_hooks ();
+  if (!thread_initialized)
+    {
+      thread_initialized = true;
+      mp_install_thp_hooks ();
+      if (mp_dispatch.malloc && !mp_options.stats)
+        mp_fast_path_limit = MP_OVERSIZE_BYTES;
+    }
+  if (size >= MP_OVERSIZE_BYTES)
+    mp_install_oversize_thp_hooks ();
   errno = saved_errno;
-  if (!mp_options.stats)
-    mp_thread_malloc = mp_dispatch.malloc;
+}
+
+/* Return the size to ask of the default heap for a request of SIZE bytes,
+   after preparing for that.  */
+
+static inline size_t
+default_request (size_t size)
+{
+  if (MP_UNLIKELY (!thread_initialized || size >= MP_OVERSIZE_BYTES))
+    prepare_arena (size);
+  return mp_aligned_size (size);
 }
 
 /* Return PTR, after counting its SIZE or setting errno.  */
@@ -43,116 +58,193 @@ finish_allocation (void *ptr, size_t size)
   if (MP_UNLIKELY (!ptr))
     errno = ENOMEM;
   else if (MP_UNLIKELY (mp_options.stats))
-    mp_count_allocation (size, mp_is_cold (ptr));
+    mp_count_allocation (size, mp_heap_of (ptr));
   return ptr;
 }
 
-/* Return whether a request with HINT goes to the cold heap.  */
+/* Return the heap that is to serve SIZE bytes which are meant for HEAP.  */
 
-static inline bool
-wants_cold (unsigned hint)
+static inline enum mp_heap
+usable_heap (enum mp_heap heap, size_t size)
 {
-  return hint < MP_MIN_NOTCOLD_HINT && mp_dispatch.owns_malloc;
+  bool usable = heap >= MP_FIRST_POOL
+                    ? mp_dispatch.pools && size <= MP_MAX_POOLED_BYTES
+                    : mp_dispatch.owns_malloc;
+  return usable ? heap : MP_DEFAULT_HEAP;
+}
+
+/* Return SIZE bytes from the pool HEAP, or NULL.  They are aligned to 16
+   bytes, unless ALIGN_8.  */
+
+static inline void *
+allocate_in_pool (enum mp_heap heap, size_t size, bool align_8)
+{
+  void *ptr = mp_pool_allocate (
+      mp_pool_bin (heap - MP_FIRST_POOL, size ? size : 1, align_8));
+  return ptr ? finish_allocation (ptr, size) : NULL;
+}
+
+/* Return SIZE cold bytes with FLAGS, or NULL.  */
+
+static inline void *
+allocate_cold (size_t size, int flags)
+{
+  void *ptr = mp_cold_allocate (mp_aligned_size (size), flags);
+  /* Once a thread's state is torn down, jemalloc disregards the arena.  */
+  if (ptr && MP_UNLIKELY (mp_options.stats) && !mp_is_cold (ptr))
+    mp_count_ignored (MP_COLD_HEAP, MP_THREAD_EXITING);
+  return ptr ? finish_allocation (ptr, size) : NULL;
+}
+
+void *
+mp_allocate_in (enum mp_heap heap, size_t size, int flags)
+{
+  heap = usable_heap (heap, size);
+  void *ptr;
+  if (heap == MP_COLD_HEAP && (ptr = allocate_cold (size, flags)))
+    return ptr;
+  if (heap >= MP_FIRST_POOL
+      && mp_flags_alignment (flags) <= MP_MALLOC_ALIGNMENT
+      && (ptr = allocate_in_pool (heap, size, false)))
+    return flags & MALLOCX_ZERO ? memset (ptr, 0, mp_usable_size (ptr)) : ptr;
+
+  ptr = mp_jemalloc.mallocx (default_request (size), flags);
+  if (ptr)
+    mp_count_ignored (heap, MP_NO_COLD_MEMORY);
+  return finish_allocation (ptr, size);
+}
+
+void *
+mp_hinted_malloc (size_t size, unsigned hint)
+{
+  enum mp_heap heap = usable_heap (mp_heap_for_hint (hint), size);
+  if (heap == MP_DEFAULT_HEAP)
+    return mp_default_malloc (size);
+  if (heap == MP_COLD_HEAP)
+    {
+      void *ptr
+          = MP_UNLIKELY (mp_options.stats) ? NULL : mp_cold_cache_pop (size);
+      return ptr ? ptr : mp_allocate_in (heap, size, 0);
+    }
+  void *ptr = allocate_in_pool (heap, size, hint & MP_HINT_ALIGN_8);
+  return ptr ? ptr : mp_default_malloc (size);
 }
 
 void *
 mp_allocate (size_t size, size_t alignment, unsigned hint, bool clear)
 {
+  /* Clearing a small block here keeps it on the fast paths of malloc.  */
+  if (alignment <= MP_MALLOC_ALIGNMENT && size <= MP_MAX_POOLED_BYTES)
+    {
+      void *ptr = mp_malloc (size, hint);
+      return ptr && clear ? memset (ptr, 0, size) : ptr;
+    }
   /* jemalloc's flags cannot express a larger alignment.  */
   if (MP_UNLIKELY (alignment > PTRDIFF_MAX))
     return finish_allocation (NULL, size);
-  int flags = (alignment > sizeof (void *) ? MALLOCX_ALIGN (alignment) : 0)
+  int flags = (alignment > MP_MALLOC_ALIGNMENT ? MALLOCX_ALIGN (alignment) : 0)
               | (clear ? MALLOCX_ZERO : 0);
-  void *ptr
-      = wants_cold (hint) ? mp_cold_allocate (size + !size, flags) : NULL;
-  /* Once a thread's state is torn down, jemalloc disregards the arena.  */
-  if (ptr && MP_UNLIKELY (!mp_is_cold (ptr)))
-    mp_count_ignored (hint, MP_THREAD_EXITING);
-  if (ptr)
-    return finish_allocation (ptr, size);
-
-  if (MP_UNLIKELY (!thread_initialized) && mp_dispatch.initialized)
-    init_thread ();
-  ptr = mallocx (size + !size, flags);
-  if (ptr && wants_cold (hint))
-    mp_count_ignored (hint, MP_NO_COLD_MEMORY);
-  return finish_allocation (ptr, size);
+  return mp_allocate_in (mp_heap_for_hint (hint), size, flags);
 }
 
-/* Do as malloc with SIZE, for a thread that is not on the fast path.  */
-
-static void *
-slow_malloc (size_t size)
+size_t
+mp_usable_size (const void *ptr)
 {
-  return mp_allocate (size, 1, MP_RAW_NO_HINT, false);
+  struct mp_chunk *chunk = mp_chunk_of (ptr);
+  return chunk ? chunk->block_size : mp_jemalloc.sallocx (ptr, 0);
 }
 
 void
-mp_notcold_release (void *ptr)
+mp_default_release (void *ptr)
 {
   if (ptr)
-    dallocx (ptr, 0);
+    mp_jemalloc.dallocx (ptr, 0);
 }
 
-/* Free PTR, in whichever heap.  */
-
-static void
-release (void *ptr)
+void *
+mp_reallocate_in (enum mp_heap heap, void *ptr, size_t size, int flags)
 {
-  if (mp_is_cold (ptr))
-    mp_cold_release (ptr);
-  else
-    mp_notcold_release (ptr);
+  if (heap < MP_FIRST_POOL && heap == mp_heap_of (ptr))
+    {
+      void *resized
+          = heap == MP_COLD_HEAP
+                ? mp_cold_reallocate (ptr, mp_aligned_size (size), flags)
+                : mp_jemalloc.rallocx (ptr, default_request (size), flags);
+      if (resized || heap == MP_DEFAULT_HEAP)
+        return finish_allocation (resized, size);
+    }
+  return mp_move (ptr, mp_allocate_in (heap, size, flags), size);
 }
 
-/* Return whether the cold PTR stays cold when a realloc to SIZE has a notcold
-   hint.  Two calls with different hints may take turns to append to one
-   buffer.  Moving it only when it must be copied anyway keeps the cost
-   linear.  */
+void *
+mp_move (void *ptr, void *target, size_t size)
+{
+  if (target)
+    {
+      size_t old_size = mp_usable_size (ptr);
+      memcpy (target, ptr, size < old_size ? size : old_size);
+      mp_release (ptr);
+    }
+  return target;
+}
+
+/* Return whether PTR stays in its heap when a realloc to SIZE asks for a
+   pool or the default one.  Two calls with different hints may take turns to
+   append to one buffer.  Moving it only when it must be copied anyway keeps
+   the cost linear.  */
 
 static bool
-stays_cold (void *ptr, size_t size)
+stays_in_heap (void *ptr, size_t size)
 {
   enum
   {
     CHEAP_COPY_BYTES = 256
   };
   return size > CHEAP_COPY_BYTES && !mp_thread_hint.must_move
-         && size <= sallocx (ptr, 0);
+         && size <= mp_usable_size (ptr);
+}
+
+/* Do as mp_reallocate for PTR, which is a block of CHUNK.  */
+
+static void *
+reallocate_pooled (void *ptr, const struct mp_chunk *chunk, size_t size,
+                   unsigned hint)
+{
+  size_t old_size = chunk->block_size;
+  unsigned own_hint = MP_FIRST_POOL_HINT + chunk->pool;
+  if (hint == MP_RAW_NO_HINT)
+    hint = own_hint;
+  bool aligned = hint & MP_HINT_ALIGN_8 || old_size % MP_MALLOC_ALIGNMENT == 0;
+  bool fits = size <= old_size
+              && (size > old_size / 2 || old_size <= MP_MALLOC_ALIGNMENT);
+  if (fits && aligned
+      && ((uint8_t) hint == own_hint
+          || (mp_heap_for_hint (hint) != MP_COLD_HEAP
+              && !mp_thread_hint.must_move)))
+    return finish_allocation (ptr, size);
+  return mp_move (ptr, mp_malloc (size, hint), size);
 }
 
 void *
 mp_reallocate (void *ptr, size_t size, unsigned hint)
 {
   if (!ptr)
-    return wants_cold (hint) ? mp_allocate (size, 1, hint, false)
-                             : mp_thread_malloc (size);
+    return mp_malloc (size, hint);
   if (!size)
     {
-      int saved_errno = errno;
-      release (ptr);
-      errno = saved_errno;
+      mp_release (ptr);
       return NULL;
     }
+  struct mp_chunk *chunk = mp_chunk_of (ptr);
+  if (chunk)
+    return reallocate_pooled (ptr, chunk, size, hint);
 
-  bool is_cold = mp_is_cold (ptr);
-  bool to_cold
-      = hint == MP_RAW_NO_HINT
-            ? is_cold
-            : wants_cold (hint) || (is_cold && stays_cold (ptr, size));
-  if (!is_cold && !to_cold)
-    return finish_allocation (rallocx (ptr, size, 0), size);
-  void *moved = is_cold && to_cold ? mp_cold_reallocate (ptr, size) : NULL;
-  if (moved)
-    return finish_allocation (moved, size);
-
-  moved
-      = mp_allocate (size, 1, to_cold ? MEMPROF_COLD : MEMPROF_NOTCOLD, false);
-  if (moved)
-    {
-      size_t old_size = sallocx (ptr, 0);
-      memcpy (moved, ptr, size < old_size ? size : old_size);
-      release (ptr);
-    }
-  return moved;
+  enum mp_heap heap = usable_heap (mp_heap_for_hint (hint), size);
+  enum mp_heap old_heap = mp_look_up (ptr).heap;
+  if (hint == MP_RAW_NO_HINT
+      || (heap != MP_COLD_HEAP && old_heap != heap
+          && stays_in_heap (ptr, size)))
+    heap = old_heap;
+  return heap >= MP_FIRST_POOL ? mp_move (ptr, mp_malloc (size, hint), size)
+                               : mp_reallocate_in (heap, ptr, size, 0);
 }
