@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* forecast.c -- forecast what a program gains from a hinted build.  */
 #include "tools/explain/forecast.h"
+#include "profile/classify/pools.h"
 #include "tools/support/terminal.h"
 #include "tools/support/units.h"
 
@@ -21,15 +22,14 @@ enum
 static uint32_t
 count_pools (const struct profile_view *view)
 {
-  struct mp_map pools = { 0 };
+  bool used[MP_HEAPS] = { false };
+  uint32_t count = 0;
   for (uint32_t i = 0; view->pooled.contexts && i < view->all.contexts; i++)
     {
       uint32_t heap = mp_profile_context (view->profile, i).heap;
-      if (heap >= MP_FIRST_POOL && heap != MP_MOSTLY_IDLE_HEAP)
-        mp_map_intern (&pools, heap, 0);
+      count += mp_is_busy_pool (heap) && !used[heap];
+      used[heap] = true;
     }
-  uint32_t count = pools.count;
-  mp_map_release (&pools);
   return count;
 }
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* heaps.c -- name the heaps, and say what each is for.  */
 #include "tools/explain/heaps.h"
+#include "profile/classify/pools.h"
 #include <inttypes.h>
 
 struct heap_description
@@ -23,7 +24,12 @@ describe_heap (const struct row *row)
       "of RAM"
     };
   struct heap_description pool
-      = { "", "pool", "Busy data, packed on pages of its own" };
+      = { "", "pool",
+          row->heap == MP_SHORT_LIVED_POOL
+              ? "Small blocks that die young, and reuse a few chunks that stay in the cache"
+          : row->heap == MP_LONG_LIVED_POOL
+              ? "Small, longer-lived blocks of the groups that have no pool of their own"
+              : "The small blocks of one busy group, packed together" };
   snprintf (pool.name, sizeof pool.name, "pool %" PRIu32,
             row->heap - MP_FIRST_POOL);
   return pool;

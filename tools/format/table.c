@@ -14,9 +14,9 @@ enum
 {
   /* A narrower terminal gets only some of the columns.  */
   FULL_WIDTH = 80,
-  /* A group shows more contexts than this only if the other groups leave
-     room.  */
-  ROWS_PER_GROUP = 3
+  /* A context with less than one in this many of its group's bytes is listed
+     only if the other groups leave room, or if it is the largest.  */
+  MINOR_SHARE = 5
 };
 
 /* The state of a listing.  */
@@ -124,7 +124,7 @@ print_groups (struct table *table, uint64_t top)
   for (int pass = 0; pass < 2; pass++)
     for (size_t i = 0; i < list.length; i++)
       for (; top && shown[i] < list.at[i].rows.length
-             && (pass || shown[i] < ROWS_PER_GROUP);
+             && (pass || !shown[i] || list.at[i].rows.at[shown[i]].key * MINOR_SHARE > list.at[i].key);
            top--)
         shown[i]++;
   for (size_t i = 0; i < list.length && shown[i]; i++)
@@ -148,8 +148,6 @@ print_table (struct profile_view *view, uint64_t top, bool grouped)
   add_sums (&text, view);
   add_rule (&text, view);
   print_paragraphs (&text);
-  if (mp_rule_is_groups (view->rule, view->totals))
-    print_marks (view);
   if (!view->rows.length)
     {
       puts (view->all.contexts ? "\nNo context matches the filter."
@@ -167,4 +165,6 @@ print_table (struct profile_view *view, uint64_t top, bool grouped)
   if (table.rank < view->rows.length)
     printf ("\n%zu more; --top=0 lists them all.\n",
             view->rows.length - table.rank);
+  if (mp_rule_is_groups (view->rule, view->totals))
+    print_marks (view);
 }

@@ -2,6 +2,7 @@
 /* groups.c -- arrange the contexts of a listing by group.  */
 #include "tools/support/groups.h"
 #include "profile/indexed/lookup.h"
+#include "profile/support/map.h"
 
 /* Return whether FRAME is on STACK of PROFILE.  */
 

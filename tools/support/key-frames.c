@@ -12,6 +12,13 @@
    until one context is left.  */
 #include "tools/support/key-frames.h"
 
+enum
+{
+  /* A frame that leaves more than one in this many of all contexts, and more
+     than this many, is taken to be in a wrapper.  */
+  WRAPPER_SHARE = 16
+};
+
 typedef MP_VEC (struct mp_span) ranges;
 
 /* Add STACK with FACTOR to KEYS.  If they are full, the one with the least
@@ -56,15 +63,18 @@ split_range (struct profile_view *view, struct mp_span range, uint32_t *next,
       while (end < limit && next[end] != MP_NONE
              && mp_profile_stack (profile, next[end]).frame == frame)
         end++;
+      uint32_t count = end - first;
+      bool is_wrapper = count > WRAPPER_SHARE
+                        && count > view->all.contexts / WRAPPER_SHARE;
       for (uint32_t i = first; i < end; i++)
         {
-          if (end - first < range.count && !is_collapsed (view, next[i]))
+          if (count < range.count && !is_wrapper && !is_collapsed (view, next[i]))
             add_key_frame (&view->key_frames[i], next[i],
-                           (float) range.count / (float) (end - first));
+                           (float) range.count / (float) count);
           next[i] = mp_profile_stack (profile, next[i]).caller;
         }
-      if (end - first > 1)
-        MP_PUSH (*pending, (struct mp_span){ first, end - first });
+      if (count > 1)
+        MP_PUSH (*pending, (struct mp_span){ first, count });
     }
 }
 
