@@ -9,6 +9,7 @@
 #include "gimple/support/reproducible.h"
 #include "gimple/support/tree-utils.h"
 #include "plugin/instrument/callsite-table.h"
+#include "plugin/source/known-allocators.h"
 #include "profile/format/raw.h"
 
 /* Before the constructors of users, which start at 101.  */
@@ -77,6 +78,17 @@ begin_function ()
   owner = DECL_UID (current_function_decl);
 }
 
+/* Return the mp_call_flags for a call of CALLEE, which may be NULL.  */
+
+static uint32_t
+callee_flags (tree callee)
+{
+  if (allocation_function (callee))
+    return MP_CALL_ALLOCATOR;
+  return callee && mp_builds_string (assembler_name (callee)) ? 0
+                                                              : MP_CALL_OPAQUE;
+}
+
 uint32_t
 add_callsite (gcall *call)
 {
@@ -101,9 +113,7 @@ add_callsite (gcall *call)
                          &tracked.stack);
       tracked.increment = mp_callsite_increment (
           &table, &tracked.stack, assembler_name (current_function_decl));
-      tracked.flags = allocation_function (gimple_call_fndecl (call))
-                          ? MP_CALL_ALLOCATOR
-                          : 0;
+      tracked.flags = callee_flags (gimple_call_fndecl (call));
       calls.safe_push (tracked);
     }
   if (dump_file)

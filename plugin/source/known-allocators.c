@@ -92,6 +92,34 @@ mp_is_fiber_switch (const char *name)
 }
 
 bool
+mp_builds_string (const char *name)
+{
+  static const char *const names[]
+      = { "strdup",     "strndup",        "wcsdup",          "asprintf",
+          "vasprintf",  "__asprintf_chk", "__vasprintf_chk", "getline",
+          "getdelim",   "__getdelim",     "realpath",        "__realpath_chk",
+          "getcwd",     "get_current_dir_name", "canonicalize_file_name" };
+  /* The members of std::basic_string in both ABIs, its operator+, getline, and
+     the members of the string streams that return a copy.  */
+  static const char *const prefixes[]
+      = { "_ZNSt7__cxx1112basic_string",
+          "_ZNKSt7__cxx1112basic_string",
+          "_ZNSs",
+          "_ZNKSs",
+          "_ZNSb",
+          "_ZNKSb",
+          "_ZStpl",
+          "_ZSt7getline",
+          "_ZNKSt7__cxx1115basic_stringbuf",
+          "_ZNKSt7__cxx1118basic_stringstream",
+          "_ZNKSt7__cxx1119basic_ostringstream" };
+  for (size_t i = 0; i < ARRAY_SIZE (prefixes); i++)
+    if (!strncmp (name, prefixes[i], strlen (prefixes[i])))
+      return true;
+  return is_among (name, names, ARRAY_SIZE (names));
+}
+
+bool
 mp_is_operator_delete (const char *name)
 {
   return !strncmp (name, "_ZdlPv", 6) || !strncmp (name, "_ZdaPv", 6);

@@ -76,6 +76,20 @@ enum mp_counter
   /* The bytes that LLVM's reports leave out.  If a profile has several records
      of one context, they count only the largest.  */
   MP_REPEATED_BYTES,
+  /* Version 1 lacks the counters from here on.  The bytes of the allocations
+     that realloc replaced.  */
+  MP_REALLOCATED_BYTES,
+  /* The fields of mp_raw_usage, summed over the runs.  classify/idle.h
+     interprets them.  */
+  MP_STEADY_BYTES,
+  MP_SETTLED_BYTES,
+  MP_STEADY_ACCESSES,
+  MP_REACHED_BYTES,
+  MP_ONCE_BYTES,
+  MP_TWICE_BYTES,
+  MP_UNSAMPLED_BYTES,
+  /* The bytes that forked children inherited and used.  */
+  MP_CHILD_USED_BYTES,
   MP_COUNTERS
 };
 
@@ -85,7 +99,9 @@ enum mp_context_flags
      made the allocations.  */
   MP_CONTEXT_IN_CALLEE = 1,
   /* The stack was truncated, or has no frame in instrumented code.  */
-  MP_CONTEXT_PARTIAL = 2
+  MP_CONTEXT_PARTIAL = 2,
+  /* That uninstrumented code may go on using the allocations.  */
+  MP_CONTEXT_UNSEEN = 4
 };
 
 /* The tables, in their order in the file.  */
@@ -106,10 +122,19 @@ enum mp_table
   MP_TABLES
 };
 
-/* Return the size of a record of TABLE.  */
+/* Return the number of a context's counters in VERSION.  */
+
+static inline int
+mp_counter_count (uint32_t version)
+{
+  return version > MP_OLDEST_INDEXED_VERSION ? MP_COUNTERS
+                                             : MP_REALLOCATED_BYTES;
+}
+
+/* Return the size of a record of TABLE in VERSION.  */
 
 static inline size_t
-mp_record_size (enum mp_table table)
+mp_record_size (enum mp_table table, uint32_t version)
 {
   switch (table)
     {
@@ -128,7 +153,7 @@ mp_record_size (enum mp_table table)
     case MP_RULES:
       return 8;
     case MP_CONTEXTS:
-      return 24 + 8 * MP_COUNTERS;
+      return 24 + 8 * (size_t) mp_counter_count (version);
     case MP_STRINGS:
     default:
       return 1;

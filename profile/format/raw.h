@@ -49,7 +49,10 @@ enum mp_call_flags
   MP_CALL_FROM_UNINSTRUMENTED = 4,
   /* Only in a raw profile: this stands for the callers of a truncated
      stack.  */
-  MP_CALL_TRUNCATED = 8
+  MP_CALL_TRUNCATED = 8,
+  /* The callee may go on using what it allocates: it is neither an allocation
+     function nor one that only builds a string.  */
+  MP_CALL_OPAQUE = 16
 };
 
 /* A function.  */
@@ -94,7 +97,8 @@ struct mp_table_callsite
 
 #define MP_MAGIC_BYTES 8
 #define MP_RAW_MAGIC "\211MPRAW\r\n"
-#define MP_RAW_VERSION 1
+#define MP_RAW_VERSION 2
+#define MP_OLDEST_RAW_VERSION 1
 #define MP_RAW_NONE UINT32_MAX
 
 /* The hint of an allocation that got none.  */
@@ -138,6 +142,12 @@ struct mp_raw_header
   uint64_t file_size, run_ms;
   /* The size of the strings, and the number of records in each table.  */
   uint32_t string_bytes, units, functions, frames, calls, contexts;
+  /* Version 1 ends here.  Whether the process was forked from a profiled one,
+     and the logical time from the end of loading on.  */
+  uint64_t forked, work;
+  /* The most bytes that were live at once, and the most anonymous memory that
+     the process had, less the profiler's own, or 0.  */
+  uint64_t peak_live_bytes, process_bytes;
 };
 
 /* An instrumented translation unit.  */
@@ -170,6 +180,23 @@ struct mp_raw_call
   uint32_t frame, caller, flags;
 };
 
+/* How the allocations of a context were used in the steady state.  An
+   allocation is settled once it is old enough to have been filled.  Samples
+   are counted by unit: a small allocation, or one page of a large one.  */
+struct mp_raw_usage
+{
+  /* The mean live bytes, and those of them that were settled.  */
+  uint64_t live_bytes, settled_bytes;
+  /* The accesses to settled allocations.  */
+  uint64_t accesses;
+  /* The bytes of the units that a sample reached, and of those that exactly
+     one and exactly two reached.  */
+  uint64_t reached_bytes, once_bytes, twice_bytes;
+  /* For each unit with one sample, its size times the other accesses that the
+     sample stands for.  */
+  uint64_t unsampled_bytes;
+};
+
 /* The allocations of one call stack with one hint.  */
 struct mp_raw_context
 {
@@ -179,6 +206,10 @@ struct mp_raw_context
   uint64_t count, bytes, accesses, lifetime_ms, density;
   /* Their lifetime-weighted bytes, by logical time and by wall time.  */
   uint64_t logical_weighted_bytes, wall_weighted_bytes;
+  /* Version 1 ends here.  The bytes of the allocations that realloc
+     replaced.  */
+  uint64_t reallocated_bytes;
+  struct mp_raw_usage steady;
 };
 
 #endif

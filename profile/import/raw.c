@@ -3,6 +3,7 @@
    A record refers only to earlier ones, so one pass reads it all and no
    damage can make a cycle.  */
 #include "profile/import/raw.h"
+#include "profile/classify/idle.h"
 #include "profile/support/hash.h"
 
 /* A frame of the raw profile.  */
@@ -25,6 +26,8 @@ struct call
   bool in_uninstrumented;
   /* Whether the callee is an allocation function.  */
   bool calls_allocator;
+  /* Whether the callee may go on using what it allocates.  */
+  bool opaque;
 };
 
 /* The state of reading one raw profile.  */
@@ -34,6 +37,8 @@ struct reader
   struct mp_merger *merger;
   /* The position in the file.  */
   struct mp_cursor cursor;
+  /* The totals of its one run.  */
+  struct mp_totals totals;
   /* The file's string table, and its size.  */
   const char *strings;
   uint32_t string_bytes;
@@ -144,7 +149,25 @@ read_call (struct reader *reader)
     }
   call.in_uninstrumented |= (flags & MP_CALL_IN_LIBRARY) != 0;
   call.calls_allocator = flags & MP_CALL_ALLOCATOR;
+  call.opaque = flags & MP_CALL_OPAQUE;
   MP_PUSH (reader->calls, call);
+}
+
+/* Read from READER the COUNTERS that version 2 added.  */
+
+static void
+read_steady_state (struct reader *reader, uint64_t *counters)
+{
+  for (int i = MP_REALLOCATED_BYTES; i <= MP_UNSAMPLED_BYTES; i++)
+    counters[i] = mp_read_u64 (&reader->cursor);
+  if (!reader->totals.forked_runs || counters[MP_COUNT])
+    return;
+  /* What a child does with its parent's allocations is kept apart, since it
+     may only be taking a snapshot.  */
+  struct mp_reach reach = mp_reach_of (counters);
+  counters[MP_CHILD_USED_BYTES] = mp_estimate_used_bytes (&reach);
+  for (int i = MP_STEADY_BYTES; i <= MP_UNSAMPLED_BYTES; i++)
+    counters[i] = 0;
 }
 
 /* Read one context from READER.  */
@@ -163,14 +186,31 @@ read_context (struct reader *reader)
     context.stack = mp_merge_stack (reader->merger, MP_FRAME_UNINSTRUMENTED,
                                     MP_NONE, false);
   else if (call.in_uninstrumented || !call.calls_allocator)
-    context.flags = MP_CONTEXT_IN_CALLEE;
+    context.flags = MP_CONTEXT_IN_CALLEE | (call.opaque ? MP_CONTEXT_UNSEEN : 0);
   for (int i = MP_COUNT; i <= MP_WALL_WEIGHTED_BYTES; i++)
     context.counters[i] = mp_read_u64 (cursor);
+  if (reader->totals.steady_runs)
+    read_steady_state (reader, context.counters);
   if (hint != MP_RAW_NO_HINT)
     context.counters[MP_HINTED_BYTES] = context.counters[MP_BYTES];
   if (hint < MP_MIN_NOTCOLD_HINT)
     context.counters[MP_COLD_HINTED_BYTES] = context.counters[MP_BYTES];
   mp_merge_context (reader->merger, &context);
+}
+
+/* Read from CURSOR into TOTALS the part of the header that version 2
+   added.  */
+
+static void
+read_added_header (struct mp_cursor *cursor, struct mp_totals *totals)
+{
+  totals->steady_runs = 1;
+  totals->forked_runs = mp_read_u64 (cursor) != 0;
+  uint64_t work = mp_read_u64 (cursor);
+  totals->parent_work = totals->forked_runs ? 0 : work;
+  totals->child_work = totals->forked_runs ? work : 0;
+  totals->peak_live_bytes = mp_read_u64 (cursor);
+  totals->process_bytes = mp_read_u64 (cursor);
 }
 
 bool
@@ -182,22 +222,26 @@ mp_merge_raw (struct mp_merger *merger, const struct mp_input *input,
   uint32_t counts[ARRAY_SIZE (read_record)];
   struct reader reader
       = { .merger = merger,
+          .totals = { .runs = 1 },
           .cursor = { .data = input->data, .size = input->size } };
   struct mp_cursor *cursor = &reader.cursor;
 
-  mp_read_bytes (cursor, offsetof (struct mp_raw_header, program));
+  mp_read_bytes (cursor, MP_MAGIC_BYTES);
+  uint32_t version = mp_read_u32 (cursor);
   uint32_t program = mp_read_u32 (cursor);
   mp_read_u64 (cursor);
-  uint64_t run_ms = mp_read_u64 (cursor);
+  reader.totals.run_ms = mp_read_u64 (cursor);
   reader.string_bytes = mp_read_u32 (cursor);
   for (size_t table = 0; table < ARRAY_SIZE (counts); table++)
     counts[table] = mp_read_u32 (cursor);
+  if (version > MP_OLDEST_RAW_VERSION)
+    read_added_header (cursor, &reader.totals);
   reader.strings = (const char *) mp_read_bytes (cursor, reader.string_bytes);
   if (cursor->failed || program >= reader.string_bytes
       || reader.strings[reader.string_bytes - 1])
     return mp_fail_damaged (error, cursor->offset);
 
-  mp_merge_runs (merger, &(struct mp_totals){ .runs = 1, .run_ms = run_ms });
+  mp_merge_runs (merger, &reader.totals);
   mp_merge_program (merger, reader.strings + program);
   for (size_t table = 0; table < ARRAY_SIZE (counts); table++)
     for (uint32_t i = 0;

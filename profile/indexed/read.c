@@ -9,6 +9,8 @@ struct mp_profile
 {
   /* The mapped file, or the image in memory.  */
   struct mp_input input;
+  /* The version of its format.  */
+  uint32_t version;
   /* The sums from the header.  */
   struct mp_totals totals;
   /* The number of records in each table.  */
@@ -22,7 +24,7 @@ struct mp_profile
 /* Read from CURSOR the part of PROFILE's header that version 2 added.  */
 
 static void
-read_rule_header (struct mp_profile *profile, struct mp_cursor *cursor)
+read_added_header (struct mp_profile *profile, struct mp_cursor *cursor)
 {
   profile->counts[MP_MARKS] = mp_read_index (cursor, MP_MAX_MARKS + 1);
   profile->counts[MP_RULES] = mp_read_index (cursor, MP_STACK_INLINED);
@@ -32,6 +34,13 @@ read_rule_header (struct mp_profile *profile, struct mp_cursor *cursor)
   profile->totals.has_regions = flags & MP_HAS_REGIONS;
   profile->totals.placed_bytes = mp_read_u64 (cursor);
   profile->totals.rule_id = mp_read_u64 (cursor);
+  profile->totals.steady_runs = mp_read_u64 (cursor);
+  profile->totals.forked_runs = mp_read_u64 (cursor);
+  profile->totals.parent_work = mp_read_u64 (cursor);
+  profile->totals.child_work = mp_read_u64 (cursor);
+  profile->totals.peak_live_bytes = mp_read_u64 (cursor);
+  profile->totals.steady_live_bytes = mp_read_u64 (cursor);
+  profile->totals.process_bytes = mp_read_u64 (cursor);
 }
 
 /* Read the header of PROFILE.  Return whether the tables fill the file.  */
@@ -42,7 +51,7 @@ read_header (struct mp_profile *profile)
   struct mp_cursor cursor = { .data = profile->input.data,
                               .size = profile->input.size,
                               .offset = MP_MAGIC_BYTES };
-  uint32_t version = mp_read_u32 (&cursor);
+  profile->version = mp_read_u32 (&cursor);
   mp_read_bytes (&cursor, MP_DIGEST_OFFSET - cursor.offset);
   profile->totals.digest = mp_read_u64 (&cursor);
   profile->totals.runs = mp_read_u64 (&cursor);
@@ -51,13 +60,13 @@ read_header (struct mp_profile *profile)
   profile->totals.charged_accesses = mp_read_u64 (&cursor);
   for (int table = 0; table < MP_MARKS; table++)
     profile->counts[table] = mp_read_index (&cursor, MP_STACK_INLINED);
-  if (version > MP_OLDEST_INDEXED_VERSION)
-    read_rule_header (profile, &cursor);
+  if (profile->version > MP_OLDEST_INDEXED_VERSION)
+    read_added_header (profile, &cursor);
   for (int table = 0; table < MP_TABLES; table++)
     {
       profile->offsets[table] = cursor.offset;
       mp_read_bytes (&cursor, (uint64_t) profile->counts[table]
-                                  * mp_record_size (table));
+                                  * mp_record_size (table, profile->version));
     }
   return !cursor.failed && cursor.offset == cursor.size
          && profile->counts[MP_FUNCTIONS] >= MP_PSEUDO_FRAMES
@@ -118,7 +127,7 @@ open_record (const struct mp_profile *profile, enum mp_table table,
 {
   bool missing = index >= profile->counts[table];
   size_t offset = profile->offsets[table]
-                  + (missing ? 0 : index * mp_record_size (table));
+                  + (missing ? 0 : index * mp_record_size (table, profile->version));
   return (struct mp_cursor){ profile->input.data, profile->input.size, offset,
                              missing };
 }
@@ -220,14 +229,14 @@ struct mp_context
 mp_profile_context (struct mp_profile *profile, uint32_t index)
 {
   struct mp_cursor record = open_record (profile, MP_CONTEXTS, index);
-  struct mp_context context;
+  struct mp_context context = { 0 };
   context.stack = mp_read_index (&record, profile->counts[MP_STACKS]);
   uint32_t word = mp_read_index (&record, MP_HEAPS << MP_CONTEXT_HEAP_SHIFT);
   context.flags = word & ((1U << MP_CONTEXT_HEAP_SHIFT) - 1);
   context.heap = word >> MP_CONTEXT_HEAP_SHIFT;
   context.id = mp_read_u64 (&record);
   context.budget_needed = mp_read_u64 (&record);
-  for (int i = 0; i < MP_COUNTERS; i++)
+  for (int i = 0; i < mp_counter_count (profile->version); i++)
     context.counters[i] = mp_read_u64 (&record);
   close_record (profile, &record);
   return context;

@@ -45,6 +45,20 @@ struct mp_totals
   /* How many of the runs came in LLVM's formats, which have no
      lifetime-weighted bytes, callsite signatures, files or lines.  */
   uint64_t llvm_runs;
+  /* How many have a steady state, which raw version 2 added, and how many of
+     those were of forked children.  */
+  uint64_t steady_runs, forked_runs;
+  /* The logical time that followed loading, in the runs that were not forked
+     and in those that were.  */
+  uint64_t parent_work, child_work;
+  /* The most bytes that were live at once in any run, or 0 if unknown.  */
+  uint64_t peak_live_bytes;
+  /* The live bytes in the steady state, or 0 if unknown.  This is the mean
+     over the runs, where a forked child counts as a part of its parent.  */
+  uint64_t steady_live_bytes;
+  /* The most anonymous memory that any run would have had without the
+     profiler, or 0 if unknown.  */
+  uint64_t process_bytes;
   /* The accesses of which the cold budget is a percentage.  */
   uint64_t charged_accesses;
   /* A hash of the contents, for compiler caches.  */

@@ -77,6 +77,14 @@ mp_merge_runs (struct mp_merger *merger, const struct mp_totals *totals)
   add_weighted (merger, &merger->totals.runs, totals->runs);
   add_weighted (merger, &merger->totals.run_ms, totals->run_ms);
   add_weighted (merger, &merger->totals.llvm_runs, totals->llvm_runs);
+  add_weighted (merger, &merger->totals.steady_runs, totals->steady_runs);
+  add_weighted (merger, &merger->totals.forked_runs, totals->forked_runs);
+  add_weighted (merger, &merger->totals.parent_work, totals->parent_work);
+  add_weighted (merger, &merger->totals.child_work, totals->child_work);
+  if (totals->peak_live_bytes > merger->totals.peak_live_bytes)
+    merger->totals.peak_live_bytes = totals->peak_live_bytes;
+  if (totals->process_bytes > merger->totals.process_bytes)
+    merger->totals.process_bytes = totals->process_bytes;
 }
 
 void
@@ -195,7 +203,7 @@ mp_merge_context (struct mp_merger *merger, const struct mp_context *context)
                    .flags = stack->partial ? MP_CONTEXT_PARTIAL : 0 });
     }
   struct mp_context *sum = &merger->contexts.at[stack->context];
-  sum->flags |= context->flags & MP_CONTEXT_IN_CALLEE;
+  sum->flags |= context->flags & (MP_CONTEXT_IN_CALLEE | MP_CONTEXT_UNSEEN);
   for (int i = 0; i < MP_COUNTERS; i++)
     add_weighted (merger, &sum->counters[i], context->counters[i]);
 }

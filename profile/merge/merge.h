@@ -23,8 +23,8 @@
 
    The image does not depend on the order or the grouping of the inputs, so
    many profiles can be merged in a tree.  To that end, counters are summed,
-   flags are ORed, the name or file that sorts first is kept, and a callsite
-   signature on which the inputs disagree is dropped.  */
+   flags are ORed, the greatest peak and the name or file that sorts first are
+   kept, and a callsite signature on which the inputs disagree is dropped.  */
 #ifndef MEMPROF_PROFILE_MERGE_MERGE_H
 #define MEMPROF_PROFILE_MERGE_MERGE_H
 
@@ -91,8 +91,8 @@ struct mp_merged_stack
 /* The sum of the inputs so far.  */
 struct mp_merger
 {
-  /* The sums for the header.  Only the runs are summed, and digest is not
-     used. The rest is set in stage 2.  */
+  /* The sums for the header.  What describes the runs is merged in stage 1,
+     and digest is not used.  The rest is set in stage 2.  */
   struct mp_totals totals;
   /* All the strings of the records.  */
   struct mp_string_pool strings;

@@ -3,6 +3,7 @@
    that a compilation finds its part by binary search.  */
 #include "profile/classify/budget.h"
 #include "profile/classify/groups.h"
+#include "profile/classify/idle.h"
 #include "profile/format/indexed.h"
 #include "profile/indexed/lookup.h"
 #include "profile/merge/sort-stacks.h"
@@ -381,14 +382,21 @@ assemble (struct writer *writer, mp_buffer *image)
   mp_write_u64 (image, totals->charged_accesses);
   for (int table = 0; table < MP_TABLES; table++)
     {
-      assert (writer->tables[table].length % mp_record_size (table) == 0);
-      mp_write_u32 (image,
-                    writer->tables[table].length / mp_record_size (table));
+      size_t record_size = mp_record_size (table, MP_INDEXED_VERSION);
+      assert (writer->tables[table].length % record_size == 0);
+      mp_write_u32 (image, writer->tables[table].length / record_size);
     }
   mp_write_u32 (image, (totals->has_rule ? MP_HAS_RULE : 0)
                            | (totals->has_regions ? MP_HAS_REGIONS : 0));
   mp_write_u64 (image, totals->placed_bytes);
   mp_write_u64 (image, totals->rule_id);
+  mp_write_u64 (image, totals->steady_runs);
+  mp_write_u64 (image, totals->forked_runs);
+  mp_write_u64 (image, totals->parent_work);
+  mp_write_u64 (image, totals->child_work);
+  mp_write_u64 (image, totals->peak_live_bytes);
+  mp_write_u64 (image, totals->steady_live_bytes);
+  mp_write_u64 (image, totals->process_bytes);
   for (int table = 0; table < MP_TABLES; table++)
     {
       mp_write_bytes (image, writer->tables[table].at,
@@ -408,6 +416,11 @@ mp_merger_write (struct mp_merger *merger, mp_buffer *image)
   struct writer writer = { .merger = merger };
   merger->totals.charged_accesses
       = mp_rank_for_budget (merger->contexts.at, merger->contexts.length);
+  merger->totals.steady_live_bytes = 0;
+  for (size_t i = 0; i < merger->contexts.length; i++)
+    merger->totals.steady_live_bytes = mp_saturating_add (
+        merger->totals.steady_live_bytes,
+        mp_steady_bytes (&merger->totals, &merger->contexts.at[i]));
   free (write_sorted (&writer, merger->programs.length, compare_programs,
                       write_program));
   free (

@@ -22,11 +22,14 @@
    counter runs out, shadow memory leads from the accessed address to that
    header, which counts the accesses.  free adds the header to the freeing
    thread's counters for the context, so threads share nothing that they write
-   often.
+   often.  It also keeps what tells use from idleness: the size of the live
+   heap over time, a log of the latest samples, and when freed allocations
+   lived.
 
    dump/ stops all threads, sums their counters, adds the live allocations as
-   if they were freed now, and writes the raw profile.  It changes no counter,
-   so every dump counts each allocation exactly once.
+   if they were freed now, finds the steady state and what was used in it, and
+   writes the raw profile.  It changes no counter, so every dump counts each
+   allocation exactly once.
 
    intercept/ replaces functions of the C library: malloc and free, the string
    functions, whose accesses count too, and those that end the process or
@@ -39,14 +42,15 @@
    writes a profile of its own.  The sums and the compacted tables exist only
    during a dump.
 
-   All of the profiler's own memory comes from mmap, and a dump is safe in a
-   signal handler.  */
+   All of the profiler's own memory is static or comes from mmap, and a dump
+   is safe in a signal handler.  */
 #include "runtime/common/support/timer.h"
 #include "runtime/common/support/write.h"
 #include "runtime/profiler/contexts/context-tree.h"
 #include "runtime/profiler/contexts/raw-tables.h"
 #include "runtime/profiler/dump/dump-file.h"
 #include "runtime/profiler/dump/dump.h"
+#include "runtime/profiler/heap/allocations.h"
 #include "runtime/profiler/heap/sample.h"
 #include "runtime/profiler/heap/shadow.h"
 #include "runtime/profiler/intercept/intercept-signal.h"
@@ -93,11 +97,10 @@ static void
 start_child (void)
 {
   bool interrupted = mp_drop_parent_threads ();
-  mp_clear_counters (mp_context_count);
+  mp_start_history ();
   mp_inherit_contexts (interrupted);
   mp_rename_for_child ();
   mp_forked = true;
-  mp_epoch = mp_now ();
   mp_profiled_pid = getpid ();
   mp_start_timer (&timer);
 }

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* json.c -- print a profile as JSON, which docs/formats.md describes.  */
 #include "tools/format/json.h"
+#include "profile/classify/idle.h"
 #include <inttypes.h>
 
 enum
@@ -118,6 +119,33 @@ print_marked_calls (struct profile_view *view)
   puts ("],");
 }
 
+/* Print the members for the sizes of the heap in TOTALS.  */
+
+static void
+print_heap_sizes (const struct mp_totals *totals)
+{
+  printf (" \"peak_live_bytes\": %" PRIu64 ", \"steady_live_bytes\": %" PRIu64
+          ", \"process_bytes\": %" PRIu64 ",\n",
+          totals->peak_live_bytes, totals->steady_live_bytes,
+          totals->process_bytes);
+}
+
+/* Print the members that the groups rule adds to CONTEXT, in a profile with
+   TOTALS.  */
+
+static void
+print_placement (const struct mp_totals *totals,
+                 const struct mp_context *context)
+{
+  printf (", \"heap\": %" PRIu32 ", \"steady_live_bytes\": %" PRIu64
+          ", \"idle_bytes\": %" PRIu64 ", \"steady_accesses\": %" PRIu64
+          ", \"unseen\": %s",
+          context->heap, mp_steady_bytes (totals, context),
+          mp_idle_bytes (totals, context),
+          context->counters[MP_STEADY_ACCESSES],
+          context->flags & MP_CONTEXT_UNSEEN ? "true" : "false");
+}
+
 void
 print_json (struct profile_view *view)
 {
@@ -130,7 +158,10 @@ print_json (struct profile_view *view)
           : mp_rule_is_threshold (view->rule, view->totals) ? "threshold"
                                                             : "budget");
   if (groups)
-    print_marked_calls (view);
+    {
+      print_heap_sizes (view->totals);
+      print_marked_calls (view);
+    }
   printf (" \"all\": {\"contexts\": %" PRIu64, view->all.contexts);
   print_counters (view->all.counters);
   printf ("},\n \"cold\": {\"contexts\": %" PRIu64, view->cold.contexts);
@@ -144,7 +175,7 @@ print_json (struct profile_view *view)
       printf ("%s\n  {\"id\": \"%" PRIu64 "\", \"type\": \"%s\"", i ? "," : "",
               context.id, mp_type_name (view->rows.at[i].type));
       if (groups)
-        printf (", \"heap\": %" PRIu32, context.heap);
+        print_placement (view->totals, &context);
       print_counters (context.counters);
       printf (", \"in_callee\": %s, \"stack\": [",
               context.flags & MP_CONTEXT_IN_CALLEE ? "true" : "false");

@@ -336,8 +336,8 @@ mp_inherit_contexts (bool interrupted)
 {
   mp_first_own_context = mp_context_count;
   for (uint32_t id = 1; id < mp_context_count; id++)
-    if (mp_context (id)->inherited_accesses)
-      mp_context (id)->inherited_accesses = 0;
+    if (mp_context (id)->other_accesses)
+      mp_context (id)->other_accesses = 0;
   if (interrupted)
     {
       calls.length = mp_raw_tables[MP_RAW_CALLS].length

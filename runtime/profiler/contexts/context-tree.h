@@ -20,9 +20,9 @@ struct mp_context
   uint32_t hint;
   /* The next older context of the same call, or 0.  */
   uint32_t sibling;
-  /* This process's accesses to the allocations of this context that it
-     inherited through fork.  */
-  _Atomic uint64_t inherited_accesses;
+  /* The accesses that no header counts: those to allocations that this process
+     inherited through fork, and those that a header has no room for.  */
+  _Atomic uint64_t other_accesses;
 };
 
 /* All the contexts, in chunks that are mapped on demand.  */

@@ -10,7 +10,10 @@
 #include "runtime/profiler/contexts/raw-tables.h"
 #include "runtime/profiler/dump/compact.h"
 #include "runtime/profiler/dump/dump-file.h"
+#include "runtime/profiler/dump/process-memory.h"
+#include "runtime/profiler/dump/usage.h"
 #include "runtime/profiler/heap/allocations.h"
+#include "runtime/profiler/heap/live-heap.h"
 #include "runtime/profiler/state/clock.h"
 #include "runtime/profiler/state/containers.h"
 #include "runtime/profiler/state/counters.h"
@@ -21,13 +24,24 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "the raw format is little-endian");
-_Static_assert(sizeof (struct mp_raw_header) == 56
+_Static_assert(sizeof (struct mp_raw_header) == 88
                    && sizeof (struct mp_raw_unit) == 40
                    && sizeof (struct mp_raw_function) == 16
                    && sizeof (struct mp_raw_frame) == 24
                    && sizeof (struct mp_raw_call) == 12
-                   && sizeof (struct mp_raw_context) == 64,
+                   && sizeof (struct mp_raw_context) == 128,
                "the records have the sizes that docs/formats.md gives");
+
+/* The sums of a dump.  */
+struct sums
+{
+  /* The time of the dump, and the length of the run.  */
+  struct mp_time now, length;
+  /* The counters of each context.  */
+  struct mp_counters *counters;
+  /* What the steady state had.  */
+  struct mp_usage usage;
+};
 
 /* Return A + B, or UINT64_MAX if that overflows.  */
 
@@ -53,6 +67,8 @@ add_thread (struct mp_counters *sums, const struct mp_thread *thread)
       sums[id].accesses = add (sums[id].accesses, counters->accesses);
       sums[id].lifetime_ms = add (sums[id].lifetime_ms, counters->lifetime_ms);
       sums[id].density = add (sums[id].density, counters->density);
+      sums[id].reallocated_bytes
+          = add (sums[id].reallocated_bytes, counters->reallocated_bytes);
       sums[id].byte_ticks += counters->byte_ticks;
       sums[id].byte_ms += counters->byte_ms;
     }
@@ -72,27 +88,41 @@ weighted_bytes (mp_uint128 byte_time, uint64_t length)
   return scaled >> 64 ? UINT64_MAX : (uint64_t) scaled;
 }
 
-/* Append to TABLE the record of each context that SUMS show in use, in a run
-   of LENGTH.  Return false if memory is out.  */
+/* Add the live allocation with HEADER to the struct sums at DATA.  */
+
+static void
+add_live_allocation (struct mp_header *header, void *data)
+{
+  struct sums *sums = data;
+  if (mp_context_of (header) < mp_first_own_context)
+    return;
+  mp_count_as_freed (&sums->counters[mp_context_of (header)], header,
+                     sums->now);
+  mp_add_live_usage (&sums->usage, header);
+}
+
+/* Append to TABLE the record of each context that SUMS show in use.  Return
+   false if memory is out.  */
 
 static bool
-write_contexts (struct mp_array *table, const struct mp_counters *sums,
-                struct mp_time length)
+write_contexts (struct mp_array *table, const struct sums *sums)
 {
   for (uint32_t id = 1; id < mp_context_count; id++)
     {
       const struct mp_context *context = mp_context (id);
-      const struct mp_counters *sum = &sums[id];
+      const struct mp_counters *sum = &sums->counters[id];
       struct mp_raw_context record
           = { context->call,
               context->hint,
               sum->count,
               sum->bytes,
-              add (sum->accesses, context->inherited_accesses),
+              add (sum->accesses, context->other_accesses),
               sum->lifetime_ms,
               sum->density,
-              weighted_bytes (sum->byte_ticks, length.logical),
-              weighted_bytes (sum->byte_ms, length.ms) };
+              weighted_bytes (sum->byte_ticks, sums->length.logical),
+              weighted_bytes (sum->byte_ms, sums->length.ms),
+              sum->reallocated_bytes,
+              mp_usage_record (&sums->usage, id) };
       if ((record.count || record.accesses)
           && !mp_array_append (table, &record, sizeof record))
         return false;
@@ -100,25 +130,46 @@ write_contexts (struct mp_array *table, const struct mp_counters *sums,
   return true;
 }
 
-/* Write TABLES and CONTEXTS as the profile of a run of RUN_MS, of the program
-   whose name is the string PROGRAM.  */
+/* Fill in SUMS, of which the times are set, and append the records of the
+   contexts to TABLE.  Return false if memory is out.  */
+
+static bool
+sum_contexts (struct mp_array *table, struct sums *sums)
+{
+  size_t counters_size = mp_context_count * sizeof *sums->counters;
+  size_t usage_size = mp_context_count * sizeof *sums->usage.contexts;
+  sums->counters = mp_alloc_pages (counters_size);
+  sums->usage.contexts = mp_alloc_pages (usage_size);
+  bool summed = sums->counters && sums->usage.contexts;
+  if (summed)
+    {
+      /* A child that has not allocated need not read its parent's heap.  */
+      if (mp_first_own_context < mp_context_count)
+        mp_visit_allocations (add_live_allocation, sums);
+      for (const struct mp_thread *thread = mp_threads; thread;
+           thread = thread->next)
+        add_thread (sums->counters, thread);
+      summed
+          = mp_add_past_usage (&sums->usage) && write_contexts (table, sums);
+    }
+  mp_free_pages (sums->counters, counters_size);
+  mp_free_pages (sums->usage.contexts, usage_size);
+  return summed;
+}
+
+/* Write TABLES and CONTEXTS as a profile.  HEADER describes the run.  */
 
 static bool
 write_tables (const struct mp_array *tables, const struct mp_array *contexts,
-              uint32_t program, uint64_t run_ms)
+              struct mp_raw_header header)
 {
-  struct mp_raw_header header = {
-    .version = MP_RAW_VERSION,
-    .program = program,
-    .run_ms = run_ms,
-    .string_bytes = tables[MP_RAW_STRINGS].length,
-    .units = tables[MP_RAW_UNITS].length / sizeof (struct mp_raw_unit),
-    .functions
-    = tables[MP_RAW_FUNCTIONS].length / sizeof (struct mp_raw_function),
-    .frames = tables[MP_RAW_FRAMES].length / sizeof (struct mp_raw_frame),
-    .calls = tables[MP_RAW_CALLS].length / sizeof (struct mp_raw_call),
-    .contexts = contexts->length / sizeof (struct mp_raw_context),
-  };
+  header.string_bytes = tables[MP_RAW_STRINGS].length;
+  header.units = tables[MP_RAW_UNITS].length / sizeof (struct mp_raw_unit);
+  header.functions
+      = tables[MP_RAW_FUNCTIONS].length / sizeof (struct mp_raw_function);
+  header.frames = tables[MP_RAW_FRAMES].length / sizeof (struct mp_raw_frame);
+  header.calls = tables[MP_RAW_CALLS].length / sizeof (struct mp_raw_call);
+  header.contexts = contexts->length / sizeof (struct mp_raw_context);
   __builtin_memcpy (header.magic, MP_RAW_MAGIC, sizeof header.magic);
   struct mp_array pieces[MP_RAW_TABLES + 2]
       = { { .data = (char *) &header, .length = sizeof header } };
@@ -133,32 +184,28 @@ write_tables (const struct mp_array *tables, const struct mp_array *contexts,
 bool
 mp_write_dump (void)
 {
-  struct mp_time now = mp_now ();
-  struct mp_time length
-      = { now.ms - mp_epoch.ms, now.logical - mp_epoch.logical };
+  struct sums sums = { .now = mp_now () };
+  sums.length = (struct mp_time){ sums.now.ms - mp_epoch.ms,
+                                  sums.now.logical - mp_epoch.logical };
+  sums.usage.steady = mp_find_steady_state (sums.length);
+  struct mp_raw_header header
+      = { .version = MP_RAW_VERSION,
+          .run_ms = sums.length.ms,
+          .forked = mp_forked,
+          .work = sums.length.logical - sums.usage.steady.loaded,
+          .peak_live_bytes = mp_peak_bytes,
+          .process_bytes = mp_process_bytes () };
   struct mp_array contexts = { 0 };
-  size_t size = mp_context_count * sizeof (struct mp_counters);
-  struct mp_counters *sums = mp_alloc_pages (size);
-  if (sums)
-    {
-      /* A child that has not allocated need not read its parent's heap.  */
-      if (mp_first_own_context < mp_context_count)
-        mp_count_live_allocations (sums, now);
-      for (const struct mp_thread *thread = mp_threads; thread;
-           thread = thread->next)
-        add_thread (sums, thread);
-    }
-  bool written = sums && write_contexts (&contexts, sums, length);
-  mp_free_pages (sums, size);
+  bool written = sum_contexts (&contexts, &sums);
 
   /* A child that only forked to exec has nothing to report.  */
   if (written && !contexts.length && mp_forked)
     return true;
   struct mp_array tables[MP_RAW_TABLES] = { 0 };
-  uint32_t program = mp_intern_units (program_invocation_short_name);
-  written = written && mp_compact_tables (tables, &contexts, &program);
+  header.program = mp_intern_units (program_invocation_short_name);
+  written = written && mp_compact_tables (tables, &contexts, &header.program);
   if (written)
-    written = write_tables (tables, &contexts, program, length.ms);
+    written = write_tables (tables, &contexts, header);
   else
     mp_message ("cannot write the profile: out of memory", NULL);
   for (int table = 0; table < MP_RAW_TABLES; table++)
@@ -172,10 +219,9 @@ mp_write_dump (void)
 static bool
 reset_profile (void)
 {
-  mp_epoch = mp_now ();
-  mp_clear_counters (mp_context_count);
-  for (uint32_t id = 1; id < mp_first_own_context; id++)
-    mp_context (id)->inherited_accesses = 0;
+  mp_start_history ();
+  for (uint32_t id = 1; id < mp_context_count; id++)
+    mp_context (id)->other_accesses = 0;
   mp_restart_live_allocations (mp_epoch);
   return true;
 }

@@ -8,7 +8,10 @@
 #include "runtime/common/support/dlsym.h"
 #include "runtime/common/support/macros.h"
 #include "runtime/profiler/contexts/context-tree.h"
+#include "runtime/profiler/heap/lifetimes.h"
+#include "runtime/profiler/heap/live-heap.h"
 #include "runtime/profiler/heap/real-malloc.h"
+#include "runtime/profiler/heap/sample-log.h"
 #include "runtime/profiler/heap/shadow.h"
 #include "runtime/profiler/state/clock.h"
 #include "runtime/profiler/state/counters.h"
@@ -24,8 +27,12 @@ enum
   EXTENDED_BYTES = HEADER_BYTES + sizeof (struct mp_extension),
   /* Allocations advance the logical time in batches of at most this many.  */
   MAX_PENDING_TICKS = 1024,
-  /* A large buffer that grows gets its size divided by this as slack.  */
-  SLACK_DIVISOR = 8
+  /* A buffer of this size that grows gets its size divided by SLACK_DIVISOR as
+     slack.  */
+  MIN_SLACK_SIZE = 1 << 16,
+  SLACK_DIVISOR = 8,
+  /* The birth of an allocation that does not replace another.  */
+  NEWBORN = 1 << MP_SLICE_BITS
 };
 
 /* Return the counters of CONTEXT in SELF, or NULL if it is not profiled.  */
@@ -65,8 +72,8 @@ spans_pages (const struct mp_header *header, size_t size)
 }
 
 /* Record in COUNTERS and HEADER that SIZE bytes are allocated in CONTEXT at
-   NOW.  The header has no room for the logical time, but a sum of lifetimes is
-   the sum of the end times less the sum of the start times.  */
+   NOW.  The header has no room for the exact logical time, but a sum of
+   lifetimes is the sum of the end times less the sum of the start times.  */
 
 static inline void
 start_lifetime (struct mp_counters *counters, struct mp_header *header,
@@ -91,7 +98,7 @@ end_lifetime (struct mp_counters *counters, const struct mp_header *header,
         >> MP_CONTEXT_BITS;
   uint64_t accesses
       = atomic_load_explicit (&header->accesses_and_size, memory_order_relaxed)
-        >> MP_SIZE_BITS;
+        >> MP_ACCESSES_SHIFT;
   counters->count++;
   counters->bytes += size;
   counters->byte_ticks += (mp_uint128) size * now.logical;
@@ -112,20 +119,18 @@ end_lifetime (struct mp_counters *counters, const struct mp_header *header,
 }
 
 /* Record an allocation of SIZE bytes with HINT, at OFFSET into glibc's CHUNK.
-   The pages of its first MAPPED bytes already point to its header.  Return it,
-   or NULL if there is no memory to track it.  */
+   The pages of its first MAPPED bytes already point to its header.  BIRTH is
+   that of the allocation that it replaces, or NEWBORN.  Return it, or NULL if
+   there is no memory to track it.  */
 
 static inline __attribute__ ((always_inline)) void *
 record_allocation (char *chunk, size_t offset, size_t size, size_t mapped,
-                   unsigned hint)
+                   unsigned hint, uint32_t birth)
 {
   struct mp_header *header = (struct mp_header *) (chunk + offset) - 1;
   if (offset != HEADER_BYTES)
     ((struct mp_extension *) header)[-1]
         = (struct mp_extension){ size, offset };
-  atomic_store_explicit (&header->accesses_and_size,
-                         offset != HEADER_BYTES ? MP_EXTENDED : size,
-                         memory_order_relaxed);
   header->time_and_context = 0;
 
   struct mp_region *region = mp_region_of ((uintptr_t) header);
@@ -144,6 +149,9 @@ record_allocation (char *chunk, size_t offset, size_t size, size_t mapped,
       uint32_t context = current_context (self, hint);
       struct mp_time now = mp_now ();
       start_lifetime (counters_of (self, context), header, context, size, now);
+      mp_change_live_heap (self, (int64_t) size, 1, now);
+      if (birth == NEWBORN)
+        birth = mp_slice_of (mp_elapsed (now.logical));
       if (MP_UNLIKELY (++self->pending_ticks
                            > (now.logical >> MP_LOGICAL_PRECISION_BITS)
                        || self->pending_ticks == MAX_PENDING_TICKS))
@@ -153,6 +161,10 @@ record_allocation (char *chunk, size_t offset, size_t size, size_t mapped,
           self->pending_ticks = 0;
         }
     }
+  atomic_store_explicit (&header->accesses_and_size,
+                         birth % NEWBORN << MP_SIZE_BITS
+                             | (offset != HEADER_BYTES ? MP_EXTENDED : size),
+                         memory_order_relaxed);
   atomic_store_explicit (mp_mark_at (region, (uintptr_t) header),
                          mp_mark_for ((uintptr_t) header),
                          memory_order_release);
@@ -190,11 +202,29 @@ offset_of (void *ptr)
                   : HEADER_BYTES;
 }
 
-/* Record that PTR, which has MARK, is freed.  The pages of its first KEPT
-   bytes keep pointing to its header.  */
+/* Remember in SELF when the allocation with HEADER and SIZE lived, which is
+   freed at NOW.  Most do not outlive their slice, and so cost nothing.  */
+
+static inline void
+remember_lifetime (struct mp_thread *self, const struct mp_header *header,
+                   size_t size, struct mp_time now)
+{
+  struct mp_lifetime lifetime
+      = { mp_context_of (header), mp_birth_of (header),
+          mp_slice_of (mp_elapsed (now.logical)), size };
+  if (lifetime.birth >= lifetime.death)
+    return;
+  mp_add_lifetime (self, lifetime);
+  if (atomic_load_explicit (&header->accesses_and_size, memory_order_relaxed)
+      >> MP_ACCESSES_SHIFT)
+    mp_log_free (header, lifetime.death);
+}
+
+/* Record that PTR, which has MARK, is freed, or REPLACED by realloc.  The
+   pages of its first KEPT bytes keep pointing to its header.  */
 
 static inline __attribute__ ((always_inline)) void
-record_free (void *ptr, _Atomic uint8_t *mark, size_t kept)
+record_free (void *ptr, _Atomic uint8_t *mark, size_t kept, bool replaced)
 {
   struct mp_header *header = (struct mp_header *) ptr - 1;
   size_t size = mp_size_of (header);
@@ -204,8 +234,16 @@ record_free (void *ptr, _Atomic uint8_t *mark, size_t kept)
     {
       struct mp_counters *counters
           = counters_of (self, mp_context_of (header));
+      struct mp_time now = mp_now ();
+      mp_change_live_heap (self, -(int64_t) size, -1, now);
       if (counters)
-        end_lifetime (counters, header, size, mp_now ());
+        {
+          end_lifetime (counters, header, size, now);
+          if (replaced)
+            counters->reallocated_bytes += size;
+          else
+            remember_lifetime (self, header, size, now);
+        }
       mp_leave (self);
     }
   if (MP_UNLIKELY (spans_pages (header, size)))
@@ -230,8 +268,12 @@ chunk_size (size_t offset, size_t size)
   return offset + size < size ? SIZE_MAX : offset + size;
 }
 
-void *
-mp_allocate (size_t size, size_t alignment, unsigned hint, bool clear)
+/* Do as mp_allocate with SIZE, ALIGNMENT, HINT and CLEAR.  BIRTH is as for
+   record_allocation.  */
+
+static inline __attribute__ ((always_inline)) void *
+allocate (size_t size, size_t alignment, unsigned hint, bool clear,
+          uint32_t birth)
 {
   /* LLVM also counts a request for zero bytes as one byte.  */
   size += !size;
@@ -241,7 +283,7 @@ mp_allocate (size_t size, size_t alignment, unsigned hint, bool clear)
                     ? MP_REAL_MALLOC (memalign) (alignment, total)
                 : clear ? MP_REAL_MALLOC (calloc) (1, total)
                         : MP_REAL_MALLOC (malloc) (total);
-  void *ptr = chunk ? record_allocation (chunk, offset, size, 0, hint) : NULL;
+  void *ptr = chunk ? record_allocation (chunk, offset, size, 0, hint, birth) : NULL;
   if (MP_UNLIKELY (chunk && !ptr))
     {
       MP_REAL_MALLOC (free) (chunk);
@@ -250,13 +292,19 @@ mp_allocate (size_t size, size_t alignment, unsigned hint, bool clear)
   return ptr;
 }
 
+void *
+mp_allocate (size_t size, size_t alignment, unsigned hint, bool clear)
+{
+  return allocate (size, alignment, hint, clear, NEWBORN);
+}
+
 void
 mp_release (void *ptr)
 {
   _Atomic uint8_t *mark = find_mark (ptr);
   if (mark)
     {
-      record_free (ptr, mark, 0);
+      record_free (ptr, mark, 0, false);
       ptr = (char *) ptr - offset_of (ptr);
     }
   MP_REAL_MALLOC (free) (ptr);
@@ -279,7 +327,7 @@ static size_t
 with_slack (size_t size, size_t old_size)
 {
   size_t padded = old_size + old_size / SLACK_DIVISOR;
-  return size >= MP_EXTENDED && size > old_size && size < padded ? padded
+  return size >= MIN_SLACK_SIZE && size > old_size && size < padded ? padded
                                                                  : size;
 }
 
@@ -298,27 +346,32 @@ mp_reallocate (void *ptr, size_t size, unsigned hint)
     }
 
   size_t offset = offset_of (ptr);
-  size_t old_size = mp_size_of ((struct mp_header *) ptr - 1);
+  char *old_chunk = (char *) ptr - offset;
+  const struct mp_header *header = (struct mp_header *) ptr - 1;
+  size_t old_size = mp_size_of (header);
+  uint32_t birth = mp_context_of (header) < mp_first_own_context
+                       ? NEWBORN
+                       : mp_birth_of (header);
 
   if (offset != offset_for (size, 1))
     {
-      void *moved = mp_allocate (size, 1, hint, false);
+      void *moved = allocate (size, 1, hint, false, birth);
       if (moved)
         {
           MP_NEXT (memcpy) (moved, ptr, size < old_size ? size : old_size);
-          mp_release (ptr);
+          record_free (ptr, mark, 0, true);
+          MP_REAL_MALLOC (free) (old_chunk);
         }
       return moved;
     }
 
-  char *old_chunk = (char *) ptr - offset;
-  size_t capacity = size >= MP_EXTENDED
+  size_t capacity = size >= MIN_SLACK_SIZE
                         ? MP_NEXT (malloc_usable_size) (old_chunk) - offset
                         : 0;
   bool fits
       = size <= capacity && capacity - size <= 2 * (capacity / SLACK_DIVISOR);
   size_t kept = !fits ? 0 : size < old_size ? size : old_size;
-  record_free (ptr, mark, kept);
+  record_free (ptr, mark, kept, true);
 
   int saved_errno = errno;
   char *chunk
@@ -333,10 +386,10 @@ mp_reallocate (void *ptr, size_t size, unsigned hint)
   if (!chunk)
     {
       /* Its shadow memory exists already, so this cannot fail.  */
-      record_allocation (old_chunk, offset, old_size, 0, hint);
+      record_allocation (old_chunk, offset, old_size, 0, hint, birth);
       return NULL;
     }
-  ptr = record_allocation (chunk, offset, size, kept, hint);
+  ptr = record_allocation (chunk, offset, size, kept, hint, birth);
   return ptr ? ptr : leave_untracked (chunk, offset, size);
 }
 
@@ -353,31 +406,11 @@ mp_usable_size (void *ptr)
                          : MP_NEXT (malloc_usable_size) (ptr);
 }
 
-/* A scan of the live allocations, for a dump.  */
-struct live_scan
-{
-  /* The sums for each context.  */
-  struct mp_counters *counters;
-  /* The time of the dump.  */
-  struct mp_time now;
-};
-
-/* Count the allocation with HEADER in the struct live_scan at DATA.  */
-
-static void
-count_live_allocation (struct mp_header *header, void *data)
-{
-  const struct live_scan *scan = data;
-  if (mp_context_of (header) >= mp_first_own_context)
-    end_lifetime (&scan->counters[mp_context_of (header)], header,
-                  mp_size_of (header), scan->now);
-}
-
 void
-mp_count_live_allocations (struct mp_counters *counters, struct mp_time now)
+mp_count_as_freed (struct mp_counters *counters,
+                   const struct mp_header *header, struct mp_time now)
 {
-  mp_visit_allocations (count_live_allocation,
-                        &(struct live_scan){ counters, now });
+  end_lifetime (counters, header, mp_size_of (header), now);
 }
 
 /* Restart the lifetime of the allocation with HEADER, at the time at DATA.  */
@@ -397,4 +430,15 @@ void
 mp_restart_live_allocations (struct mp_time now)
 {
   mp_visit_allocations (restart_allocation, &now);
+}
+
+void
+mp_start_history (void)
+{
+  __atomic_store_n (&mp_epoch.logical, mp_logical_time, __ATOMIC_RELAXED);
+  mp_epoch.ms = mp_clock_ms ();
+  mp_clear_counters (mp_context_count);
+  mp_clear_lifetimes ();
+  mp_clear_logs ();
+  mp_restart_live_heap ();
 }

@@ -11,6 +11,7 @@
 #define MEMPROF_RUNTIME_PROFILER_HEAP_SHADOW_H
 
 #include "runtime/common/malloc-api.h"
+#include "runtime/profiler/state/clock.h"
 #include "runtime/profiler/state/counters.h"
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -26,7 +27,9 @@ enum
   MP_PAGE_BITS = 12,
   MP_MARK_BITS = 5,
   /* The width of the size in a header.  */
-  MP_SIZE_BITS = 16,
+  MP_SIZE_BITS = 12,
+  /* The position of the accesses in a header.  */
+  MP_ACCESSES_SHIFT = MP_SIZE_BITS + MP_SLICE_BITS,
   /* This size in a header means that a struct mp_extension precedes it.  */
   MP_EXTENDED = (1 << MP_SIZE_BITS) - 1
 };
@@ -37,7 +40,8 @@ struct mp_header
   /* Its context in the low MP_CONTEXT_BITS, and above them the millisecond in
    * which it was allocated.  */
   uint64_t time_and_context;
-  /* Its size in the low MP_SIZE_BITS, and above them its accesses so far.  */
+  /* Its size in the low MP_SIZE_BITS, then the slice in which it was
+     allocated, and then its accesses so far.  */
   _Atomic uint64_t accesses_and_size;
 };
 
@@ -128,6 +132,18 @@ mp_size_of (const struct mp_header *header)
         & MP_EXTENDED;
   return size == MP_EXTENDED ? ((const struct mp_extension *) header)[-1].size
                              : size;
+}
+
+/* Return the slice in which the allocation with HEADER was made.  realloc
+   does not change it.  */
+
+static inline uint32_t
+mp_birth_of (const struct mp_header *header)
+{
+  return atomic_load_explicit (&header->accesses_and_size,
+                               memory_order_relaxed)
+             % (1 << MP_ACCESSES_SHIFT)
+         >> MP_SIZE_BITS;
 }
 
 /* Return the region of ADDRESS, making it if need be; NULL if that fails.  */

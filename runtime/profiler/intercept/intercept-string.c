@@ -24,7 +24,7 @@ touch (const void *address, size_t size)
   int64_t counter = (int64_t) (__memprof_thread_v1[MP_TLS_SAMPLING_COUNTER]
                                - (size + 7) / 8);
   if (MP_UNLIKELY (counter < 0))
-    counter = mp_sample ((uintptr_t) address, counter);
+    counter = mp_sample_bytes ((uintptr_t) address, size, counter);
   __memprof_thread_v1[MP_TLS_SAMPLING_COUNTER] = counter;
 }
 

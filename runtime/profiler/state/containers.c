@@ -8,6 +8,8 @@ enum
   FIRST_CAPACITY = 4096
 };
 
+_Atomic size_t mp_map_bytes;
+
 /* Copy the SIZE bytes at FROM to TO.  This avoids memcpy, whose accesses the
    profiler counts.  */
 
@@ -78,6 +80,7 @@ mp_map_put (struct mp_map *map, uint64_t key, uint64_t value)
         if (map->slots[i].key)
           *probe (&grown, map->slots[i].key) = map->slots[i];
       mp_map_clear (map);
+      mp_map_bytes += grown.capacity * sizeof *grown.slots;
       *map = grown;
     }
   struct mp_slot *slot = probe (map, key);
@@ -89,6 +92,7 @@ mp_map_put (struct mp_map *map, uint64_t key, uint64_t value)
 void
 mp_map_clear (struct mp_map *map)
 {
+  mp_map_bytes -= map->capacity * sizeof *map->slots;
   mp_free_pages (map->slots, map->capacity * sizeof *map->slots);
   *map = (struct mp_map){ 0 };
 }

@@ -44,6 +44,9 @@ extern bool mp_map_put (struct mp_map *map, uint64_t key, uint64_t value);
 /* Empty MAP.  */
 extern void mp_map_clear (struct mp_map *map);
 
+/* The bytes that all maps take.  */
+extern _Atomic size_t mp_map_bytes;
+
 #pragma GCC visibility pop
 
 #endif

@@ -27,6 +27,8 @@ struct mp_counters
   uint64_t lifetime_ms;
   /* Their accesses per byte and second, times 100.  */
   uint64_t density;
+  /* The sizes of those that realloc replaced.  */
+  uint64_t reallocated_bytes;
   /* Size times lifetime in logical time.  Only the sum over all threads has a
    * meaning; see start_lifetime in heap/allocations.c.  */
   mp_uint128 byte_ticks;

@@ -4,6 +4,7 @@
 #define MEMPROF_RUNTIME_PROFILER_STATE_THREADS_H
 
 #include "runtime/common/support/macros.h"
+#include "runtime/profiler/state/containers.h"
 #include "runtime/profiler/state/counters.h"
 #include "runtime/profiler/state/options.h"
 #include <stdatomic.h>
@@ -26,6 +27,15 @@ struct mp_thread
   _Atomic int deferred_signal;
   /* The allocations that have not been added to mp_logical_time yet.  */
   uint32_t pending_ticks;
+  /* Likewise for the changes of the live heap; see heap/live-heap.h.  */
+  int64_t pending_bytes, pending_allocations;
+  /* The allocations that it freed; see heap/lifetimes.c.  */
+  struct mp_lifetimes
+  {
+    struct mp_map maps[2];
+    uint32_t doubling;
+    volatile bool changing;
+  } lifetimes;
   /* Whether its allocations are the profiler's own, and so not profiled.  */
   bool ignoring;
   /* Whether an exiting thread holds this state for one operation only.  */

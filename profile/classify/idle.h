@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* idle.h -- estimate how much of the live heap is idle in the steady
+   state.  */
+#ifndef MEMPROF_PROFILE_CLASSIFY_IDLE_H
+#define MEMPROF_PROFILE_CLASSIFY_IDLE_H
+
+#include "profile/indexed/read.h"
+
+__BEGIN_DECLS
+
+/* What the samples of the steady state reached, in one context or summed over
+   several.  See mp_raw_usage.  */
+struct mp_reach
+{
+  uint64_t reached_bytes, once_bytes, twice_bytes, unsampled_bytes;
+};
+
+/* Return the reach in a context's COUNTERS.  */
+extern struct mp_reach mp_reach_of (const uint64_t *counters);
+
+/* Return how many bytes were in use if the samples had REACH.  That includes
+   those that no sample happened to fall on, so it may exceed the live bytes of
+   a small context.  */
+extern uint64_t mp_estimate_used_bytes (const struct mp_reach *reach);
+
+/* Return whether every run of a profile with TOTALS has a steady state.  If
+   not, the functions below return 0.  */
+extern bool mp_has_steady_state (const struct mp_totals *totals);
+
+/* Return whether the forked children in a profile with TOTALS did more work
+   than their parents did after loading, as a daemon or a pool of workers does.
+   Only then does their use of inherited memory count.  */
+extern bool mp_children_serve (const struct mp_totals *totals);
+
+/* Return the live bytes of CONTEXT in the steady state, as the mean over the
+   runs of a profile with TOTALS.  */
+extern uint64_t mp_steady_bytes (const struct mp_totals *totals,
+                                 const struct mp_context *context);
+
+/* Likewise for those of them that are in idle allocations, or in the idle
+   pages of large ones.  Memory that uninstrumented code may use is not
+   idle.  */
+extern uint64_t mp_idle_bytes (const struct mp_totals *totals,
+                               const struct mp_context *context);
+
+/* Likewise for those that can leave RAM because all of their page is idle.
+   This assumes that the allocations in use are scattered at random among the
+   others of CONTEXT.  */
+extern uint64_t mp_idle_page_bytes (const struct mp_totals *totals,
+                                    const struct mp_context *context);
+
+__END_DECLS
+
+#endif
