@@ -109,8 +109,22 @@ enum mp_heap
 {
   MP_DEFAULT_HEAP,
   MP_COLD_HEAP,
+  /* A pool keeps small blocks in chunks that no other pool shares.  */
+  MP_FIRST_POOL,
+  /* The last pool is for groups of which only a few blocks are in use.  */
+  MP_MOSTLY_IDLE_HEAP = MP_FIRST_POOL + 27,
   MP_HEAPS
 };
+
+/* The hints from this one up name the pools.  Any other hint that is not cold
+   names the default heap.  */
+#define MP_FIRST_POOL_HINT 129
+
+/* A larger or over-aligned request for a pool goes to the default heap.  */
+#define MP_MAX_POOLED_BYTES 512
+
+/* A forwarder's hint has this bit if an alignment of 8 bytes is enough.  */
+#define MP_HINT_ALIGN_8 0x200
 
 /* The most calls that a profile may mark.  */
 #define MP_MAX_MARKS 48
