@@ -90,6 +90,8 @@ enum mp_counter
   MP_UNSAMPLED_BYTES,
   /* The bytes that forked children inherited and used.  */
   MP_CHILD_USED_BYTES,
+  /* The bytes that were allocated with the hint of MP_MOSTLY_IDLE_HEAP.  */
+  MP_MOSTLY_IDLE_HINTED_BYTES,
   MP_COUNTERS
 };
 

@@ -195,6 +195,9 @@ read_context (struct reader *reader)
     context.counters[MP_HINTED_BYTES] = context.counters[MP_BYTES];
   if (hint < MP_MIN_NOTCOLD_HINT)
     context.counters[MP_COLD_HINTED_BYTES] = context.counters[MP_BYTES];
+  if (reader->totals.steady_runs
+      && hint == MP_FIRST_POOL_HINT + MP_MOSTLY_IDLE_HEAP - MP_FIRST_POOL)
+    context.counters[MP_MOSTLY_IDLE_HINTED_BYTES] = context.counters[MP_BYTES];
   mp_merge_context (reader->merger, &context);
 }
 

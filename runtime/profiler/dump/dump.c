@@ -40,7 +40,7 @@ struct sums
   /* The counters of each context.  */
   struct mp_counters *counters;
   /* What the steady state had.  */
-  struct mp_usage usage;
+  struct mp_steady_sums usage;
 };
 
 /* Return A + B, or UINT64_MAX if that overflows.  */

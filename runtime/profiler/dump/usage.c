@@ -24,7 +24,7 @@ enum
 /* The state while the samples are counted.  */
 struct counting
 {
-  struct mp_usage *usage;
+  struct mp_steady_sums *usage;
   /* The slice in which each allocation was freed.  */
   struct mp_map frees;
   /* For each unit: its samples so far, and above them the bytes that the first
@@ -50,7 +50,7 @@ overlap (const struct mp_steady_state *steady, uint64_t start, uint64_t end)
    the time END.  */
 
 static void
-add_bytes (struct mp_usage *usage, uint32_t context, uint64_t bytes,
+add_bytes (struct mp_steady_sums *usage, uint32_t context, uint64_t bytes,
            uint32_t birth, uint64_t end)
 {
   const struct mp_steady_state *steady = &usage->steady;
@@ -63,13 +63,13 @@ add_bytes (struct mp_usage *usage, uint32_t context, uint64_t bytes,
 }
 
 void
-mp_add_live_usage (struct mp_usage *usage, const struct mp_header *header)
+mp_add_live_usage (struct mp_steady_sums *usage, const struct mp_header *header)
 {
   add_bytes (usage, mp_context_of (header), mp_size_of (header),
              mp_birth_of (header), UINT64_MAX);
 }
 
-/* Add LIFETIME to the struct mp_usage at DATA.  */
+/* Add LIFETIME to the struct mp_steady_sums at DATA.  */
 
 static void
 add_lifetime (struct mp_lifetime lifetime, void *data)
@@ -191,7 +191,7 @@ count_sample (const struct mp_logged_sample *sample, void *data)
 }
 
 bool
-mp_add_past_usage (struct mp_usage *usage)
+mp_add_past_usage (struct mp_steady_sums *usage)
 {
   struct counting state = { .usage = usage };
   uint32_t first = mp_slice_of (usage->steady.start);
@@ -205,9 +205,9 @@ mp_add_past_usage (struct mp_usage *usage)
 }
 
 struct mp_raw_usage
-mp_usage_record (const struct mp_usage *usage, uint32_t context)
+mp_usage_record (const struct mp_steady_sums *usage, uint32_t context)
 {
-  const struct mp_context_usage *sums = &usage->contexts[context];
+  const struct mp_context_sums *sums = &usage->contexts[context];
   uint64_t length = usage->steady.end - usage->steady.start;
   struct mp_raw_usage record = sums->sampled;
   record.live_bytes = sums->live / length;
