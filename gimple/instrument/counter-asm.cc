@@ -2,9 +2,7 @@
 /* counter-asm.cc -- what the targets need to build a counter.  */
 #include "gimple/instrument/counter-asm.h"
 
-/* Add to OPERANDS the VALUE with CONSTRAINT.  */
-
-static void
+void
 add_operand (vec<tree, va_gc> **operands, const char *constraint, tree value)
 {
   tree text = build_string (strlen (constraint) + 1, constraint);

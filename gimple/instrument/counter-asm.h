@@ -5,6 +5,10 @@
 
 #include "gimple/support/gcc-common.h"
 
+/* Add to the OPERANDS of an asm the VALUE with CONSTRAINT.  */
+extern void add_operand (vec<tree, va_gc> **operands, const char *constraint,
+                         tree value);
+
 /* Return an asm with TEXT that changes COUNTER, its operand 0.  Operands 2
    and 3 are WEIGHT and BYTE, each after its constraint.  */
 extern gimple *build_counter_asm (const char *text, tree counter,

@@ -10,7 +10,7 @@
    Each heap has one copy of the call, which all its leaves lead to.  */
 #include "gimple/rewrite/decision-tree.h"
 
-#include "gimple/instrument/tls.h"
+#include "gimple/rewrite/marks-word.h"
 #include "gimple/support/tail-calls.h"
 
 namespace
@@ -119,8 +119,7 @@ expand_decision_tree (gcall *call, const mp_placement &placement,
   expansion state = {
     call, make_ssa_name (uint64_type_node), placement.foreign_bits, calls, {}
   };
-  gassign *load = gimple_build_assign (
-      state.marks, thread_variable (MP_MARKS_WORD, uint64_type_node));
+  gimple *load = build_marks_load (state.marks);
   gimple_set_location (load, gimple_location (call));
   gimple_stmt_iterator iterator = gsi_for_stmt (call);
   gsi_insert_before (&iterator, load, GSI_SAME_STMT);

@@ -15,11 +15,13 @@
    has each copy of the call pass its heap's hint.  For the bundled allocator
    the hinted function is a forwarder, which is also given the address of the
    plain function.  The linker resolves that address as it would have the call,
-   so the memory comes from where the program will free it.  */
+   so the memory comes from where the program will free it.  This pass also
+   expands the calls that set and clear marks.  */
 #include "gimple/rewrite/pass-rewrite.h"
 
 #include "gimple/clone/hinted-decls.h"
 #include "gimple/rewrite/decision-tree.h"
+#include "gimple/rewrite/marks-word.h"
 #include "gimple/rewrite/remove-wrappers.h"
 #include "gimple/support/decl-cache.h"
 #include "gimple/support/options.h"
@@ -225,6 +227,7 @@ unsigned
 rewrite_pass::execute (function *fn)
 {
   auto_vec<std::pair<gcall *, mp_placement>> hinted;
+  auto_vec<gcall *> others;
   basic_block block;
   FOR_EACH_BB_FN (block, fn)
     FOR_EACH_STATEMENT (iterator, block)
@@ -233,7 +236,11 @@ rewrite_pass::execute (function *fn)
         gcall *call = dyn_cast<gcall *> (gsi_stmt (iterator));
         if (call && find_placement (call, &placement))
           hinted.safe_push ({ call, placement });
+        else if (call)
+          others.safe_push (call);
       }
+  for (gcall *call : others)
+    expand_marks_call (call);
   bool branched = false;
   for (const auto &each : hinted)
     branched |= rewrite_call (each.first, each.second);

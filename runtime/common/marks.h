@@ -6,9 +6,8 @@
    library never reads the bits itself.  plugin/summary/decision-tree.h has the
    layout of the word.
 
-   The word is written only here, and never by inline code.  A fiber may have
-   moved to another thread during the call, and a compiler would keep the
-   address of the first thread's variable.  */
+   On some targets the plugin expands the first two functions in line, so the
+   word's layout is an ABI, and its name has a version.  */
 #ifndef MEMPROF_RUNTIME_COMMON_MARKS_H
 #define MEMPROF_RUNTIME_COMMON_MARKS_H
 

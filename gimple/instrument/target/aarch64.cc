@@ -30,3 +30,5 @@ build_counter (tree counter, tree weight, tree reference)
                                                        weight, "r", address));
   return statements;
 }
+
+const marks_templates *const inline_marks = NULL;

@@ -9,4 +9,20 @@
    negative, have the profiler sample the byte REFERENCE.  */
 extern gimple_seq build_counter (tree counter, tree weight, tree reference);
 
+/* Assembler templates that access the thread's marks in line.  Each finds the
+   thread anew, as a fiber may have moved to another, where compiled code could
+   keep the first one's address.  %0 is a scratch register.  */
+struct marks_templates
+{
+  /* This leaves the word in %0.  */
+  const char *load;
+  /* This leaves the word in %1, and sets the bits of %2 in it.  */
+  const char *fetch_or;
+  /* This clears the bits that %1 lacks.  */
+  const char *keep;
+};
+
+/* NULL if the target has none, and calls the run-time library.  */
+extern const marks_templates *const inline_marks;
+
 #endif

@@ -8,6 +8,7 @@
 #include "gimple/instrument/target/target.h"
 
 #include "gimple/instrument/counter-asm.h"
+#include "plugin/source/known-allocators.h"
 
 static const char macros[]
     = "\t.macro memprof_att counter, weight, byte:vararg\n"
@@ -55,3 +56,15 @@ build_counter (tree counter, tree weight, tree reference)
       build_counter_asm ("memprof_{att|intel} %0, %2, %3", counter, "er",
                          weight, "m", reference));
 }
+
+#define LOAD_MARKS_OFFSET                                                     \
+  "{movq " MP_MARKS_WORD "@gottpoff(%%rip), %0"                               \
+  "|mov %0, QWORD PTR " MP_MARKS_WORD "@gottpoff[rip]}\n\t"
+
+static const marks_templates templates
+    = { LOAD_MARKS_OFFSET "{movq %%fs:(%0), %0|mov %0, QWORD PTR fs:[%0]}",
+        LOAD_MARKS_OFFSET "{movq %%fs:(%0), %1|mov %1, QWORD PTR fs:[%0]}\n\t"
+                          "{orq %2, %%fs:(%0)|or QWORD PTR fs:[%0], %2}",
+        LOAD_MARKS_OFFSET "{andq %1, %%fs:(%0)|and QWORD PTR fs:[%0], %1}" };
+
+const marks_templates *const inline_marks = &templates;
