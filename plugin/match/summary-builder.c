@@ -3,6 +3,19 @@
 #include "plugin/match/summary-builder.h"
 #include "profile/indexed/lookup.h"
 
+/* Return why MAP's unit has the function of FRAME but not its call, or
+   MP_REASON_OK if that is not so.  */
+
+static enum mp_reason
+why_unmatched (const struct mp_frame_map *map, uint32_t frame)
+{
+  if (!mp_call_of_frame (map, frame) && mp_function_of_frame (map, frame))
+    for (size_t i = 0; i < map->unmatched.length; i++)
+      if (map->unmatched.at[i].frame == frame)
+        return map->unmatched.at[i].reason;
+  return MP_REASON_OK;
+}
+
 uint32_t
 mp_summarize_frame (struct mp_summary_builder *builder, uint32_t frame)
 {
@@ -20,6 +33,7 @@ mp_summarize_frame (struct mp_summary_builder *builder, uint32_t frame)
   index = mp_intern_summary_frame (builder->summary, key, name, where.file,
                                    where.line, where.column);
   builder->summary->frames.at[index].in_loop |= mp_is_in_loop (map, frame);
+  builder->summary->frames.at[index].unmatched = why_unmatched (map, frame);
   return mp_map_intern (&builder->frames, frame, index);
 }
 

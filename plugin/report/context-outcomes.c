@@ -95,5 +95,9 @@ mp_why_missed (const struct mp_plan *plan,
                  : mp_string_pool_get (
                      &summary->strings,
                      summary->frames.at[planned.blocker].function);
+  /* The planner takes any call that it lacks to be in another file.  */
+  if (planned.reason == MP_CALLER_ELSEWHERE
+      && summary->frames.at[planned.blocker].unmatched)
+    return summary->frames.at[planned.blocker].unmatched;
   return planned.reason;
 }

@@ -19,7 +19,8 @@ mp_intern_summary_frame (struct mp_summary *summary, uint64_t key,
       mp_string_pool_intern (&summary->strings, file),
       line,
       column,
-      summary->frames.at[index].in_loop
+      summary->frames.at[index].in_loop,
+      summary->frames.at[index].unmatched
     };
   return index;
 }

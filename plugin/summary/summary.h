@@ -31,6 +31,9 @@ struct mp_summary_frame
   /* Whether its function loops where the profile has it call itself.  Contexts
      that differ in their next frame may then take the same calls.  */
   bool in_loop;
+  /* Why this unit has its function but not its call, or MP_REASON_OK.  It is
+     not streamed, since another unit of a link may have the call.  */
+  enum mp_reason unmatched;
 };
 
 enum mp_callsite_kind

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* forecast.c -- forecast what a program gains from a hinted build.  */
 #include "tools/explain/forecast.h"
+#include "profile/classify/idle.h"
 #include "profile/classify/pools.h"
 #include "tools/support/terminal.h"
 #include "tools/support/units.h"
@@ -33,15 +34,33 @@ count_pools (const struct profile_view *view)
   return count;
 }
 
+/* Return the bytes that cold_dir takes out of RAM if the rule of VIEW places
+   them.  A page stays if any allocation on it is in use.  */
+
+static uint64_t
+freed_bytes (const struct profile_view *view)
+{
+  uint64_t bytes = 0;
+  for (uint32_t i = 0; i < view->all.contexts; i++)
+    {
+      struct mp_context context = mp_profile_context (view->profile, i);
+      uint32_t heap = heap_of (view, &context);
+      if (heap == MP_COLD_HEAP || heap == MP_MOSTLY_IDLE_HEAP)
+        bytes = mp_saturating_add (
+            bytes, mp_idle_page_bytes (view->totals, &context));
+    }
+  return bytes;
+}
+
 struct forecast
 make_forecast (const struct profile_view *view)
 {
-  struct forecast forecast = { .peak_live_bytes = view->all.live,
-                               .steady_live_bytes = view->all.live,
-                               .process_bytes = 0,
-                               .freed_bytes = mp_saturating_add (
-                                   view->cold.idle, view->mostly_idle.idle),
-                               .pools = count_pools (view) };
+  struct forecast forecast
+      = { .peak_live_bytes = view->totals->peak_live_bytes,
+          .steady_live_bytes = view->totals->steady_live_bytes,
+          .process_bytes = view->totals->process_bytes,
+          .freed_bytes = freed_bytes (view),
+          .pools = count_pools (view) };
   uint64_t process = forecast.process_bytes;
   forecast.mostly_unseen
       = process / USUAL_OVERHEAD > forecast.peak_live_bytes

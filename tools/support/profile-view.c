@@ -2,9 +2,10 @@
 /* profile-view.c -- classify and rank a profile for display.  */
 #include "tools/support/profile-view.h"
 #include "profile/classify/budget.h"
+#include "profile/classify/idle.h"
+#include "profile/import/open.h"
 #include "profile/support/demangle.h"
 #include "tools/support/diagnostics.h"
-#include "profile/import/open.h"
 #include "tools/support/names.h"
 
 /* Add CONTEXT, which is that of ROW, to SUMS.  */
@@ -85,6 +86,16 @@ judge_groups (struct profile_view *view)
   free (groups);
 }
 
+uint32_t
+heap_of (const struct profile_view *view, const struct mp_context *context)
+{
+  if (mp_rule_is_groups (view->rule, view->totals))
+    return context->heap;
+  return mp_classify (view->rule, view->totals, context) == MP_COLD
+             ? MP_COLD_HEAP
+             : MP_DEFAULT_HEAP;
+}
+
 /* Add a row for the context INDEX to VIEW.  */
 
 static void
@@ -97,11 +108,9 @@ add_row (struct profile_view *view, uint32_t index)
           .type = type,
           .key = (double) context.counters[MP_BYTES],
           .hint_is_right = type == MP_COLD,
-          .heap = mp_rule_is_groups (view->rule, view->totals) ? context.heap
-                  : type == MP_COLD                            ? MP_COLD_HEAP
-                                    : MP_DEFAULT_HEAP,
-          .live = context.counters[MP_LOGICAL_WEIGHTED_BYTES] / 256 };
-  row.idle = type == MP_COLD ? row.live : 0;
+          .heap = heap_of (view, &context),
+          .live = mp_steady_bytes (view->totals, &context),
+          .idle = mp_idle_bytes (view->totals, &context) };
   add_context (&view->all, &context, &row);
   if (row.heap != MP_DEFAULT_HEAP)
     add_context (row.heap == MP_COLD_HEAP          ? &view->cold
@@ -130,7 +139,7 @@ open_view (struct profile_view *view, const char *path,
       = XCNEWVEC (char *, mp_profile_count (view->profile, MP_FUNCTIONS));
   for (uint32_t i = 0; i < mp_profile_count (view->profile, MP_CONTEXTS); i++)
     add_row (view, i);
-  view->has_steady_state = view->all.live;
+  view->has_steady_state = mp_has_steady_state (view->totals);
   if (view->all.counters[MP_COLD_HINTED_BYTES]
       && mp_rule_is_groups (rule, view->totals))
     judge_groups (view);

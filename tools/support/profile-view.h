@@ -73,6 +73,10 @@ extern int open_view (struct profile_view *view, const char *path,
                       const struct mp_value *rule);
 extern void close_view (struct profile_view *view);
 
+/* Return the mp_heap that the rule of VIEW gives to CONTEXT.  */
+extern uint32_t heap_of (const struct profile_view *view,
+                         const struct mp_context *context);
+
 /* Return whether VIEW has COUNTER.  LLVM's formats may leave any out.  */
 extern bool has_counter (const struct profile_view *view,
                          enum mp_counter counter);
