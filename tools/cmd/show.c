@@ -176,6 +176,11 @@ run (const struct mp_value *values, char **paths, size_t count)
 
   struct profile_view view;
   int status = open_view (&view, paths[0], values);
+  if (!status && values[SORT].given && values[SORT].number >= BY_LIVE
+      && !view.has_steady_state)
+    status = fail ("%s: the profile does not say what is live or idle; sort "
+                   "by another key, or profile again with this release",
+                   paths[0]);
   if (!status)
     print (&view, values, format);
   close_view (&view);

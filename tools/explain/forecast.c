@@ -98,16 +98,17 @@ add_memory (paragraphs *list, const struct profile_view *view,
   add_paragraph (list, "Live:", "%s in the steady state, and %s at the peak",
                  format_bytes (forecast->steady_live_bytes).text,
                  format_bytes (forecast->peak_live_bytes).text);
+  /* Live bytes that were never touched are not in the process's memory.  */
   double seen = percent (forecast->peak_live_bytes, forecast->process_bytes);
   if (forecast->process_bytes)
-    add_paragraph (list, "Seen:", "%.1f%% of the process's %s%s",
+    add_paragraph (list, "Seen:", "%.1f%% of the process's peak of %s%s",
                    seen < 100 ? seen : 100,
                    format_bytes (forecast->process_bytes).text,
                    forecast->mostly_unseen
                        ? ". Warning: most of the memory is outside malloc and "
                          "new, in a private allocator, mmap or static data, "
                          "where no hint reaches it."
-                       : "");
+                       : " in anonymous memory");
   if (forecast->freed_bytes)
     add_paragraph (
         list, "RAM:",
@@ -130,7 +131,8 @@ add_pools (paragraphs *list, const struct profile_view *view,
   if (forecast->pools)
     add_paragraph (list, "Pools:",
                    "%s for busy data, with %.1f%% of the allocations and "
-                   "%.1f%% of the accesses",
+                   "%.1f%% of the accesses; only a measurement can show "
+                   "whether that saves time",
                    format_count (forecast->pools, "pool").text,
                    percent (pooled[MP_COUNT], all[MP_COUNT]),
                    percent (pooled[MP_ACCESSES], all[MP_ACCESSES]));
@@ -139,6 +141,21 @@ add_pools (paragraphs *list, const struct profile_view *view,
                    mp_rule_is_groups (view->rule, view->totals)
                        ? ""
                        : ", since only the groups rule makes them");
+}
+
+/* Return the compiler driver for the program of VIEW.  */
+
+static const char *
+driver (const struct profile_view *view)
+{
+  uint32_t count = mp_profile_count (view->profile, MP_UNITS);
+  for (uint32_t i = 0; i < count; i++)
+    {
+      const char *suffix = strrchr (mp_profile_unit (view->profile, i).path, '.');
+      if (!suffix || strcmp (suffix, ".c") != 0)
+        return "g++";
+    }
+  return count ? "gcc" : "g++";
 }
 
 /* Return the command that audits VIEW if AUDIT, and else the one that builds
@@ -151,7 +168,7 @@ next_command (const struct profile_view *view, bool audit)
   char *command
       = audit ? xasprintf ("memprof audit %s", path)
               : xasprintf (
-                  "g++ -O2%s $(memprof flags --use=%s)",
+                  "%s -O2%s $(memprof flags --use=%s)", driver (view),
                   mp_rule_is_groups (view->rule, view->totals) ? "" : " -flto",
                   path);
   for (int i = 0; i < MP_RULE_OPTIONS; i++)

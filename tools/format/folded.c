@@ -43,7 +43,7 @@ print_folded (struct profile_view *view)
     {
       struct mp_context context
           = mp_profile_context (view->profile, view->rows.at[i].context);
-      collapse_stack (view, context.stack);
+      collapse_stack (view, context.stack, MP_NONE);
       format_stack (view, &text);
       uint32_t offset = mp_string_pool_intern (&texts, (const char *) text.at);
       uint32_t index = mp_map_intern (&known, offset, lines.length);

@@ -180,7 +180,7 @@ write_sample (struct writer *writer, const struct row *row)
   const uint64_t values[]
       = { counters[MP_COUNT], counters[MP_ACCESSES],
           row->type == MP_COLD ? counters[MP_BYTES] : 0, counters[MP_BYTES] };
-  collapse_stack (view, context.stack);
+  collapse_stack (view, context.stack, MP_NONE);
   for (size_t i = 0; i < view->frames.length; i++)
     write_number (&writer->message, SAMPLE_LOCATION, view->frames.at[i] + 1);
   for (size_t i = 0; i < ARRAY_SIZE (values); i++)

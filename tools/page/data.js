@@ -31,7 +31,7 @@ function records(list, fields) {
 const functions = records(data.functions, ["name", "briefName", "fullName", "symbol"]);
 const frames = records(data.frames, ["function", "file", "line", "standard"]);
 const heaps = records(data.heaps, ["name", "kind", "purpose"]);
-const contexts = records(data.contexts, ["stack", "keyFrames", "heap", "reason", "bytes", "live", "idle", "allocations",
+const contexts = records(data.contexts, ["stack", "keyStacks", "heap", "reason", "bytes", "live", "idle", "allocations",
                                          "accesses", "seconds", "lifetime", "density", "right", "missed", "wrong"]);
 const stackCount = data.stacks.length / 2;
 const frameOf = (stack) => frames[data.stacks[2 * stack]];

@@ -56,16 +56,6 @@ function shortName(frame) {
   return name.slice(scopes.reduce((length, scope) => length + scope.length + "::".length, 0));
 }
 
-// Return the frames that identify CONTEXT, as choose_frames in tools/support/terminal.c does.
-function briefFrames(context) {
-  const MIN_FRAMES = 3;
-  const shown = shownStacks(context);
-  const chosen = new Set([shown[0], shown.find((stack) => !frameOf(stack).standard) ?? shown[0], ...context.keyFrames]);
-  for (const stack of shown.slice(shown.findLastIndex((each) => chosen.has(each))))
-    if (chosen.size < MIN_FRAMES) chosen.add(stack);
-  return shown.filter((stack) => chosen.has(stack)).map(frameOf);
-}
-
 // Show the FIGURES of something and then its NAME in the paragraph ID.  Only the name may be cut short.
 function showDetail(id, figures, name) {
   byId(id).replaceChildren(element("strong", "", figures), element("span", "", name));

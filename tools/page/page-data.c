@@ -83,7 +83,7 @@ write_summary (FILE *stream, const struct profile_view *view)
   if (view->has_steady_state)
     fprintf (stream,
              "\"Steady live heap\",%" PRIu64 ",\"Peak live heap\",%" PRIu64
-             ",\"RAM to be freed\",%" PRIu64 ",\"Live in pools\",%" PRIu64,
+             ",\"RAM cold_dir can free\",%" PRIu64 ",\"Live in pools\",%" PRIu64,
              forecast.steady_live_bytes, forecast.peak_live_bytes,
              forecast.freed_bytes, view->pooled.live);
   fputc (']', stream);
@@ -159,7 +159,7 @@ write_frames (FILE *stream, const struct profile_view *view)
       fprintf (stream, "%s%" PRIu32 ",%" PRIu32 ",%" PRIu32 ",%d",
                i ? "," : "", frame.function,
                number_string (&files, frame.file), frame.line,
-               is_in_standard_library (view, i));
+               view->origins[i] == IN_STANDARD_LIBRARY);
     }
   fputs ("],\n\"stacks\":[", stream);
   for (uint32_t i = 0; i < mp_profile_count (profile, MP_STACKS); i++)
@@ -223,17 +223,18 @@ write_contexts (FILE *stream, struct profile_view *view)
 {
   struct mp_map heaps = { 0 };
   struct string_set reasons = { 0 };
+  mp_indices keys = { 0 };
   write_heaps (stream, view, &heaps);
   fputs (",\n\"contexts\":[", stream);
   for (size_t i = 0; i < view->rows.length; i++)
     {
       const struct row *row = &view->rows.at[i];
-      const struct key_frames *keys = key_frames_of (view, row->context);
       char *reason = explain_heap (view, row);
       fprintf (stream, "%s%" PRIu32 ",[", i ? "," : "",
                mp_profile_context (view->profile, row->context).stack);
-      for (uint32_t key = 0; key < keys->count; key++)
-        fprintf (stream, "%s%" PRIu32, key ? "," : "", keys->stacks[key]);
+      identify_context (view, row->context, &keys);
+      for (size_t key = 0; key < keys.length; key++)
+        fprintf (stream, "%s%" PRIu32, key ? "," : "", keys.at[key]);
       fprintf (stream, "],%" PRIu32 ",%" PRIu32,
                mp_map_find (&heaps, mp_pair (row->heap, row->type)),
                number_string (&reasons, reason));
@@ -243,6 +244,7 @@ write_contexts (FILE *stream, struct profile_view *view)
   fputc (']', stream);
   write_string_set (stream, "reasons", &reasons);
   mp_map_release (&heaps);
+  MP_RELEASE (keys);
 }
 
 void

@@ -100,6 +100,6 @@ const plot = {
     const nearest = this.dots.reduce((best, dot) => (distance(dot) < distance(best) ? dot : best), this.dots[0]);
     if (nearest && distance(nearest) < 20)
       showDetail("plot-detail", `${formatBytes(nearest.context[sizeField()])} ${sizeName()}, ${heaps[nearest.context.heap].name}`,
-                 briefFrames(nearest.context).map((frame) => `${shortName(frame)} ${shortLocation(frame)}`).join(" \u2190 "));
+                 nearest.context.keyStacks.map(frameOf).map((frame) => `${shortName(frame)} ${shortLocation(frame)}`).join(" \u2190 "));
   },
 };

@@ -29,7 +29,8 @@ function drawSummary() {
     byId("outcomes").append(button);
   }
 
-  byId("only").append(new Option("All heaps", ""), ...heaps.map(({ name }) => new Option(name, name)),
+  const heapNames = heaps.map(({ name }) => name).sort(new Intl.Collator("en", { numeric: true }).compare);
+  byId("only").append(new Option("All heaps", ""), ...heapNames.map((name) => new Option(name, name)),
                       ...(data.audited ? HINT_OUTCOMES : []).map(({ key, name }) => new Option(name, key)));
   if (!isMissing("live")) byId("measure").append(new Option("Live bytes", "live"));
   byId("measure").append(new Option("Allocated bytes", "bytes"));
@@ -37,14 +38,18 @@ function drawSummary() {
 
 // Draw the totals of the CHOSEN contexts.
 function drawTotals(chosen) {
-  byId("count").textContent = `${formatCount(chosen.length)} of ${formatCount(contexts.length)} `
-    + `context${contexts.length === 1 ? "" : "s"}, ${formatBytes(sum(chosen, sizeField()))} ${sizeName()}`;
-  const members = heaps.map(() => []);
-  for (const context of chosen) members[context.heap].push(context);
-  byId("heaps").replaceChildren(...heaps.flatMap((heap, i) => {
-    const cell = (field, format) => numberCell(field, sum(members[i], field), format);
-    return !members[i].length ? [] : element(
+  byId("count").textContent = `${formatCount(chosen.length)} of ${formatCount(contexts.length)} context${contexts.length === 1 ? "" : "s"}`
+    + (isMissing(sizeField()) ? "" : `, ${formatBytes(sum(chosen, sizeField()))} ${sizeName()}`);
+  const members = heaps.map((heap) => ({ heap, list: [], size: 0 }));
+  for (const context of chosen) {
+    members[context.heap].list.push(context);
+    members[context.heap].size += context[sizeField()];
+  }
+  const ranked = members.filter(({ list }) => list.length).sort((a, b) => b.size - a.size);
+  byId("heaps").replaceChildren(...ranked.map(({ heap, list }) => {
+    const cell = (field, format) => numberCell(field, sum(list, field), format);
+    return element(
       "tr", "", element("td", "", heapBadge(heap)), cell("live", formatBytes), cell("idle", formatBytes), cell("bytes", formatBytes),
-      numberCell("contexts", members[i].length, formatCount), cell("accesses", formatCount), element("td", "text", heap.purpose));
+      numberCell("contexts", list.length, formatCount), cell("accesses", formatCount), element("td", "text", heap.purpose));
   }));
 }

@@ -55,8 +55,8 @@ const table = {
   },
 
   stackCell(context) {
-    const brief = briefFrames(context).flatMap((frame, i) => [
-      i ? " \u2190 " : "", element("span", "frame", shortName(frame), element("span", "faint", ` ${shortLocation(frame)}`))]);
+    const brief = context.keyStacks.map(frameOf).flatMap((frame, i) => [" ", element(
+      "span", "frame", i ? "\u2190\u00a0" : "", shortName(frame), element("span", "faint", ` ${shortLocation(frame)}`))]);
     const details = element("details", "", element("summary", "", ...brief));
     details.addEventListener("toggle", () => {
       const list = element("ol");

@@ -16,7 +16,21 @@ enum
 {
   /* A frame that leaves more than one in this many of all contexts, and more
      than this many, is taken to be in a wrapper.  */
-  WRAPPER_SHARE = 16
+  WRAPPER_SHARE = 16,
+  MAX_KEY_FRAMES = 4,
+  /* A context is shown with at least this many frames, if it has them.  */
+  MIN_FRAMES = 3
+};
+
+/* The frames that best tell one context from the others.  */
+struct key_frames
+{
+  /* The stacks that start at those frames, innermost first.  */
+  uint32_t stacks[MAX_KEY_FRAMES];
+  /* For each, the factor by which it reduces the number of contexts that have
+     the same frames so far.  */
+  float factors[MAX_KEY_FRAMES];
+  uint32_t count;
 };
 
 typedef MP_VEC (struct mp_span) ranges;
@@ -78,22 +92,47 @@ split_range (struct profile_view *view, struct mp_span range, uint32_t *next,
     }
 }
 
-const struct key_frames *
-key_frames_of (struct profile_view *view, uint32_t context)
+/* Find the key frames of all contexts of VIEW.  */
+
+static void
+find_key_frames (struct profile_view *view)
+{
+  uint32_t count = mp_profile_count (view->profile, MP_CONTEXTS);
+  uint32_t *next = XNEWVEC (uint32_t, count);
+  ranges pending = { 0 };
+  view->key_frames = XCNEWVEC (struct key_frames, count);
+  for (uint32_t i = 0; i < count; i++)
+    next[i] = mp_profile_context (view->profile, i).stack;
+  MP_PUSH (pending, (struct mp_span){ 0, count });
+  while (pending.length)
+    split_range (view, pending.at[--pending.length], next, &pending);
+  MP_RELEASE (pending);
+  free (next);
+}
+
+void
+identify_context (struct profile_view *view, uint32_t context,
+                  mp_indices *stacks)
 {
   if (!view->key_frames)
+    find_key_frames (view);
+  const struct key_frames *keys = &view->key_frames[context];
+  uint32_t key = 0;
+  bool in_program = false;
+  stacks->length = 0;
+  for (uint32_t stack = mp_profile_context (view->profile, context).stack;
+       stack != MP_NONE
+       && (key < keys->count || !in_program || stacks->length < MIN_FRAMES);
+       stack = mp_profile_stack (view->profile, stack).caller)
     {
-      uint32_t count = mp_profile_count (view->profile, MP_CONTEXTS);
-      uint32_t *next = XNEWVEC (uint32_t, count);
-      ranges pending = { 0 };
-      view->key_frames = XCNEWVEC (struct key_frames, count);
-      for (uint32_t i = 0; i < count; i++)
-        next[i] = mp_profile_context (view->profile, i).stack;
-      MP_PUSH (pending, (struct mp_span){ 0, count });
-      while (pending.length)
-        split_range (view, pending.at[--pending.length], next, &pending);
-      MP_RELEASE (pending);
-      free (next);
+      bool is_key = key < keys->count && keys->stacks[key] == stack;
+      bool is_own = view->origins[mp_profile_stack (view->profile, stack).frame]
+                    == IN_PROGRAM;
+      bool fills_up = in_program && key == keys->count;
+      if (!is_collapsed (view, stack)
+          && (!stacks->length || is_key || (is_own && !in_program) || fills_up))
+        MP_PUSH (*stacks, stack);
+      key += is_key;
+      in_program |= is_own;
     }
-  return &view->key_frames[context];
 }

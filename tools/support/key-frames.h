@@ -5,25 +5,11 @@
 
 #include "tools/support/profile-view.h"
 
-enum
-{
-  MAX_KEY_FRAMES = 4
-};
-
-/* The frames that best tell one context from the others.  */
-struct key_frames
-{
-  /* The stacks that start at those frames, innermost first.  */
-  uint32_t stacks[MAX_KEY_FRAMES];
-  /* For each, the factor by which it reduces the number of contexts that have
-     the same frames so far.  */
-  float factors[MAX_KEY_FRAMES];
-  uint32_t count;
-};
-
-/* Return the key frames of CONTEXT.  The first call finds those of all the
-   contexts of VIEW.  */
-extern const struct key_frames *key_frames_of (struct profile_view *view,
-                                               uint32_t context);
+/* Set *STACKS to the few stacks of CONTEXT in VIEW whose innermost frames
+   identify it, innermost first.  They are the allocation site, the innermost
+   frame in the program's own files, and those that best tell it from the other
+   contexts.  */
+extern void identify_context (struct profile_view *view, uint32_t context,
+                              mp_indices *stacks);
 
 #endif

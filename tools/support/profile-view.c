@@ -120,6 +120,24 @@ add_row (struct profile_view *view, uint32_t index)
   MP_PUSH (view->rows, row);
 }
 
+/* Return where the source of FRAME in PROFILE comes from.  */
+
+static enum frame_origin
+find_origin (struct mp_profile *profile, uint32_t frame)
+{
+  struct mp_frame record = mp_profile_frame (profile, frame);
+  /* LLVM's YAML has no files.  */
+  if (*record.file ? strstr (record.file, "/include/c++/") != NULL
+                   : is_standard_symbol (
+                       mp_profile_function (profile, record.function).name))
+    return IN_STANDARD_LIBRARY;
+  return frame < MP_PSEUDO_FRAMES
+                 || (!strncmp (record.file, "/usr/", strlen ("/usr/"))
+                     && strstr (record.file, "/include/"))
+             ? IN_OTHER_LIBRARY
+             : IN_PROGRAM;
+}
+
 int
 open_view (struct profile_view *view, const char *path,
            const struct mp_value *rule)
@@ -137,6 +155,10 @@ open_view (struct profile_view *view, const char *path,
 
   view->names
       = XCNEWVEC (char *, mp_profile_count (view->profile, MP_FUNCTIONS));
+  view->origins = XNEWVEC (enum frame_origin,
+                           mp_profile_count (view->profile, MP_FRAMES));
+  for (uint32_t i = 0; i < mp_profile_count (view->profile, MP_FRAMES); i++)
+    view->origins[i] = find_origin (view->profile, i);
   for (uint32_t i = 0; i < mp_profile_count (view->profile, MP_CONTEXTS); i++)
     add_row (view, i);
   view->has_steady_state = mp_has_steady_state (view->totals);
@@ -154,6 +176,7 @@ close_view (struct profile_view *view)
        view->names && i < mp_profile_count (view->profile, MP_FUNCTIONS); i++)
     free (view->names[i]);
   free (view->names);
+  free (view->origins);
   free (view->key_frames);
   MP_RELEASE (view->rows);
   MP_RELEASE (view->frames);
@@ -201,31 +224,20 @@ function_name (struct profile_view *view, uint32_t function)
 }
 
 bool
-is_in_standard_library (const struct profile_view *view, uint32_t frame)
-{
-  struct mp_frame record = mp_profile_frame (view->profile, frame);
-  if (*record.file)
-    return strstr (record.file, "/c++/");
-  /* LLVM's YAML has no files.  */
-  return is_standard_symbol (
-      mp_profile_function (view->profile, record.function).name);
-}
-
-bool
 is_collapsed (const struct profile_view *view, uint32_t stack)
 {
   struct mp_stack top = mp_profile_stack (view->profile, stack);
   return !view->all_frames && top.caller != MP_NONE
-         && is_in_standard_library (view, top.frame)
-         && is_in_standard_library (
-             view, mp_profile_stack (view->profile, top.caller).frame);
+         && view->origins[top.frame] == IN_STANDARD_LIBRARY
+         && view->origins[mp_profile_stack (view->profile, top.caller).frame]
+                == IN_STANDARD_LIBRARY;
 }
 
 void
-collapse_stack (struct profile_view *view, uint32_t stack)
+collapse_stack (struct profile_view *view, uint32_t stack, uint32_t end)
 {
   view->frames.length = 0;
-  for (; stack != MP_NONE;
+  for (; stack != end;
        stack = mp_profile_stack (view->profile, stack).caller)
     if (!is_collapsed (view, stack))
       MP_PUSH (view->frames, mp_profile_stack (view->profile, stack).frame);

@@ -38,6 +38,15 @@ struct sums
   uint64_t counters[MP_COUNTERS];
 };
 
+/* Where the source of a frame comes from.  */
+enum frame_origin
+{
+  IN_PROGRAM,
+  IN_STANDARD_LIBRARY,
+  /* In any other system header, or in uninstrumented code.  */
+  IN_OTHER_LIBRARY
+};
+
 /* A profile, and how to display it.  */
 struct profile_view
 {
@@ -59,7 +68,9 @@ struct profile_view
   struct sums all, cold, mostly_idle, pooled;
   /* Whether the profile says what is live and idle in the steady state.  */
   bool has_steady_state;
-  /* The cache of key_frames_of, or NULL.  */
+  /* The origin of each frame.  */
+  enum frame_origin *origins;
+  /* The cache of identify_context, or NULL.  */
   struct key_frames *key_frames;
   /* A cache of each function's demangled name, filled on demand.  */
   char **names;
@@ -88,17 +99,15 @@ extern void rank_rows (rows *list);
 extern const char *function_name (struct profile_view *view,
                                   uint32_t function);
 
-/* Return whether FRAME of VIEW is in the C++ standard library.  */
-extern bool is_in_standard_library (const struct profile_view *view,
-                                    uint32_t frame);
-
 /* Return whether VIEW hides the innermost frame of STACK.  Unless all_frames
    is set, consecutive frames in the standard library are collapsed into the
    outermost, which is the one that the program called.  */
 extern bool is_collapsed (const struct profile_view *view, uint32_t stack);
 
-/* Set VIEW's frames to those of STACK that it shows, innermost first.  */
-extern void collapse_stack (struct profile_view *view, uint32_t stack);
+/* Set VIEW's frames to those of STACK that it shows, innermost first.  They
+   stop before END, which is one of its callers or MP_NONE.  */
+extern void collapse_stack (struct profile_view *view, uint32_t stack,
+                            uint32_t end);
 
 /* Return the mean lifetime of CONTEXT in seconds, and its mean accesses per
    byte and second.  */

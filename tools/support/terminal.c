@@ -11,10 +11,8 @@
 
 enum
 {
-  /* A stack with more frames than this is shortened, but to no fewer than
-     MIN_FRAMES.  */
+  /* A stack with more frames than this is shortened.  */
   MAX_FRAMES = 6,
-  MIN_FRAMES = 3,
   LABEL_WIDTH = 7,
   FRAME_INDENT = 8,
   MIN_WIDTH = 40
@@ -119,30 +117,20 @@ print_frame (struct profile_view *view, uint32_t index, size_t width)
   free (line);
 }
 
-/* Set the elements of CHOSEN for those of the STACKS of VIEW whose frames
-   identify CONTEXT: the innermost, the program's innermost, and the key
-   frames.  If these are few, add the callers of the last.  */
+/* Print the frames of VIEW from STACK up to END, which is one of its callers
+   or MP_NONE, in lines of at most WIDTH columns.  If they are more than LIMIT,
+   print only their number.  */
 
 static void
-choose_frames (struct profile_view *view, uint32_t context,
-               const mp_indices *stacks, bool *chosen)
+print_frames (struct profile_view *view, uint32_t stack, uint32_t end,
+              size_t limit, size_t width)
 {
-  const struct key_frames *keys = key_frames_of (view, context);
-  bool in_program = false;
-  size_t count = 0;
-  size_t last = 0;
-  for (size_t i = 0; i < stacks->length; i++)
-    {
-      uint32_t frame = mp_profile_stack (view->profile, stacks->at[i]).frame;
-      chosen[i] = !in_program;
-      in_program |= !is_in_standard_library (view, frame);
-      for (uint32_t key = 0; key < keys->count; key++)
-        chosen[i] |= keys->stacks[key] == stacks->at[i];
-      count += chosen[i];
-      last = chosen[i] ? i : last;
-    }
-  for (; count < MIN_FRAMES && ++last < stacks->length; count++)
-    chosen[last] = true;
+  collapse_stack (view, stack, end);
+  if (view->frames.length > limit)
+    printf ("%*s<%zu more frames>\n", FRAME_INDENT, "", view->frames.length);
+  else
+    for (size_t i = 0; i < view->frames.length; i++)
+      print_frame (view, view->frames.at[i], width);
 }
 
 void
@@ -150,31 +138,28 @@ print_stack (struct profile_view *view, uint32_t context)
 {
   struct mp_context record = mp_profile_context (view->profile, context);
   size_t width = view->all_frames ? SIZE_MAX : terminal_width ();
-  mp_indices stacks = { 0 };
-  for (uint32_t stack = record.stack; stack != MP_NONE;
-       stack = mp_profile_stack (view->profile, stack).caller)
-    if (!is_collapsed (view, stack))
-      MP_PUSH (stacks, stack);
-  bool *chosen = XNEWVEC (bool, stacks.length);
-  memset (chosen, true, stacks.length);
-  if (!view->all_frames && stacks.length > MAX_FRAMES)
-    choose_frames (view, context, &stacks, chosen);
-
   if (record.flags & MP_CONTEXT_IN_CALLEE)
     printf ("%*s<inside the callee>\n", FRAME_INDENT, "");
-  for (size_t i = 0, end; i < stacks.length; i = end)
+  collapse_stack (view, record.stack, MP_NONE);
+  if (view->all_frames || view->frames.length <= MAX_FRAMES)
     {
-      for (end = i + 1; !chosen[i] && end < stacks.length && !chosen[end];)
-        end++;
-      /* A single frame takes no more room than a line that hides it.  */
-      if (end - i == 1)
-        print_frame (
-            view, mp_profile_stack (view->profile, stacks.at[i]).frame, width);
-      else
-        printf ("%*s<%zu more frames>\n", FRAME_INDENT, "", end - i);
+      print_frames (view, record.stack, MP_NONE, SIZE_MAX, width);
+      return;
     }
-  free (chosen);
-  MP_RELEASE (stacks);
+
+  /* A single frame takes no more room than a line that hides it.  */
+  mp_indices chosen = { 0 };
+  uint32_t rest = record.stack;
+  identify_context (view, context, &chosen);
+  for (size_t i = 0; i < chosen.length; i++)
+    {
+      struct mp_stack top = mp_profile_stack (view->profile, chosen.at[i]);
+      print_frames (view, rest, chosen.at[i], 1, width);
+      print_frame (view, top.frame, width);
+      rest = top.caller;
+    }
+  print_frames (view, rest, MP_NONE, 1, width);
+  MP_RELEASE (chosen);
 }
 
 void
