@@ -22,15 +22,14 @@ mp_skip_tree (const char *tree)
 {
   const char *start = tree;
   for (size_t open = 1; open; tree++)
-    if (tree - start == MP_MAX_TREE_NODES)
-      return NULL;
-    else if (*tree >= MP_TREE_FIRST_TEST
-             && *tree < MP_TREE_FIRST_TEST + MP_MAX_MARKS)
-      open++;
-    else if (mp_tree_heap (tree) < MP_HEAPS)
-      open--;
-    else
-      return NULL;
+    {
+      bool is_test = *tree >= MP_TREE_FIRST_TEST
+                     && *tree < MP_TREE_FIRST_TEST + MP_MAX_MARKS;
+      if (tree - start == MP_MAX_TREE_NODES
+          || (!is_test && mp_tree_heap (tree) >= MP_HEAPS))
+        return NULL;
+      open = is_test ? open + 1 : open - 1;
+    }
   return tree;
 }
 
