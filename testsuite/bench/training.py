@@ -64,6 +64,6 @@ class Summary:
 def summary(path: pathlib.Path, *options: str) -> Summary:
     """Return what "memprof show" with OPTIONS says of the profile at PATH."""
     text = " ".join(run(["memprof", "show", "--top=1", *options, path]).split())
-    contexts, size, share = re.findall(r"Heap: (\d+) contexts.*? Cold: \d+ contexts, (\d+) bytes .*? accesses \(([\d.]+)%\)", text)[0]
+    contexts, size, share = re.findall(r"Heap: (\d+) context.*? Cold: \d+ contexts?, (\d+) bytes .*? accesses \(([\d.]+)%\)", text)[0]
     rule = re.search(r"allocation sites: (\d+), marked calls: (\d+)", text)
     return Summary(int(contexts), int(size), float(share), int(rule[1]) if rule else None, int(rule[2]) if rule else None)
