@@ -83,10 +83,28 @@ begin_function ()
 static uint32_t
 callee_flags (tree callee)
 {
+  if (!callee)
+    return MP_CALL_INDIRECT | MP_CALL_OPAQUE;
   if (allocation_function (callee))
     return MP_CALL_ALLOCATOR;
-  return callee && mp_builds_string (assembler_name (callee)) ? 0
+  return mp_leaves_memory_to_caller (assembler_name (callee)) ? 0
                                                               : MP_CALL_OPAQUE;
+}
+
+/* Return the mp_call_flags for every call in FUNCTION.  An event handler keeps
+   what it allocates.  An allocation callback returns it, and an inline
+   function whose address is not taken can only be standing in for its
+   caller's own copy.  */
+
+static uint32_t
+caller_flags (tree function)
+{
+  const cgraph_node *node = cgraph_node::get (function);
+  return POINTER_TYPE_P (TREE_TYPE (TREE_TYPE (function)))
+                 || (DECL_COMDAT (function) && !DECL_VIRTUAL_P (function)
+                     && node && !node->address_taken)
+             ? MP_CALL_FOR_CALLER
+             : 0;
 }
 
 uint32_t
@@ -113,7 +131,8 @@ add_callsite (gcall *call)
                          &tracked.stack);
       tracked.increment = mp_callsite_increment (
           &table, &tracked.stack, assembler_name (current_function_decl));
-      tracked.flags = callee_flags (gimple_call_fndecl (call));
+      tracked.flags = callee_flags (gimple_call_fndecl (call))
+                      | caller_flags (current_function_decl);
       calls.safe_push (tracked);
     }
   if (dump_file)

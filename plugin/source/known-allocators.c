@@ -102,13 +102,27 @@ mp_is_fiber_switch (const char *name)
 }
 
 bool
-mp_builds_string (const char *name)
+mp_leaves_memory_to_caller (const char *name)
 {
-  static const char *const names[]
-      = { "strdup",     "strndup",        "wcsdup",          "asprintf",
-          "vasprintf",  "__asprintf_chk", "__vasprintf_chk", "getline",
-          "getdelim",   "__getdelim",     "realpath",        "__realpath_chk",
-          "getcwd",     "get_current_dir_name", "canonicalize_file_name" };
+  static const char *const names[] = { "reallocarray",
+                                       "memalign",
+                                       "valloc",
+                                       "pvalloc",
+                                       "strdup",
+                                       "strndup",
+                                       "wcsdup",
+                                       "asprintf",
+                                       "vasprintf",
+                                       "__asprintf_chk",
+                                       "__vasprintf_chk",
+                                       "getline",
+                                       "getdelim",
+                                       "__getdelim",
+                                       "realpath",
+                                       "__realpath_chk",
+                                       "getcwd",
+                                       "get_current_dir_name",
+                                       "canonicalize_file_name" };
   /* The members of std::basic_string in both ABIs, its operator+, getline, and
      the members of the string streams that return a copy.  */
   static const char *const prefixes[]

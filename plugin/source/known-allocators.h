@@ -62,9 +62,9 @@ extern bool mp_is_thread_state_function (const char *name);
    this one is resumed.  */
 extern bool mp_is_fiber_switch (const char *name);
 
-/* Return whether the library function NAME allocates only strings, which it
-   leaves to its caller.  */
-extern bool mp_builds_string (const char *name);
+/* Return whether the library function NAME only builds a string or allocates
+   a block, and does not use it afterwards.  */
+extern bool mp_leaves_memory_to_caller (const char *name);
 
 /* Return whether NAME is a form of operator delete.  */
 extern bool mp_is_operator_delete (const char *name);

@@ -22,14 +22,6 @@ enum
   MIN_WALL_LIFETIME_MS = 100,
   /* The default of cold-budget.  */
   DEFAULT_BUDGET_PERCENT = 3,
-  /* The share of a cold group's bytes that may be certainly not cold.  */
-  MAX_IMPURITY_PERCENT = 1,
-  /* The share of them that must be cold.  */
-  MIN_COLD_PERCENT = 95,
-  /* The label of a context with under one in this many of all accesses is
-     uncertain.  Accesses are sampled, so a program with many small contexts
-     has some that are not cold because a single sample fell on them.  */
-  UNCERTAIN_SHARE = 16384,
   PERCENT = 100
 };
 
@@ -84,12 +76,18 @@ make_candidate (struct mp_context *context)
   return candidate;
 }
 
+uint64_t
+mp_budget_weighted_bytes (const struct mp_context *context)
+{
+  struct mp_context copy = *context;
+  return make_candidate (&copy).weighted_bytes;
+}
+
 double
 mp_share_of_run (const struct mp_context *context)
 {
-  struct mp_context copy = *context;
   double bytes = (double) context->counters[MP_BYTES];
-  return bytes > 0 ? (double) make_candidate (&copy).weighted_bytes
+  return bytes > 0 ? (double) mp_budget_weighted_bytes (context)
                          / MP_WEIGHTED_BYTES_SCALE / bytes
                    : 0;
 }
@@ -170,53 +168,4 @@ uint64_t
 mp_default_budget (uint64_t total)
 {
   return (wide) total * DEFAULT_BUDGET_PERCENT / PERCENT;
-}
-
-struct mp_usage
-mp_context_usage (const struct mp_context *context, uint64_t total)
-{
-  struct mp_context copy = *context;
-  struct candidate candidate = make_candidate (&copy);
-  uint64_t bytes = context->counters[MP_BYTES];
-  bool cold = context->budget_needed <= mp_default_budget (total);
-  bool uncertain = !cold && !(context->flags & MP_CONTEXT_PARTIAL)
-                   && long_lived (&candidate)
-                   && candidate.accesses < total / UNCERTAIN_SHARE;
-  return (struct mp_usage){ .bytes = bytes,
-                            .cold_bytes = cold ? bytes : 0,
-                            .uncertain_bytes = uncertain ? bytes : 0,
-                            .accesses = candidate.accesses,
-                            .cold_accesses = cold ? candidate.accesses : 0,
-                            .weighted_bytes = candidate.weighted_bytes };
-}
-
-void
-mp_add_usage (struct mp_usage *sum, const struct mp_usage *part)
-{
-  sum->bytes = mp_saturating_add (sum->bytes, part->bytes);
-  sum->cold_bytes = mp_saturating_add (sum->cold_bytes, part->cold_bytes);
-  sum->uncertain_bytes
-      = mp_saturating_add (sum->uncertain_bytes, part->uncertain_bytes);
-  sum->accesses = mp_saturating_add (sum->accesses, part->accesses);
-  sum->cold_accesses
-      = mp_saturating_add (sum->cold_accesses, part->cold_accesses);
-  sum->weighted_bytes
-      = mp_saturating_add (sum->weighted_bytes, part->weighted_bytes);
-}
-
-bool
-mp_group_is_cold (const struct mp_usage *group, const struct mp_usage *heap)
-{
-  struct mp_context sum
-      = { .counters = { [MP_COUNT] = 1, [MP_BYTES] = group->bytes } };
-  return group->cold_bytes
-         && (wide) group->cold_bytes * PERCENT
-                >= (wide) group->bytes * MIN_COLD_PERCENT
-         && ((wide) group->cold_bytes + group->uncertain_bytes) * PERCENT
-                >= (wide) group->bytes * (PERCENT - MAX_IMPURITY_PERCENT)
-         && group->accesses <= mp_default_budget (heap->accesses)
-         && eligible (&(struct candidate){ group->accesses,
-                                           group->weighted_bytes, &sum },
-                      &(struct candidate){ heap->accesses,
-                                           heap->weighted_bytes, NULL });
 }

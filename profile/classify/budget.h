@@ -20,39 +20,15 @@ extern uint64_t mp_charged_accesses (const struct mp_context *context);
 extern double mp_share_of_run (const struct mp_context *context);
 extern double mp_budget_density (const struct mp_context *context);
 
+/* Return the lifetime-weighted bytes of CONTEXT, by the clock that the rule
+   uses for it.  */
+extern uint64_t mp_budget_weighted_bytes (const struct mp_context *context);
+
 /* Set budget_needed in each of the COUNT CONTEXTS.  Return the total of their
    charged accesses, of which the budget is a percentage.  */
 extern uint64_t mp_rank_for_budget (struct mp_context *contexts, size_t count);
 
-/* The sums by which a group of contexts is judged.  */
-struct mp_usage
-{
-  /* The bytes, and those of them that are cold at the default budget.  */
-  uint64_t bytes, cold_bytes;
-  /* The bytes of long-lived contexts that are not cold, but have so few
-     accesses that this may be an error of sampling.  */
-  uint64_t uncertain_bytes;
-  /* The charged accesses, and those of them that go to the cold bytes.  */
-  uint64_t accesses, cold_accesses;
-  /* The lifetime-weighted bytes.  */
-  uint64_t weighted_bytes;
-};
-
 /* Return the accesses that the default budget allows out of TOTAL.  */
 extern uint64_t mp_default_budget (uint64_t total);
-
-/* Return the usage of CONTEXT, in a profile with TOTAL charged accesses.  */
-extern struct mp_usage mp_context_usage (const struct mp_context *context,
-                                         uint64_t total);
-
-/* Add PART to *SUM.  */
-extern void mp_add_usage (struct mp_usage *sum, const struct mp_usage *part);
-
-/* Return whether GROUP is cold as a whole, in a profile whose sums are HEAP:
-   95% of its bytes are cold and 99% are cold or uncertain, and
-   together they are long-lived, rarely accessed and within the default budget.
- */
-extern bool mp_group_is_cold (const struct mp_usage *group,
-                              const struct mp_usage *heap);
 
 #endif

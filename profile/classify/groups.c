@@ -1,15 +1,16 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* groups.c -- learn the groups rule.
 
-   The budget rule labels each context of the training runs.  Another input has
-   other contexts: deeper recursion, other shapes of data, new callers.  So the
-   labels serve here only to train a classifier that needs less than the whole
-   stack.  A few calls are chosen as marks, and each allocation site gets a
-   decision tree whose inner nodes ask whether a mark is on the stack, at any
+   labels.c labels each context of the training runs as cold, mostly idle or
+   neither.  The bytes of the first two are called idle here.  Another input
+   has other contexts: deeper recursion, other shapes of data, new callers.  So
+   the labels serve here only to train a classifier that needs less than the
+   whole stack.  A few calls are chosen as marks, and each allocation site gets
+   a decision tree whose inner nodes ask whether a mark is on the stack, at any
    depth.  The leaves are the groups, and each has a heap.
 
    1) samples.c reduces each context to the set of its outer frames, and leaves
-   out the sites with hardly any cold bytes, and the calls into uninstrumented
+   out the sites with hardly any idle bytes, and the calls into uninstrumented
    code that calls back.
 
    2) trees.c chooses the marks greedily.  It grows all trees at once, and each
@@ -18,17 +19,18 @@
    cycle, and for a split that would send unseen callers to the cold side.
 
    3) The trees are grown again, best split first, now that all marks are
-   known.  A leaf gets the cold heap if it is cold as a whole (see
-   mp_group_is_cold) and the budget allows.  Subtrees with one heap are pruned.
+   known.  A leaf gets the cold heap if it is cold as a whole and the budget
+   allows, and otherwise the mostly idle heap if it is that.  Subtrees with one
+   heap are pruned.
 
    4) Each mark in turn, the last chosen first, is left out and step 3 is
    repeated.  If little is lost, the mark is dropped.
 
    5) The marks that the trees use are numbered, and each context gets the heap
-   of its group.
+   of its group, and the reason for it.
 
    A truncated context may have any mark among the frames that were cut off.
-   It counts as not cold in every leaf that it might reach.
+   It counts as not idle in every leaf that it might reach.
 
    The result depends only on the records in their sorted order, so not on the
    order of merging.  The time is that of walking each context's frames, times
@@ -40,7 +42,7 @@ enum
 {
   /* A mark is kept if it is worth this many bytes for each execution.  */
   BYTES_PER_EXECUTION = 4,
-  /* It is also kept if it is worth one in this many of the cold bytes.  */
+  /* It is also kept if it is worth one in this many of the idle bytes.  */
   DECISIVE_SHARE = 32
 };
 
@@ -66,7 +68,7 @@ mark_cost (const struct mp_samples *samples,
            const struct mp_frame_traits *traits)
 {
   double cost = BYTES_PER_EXECUTION * (double) traits->executions;
-  double most = (double) samples->heap.cold_bytes / DECISIVE_SHARE;
+  double most = (double) samples->heap.idle_bytes / DECISIVE_SHARE;
   return (double) samples->min_bytes / 2 + (cost < most ? cost : most);
 }
 
@@ -230,15 +232,42 @@ apply_forest (struct mp_groups *groups, const struct mp_forest *forest,
   free (numbers);
 }
 
+/* Return why CONTEXT, which still has its label, got its heap.  TRAITS
+   describes its site, and the rule was learned from SAMPLES.  */
+
+static enum mp_heap_reason
+find_reason (const struct mp_context *context,
+             const struct mp_frame_traits *traits,
+             const struct mp_samples *samples)
+{
+  uint32_t wanted = context->reason == MP_WHY_IDLE ? MP_COLD_HEAP
+                    : context->reason == MP_WHY_MOSTLY_IDLE
+                        ? MP_MOSTLY_IDLE_HEAP
+                        : MP_DEFAULT_HEAP;
+  if (context->heap == wanted)
+    return context->reason;
+  if (context->heap != MP_DEFAULT_HEAP)
+    return MP_WHY_WITH_GROUP;
+  if (traits->outer)
+    return MP_WHY_CALLS_BACK;
+  uint64_t bytes
+      = mp_context_usage (context, samples->totals, &samples->heap).bytes;
+  return bytes < samples->min_bytes
+                 || (wanted == MP_MOSTLY_IDLE_HEAP
+                     && mp_mean_over_runs (samples->totals, bytes)
+                            < MP_MIN_MOSTLY_IDLE_BYTES)
+             ? MP_WHY_TOO_SMALL
+             : MP_WHY_MIXED_GROUP;
+}
+
 void
-mp_learn_groups (struct mp_training *training, uint64_t total,
-                 struct mp_groups *groups)
+mp_learn_groups (struct mp_training *training, struct mp_groups *groups)
 {
   struct mp_frame_traits *traits = mp_find_frame_traits (training);
   struct mp_samples all;
   struct mp_samples marked;
   mp_indices marks = { 0 };
-  mp_collect_samples (training, traits, total, &all);
+  mp_collect_samples (training, traits, &all);
   mp_choose_marks (&all, traits, &marks);
   mp_project_samples (&all, &marks, &marked);
   mp_samples_release (&all);
@@ -247,6 +276,12 @@ mp_learn_groups (struct mp_training *training, uint64_t total,
   struct mp_forest forest;
   mp_grow_forest (&marked, traits, &forest);
   apply_forest (groups, &forest, &marked, training);
+  for (uint32_t i = 0; i < training->context_count; i++)
+    {
+      struct mp_context *context = &training->contexts[i];
+      context->reason = find_reason (
+          context, &traits[training->stacks[context->stack].frame], &marked);
+    }
   mp_forest_release (&forest);
   mp_samples_release (&marked);
   MP_RELEASE (marks);

@@ -19,9 +19,9 @@ struct mp_groups
   bool has_regions;
 };
 
-/* Fill the empty GROUPS with the rule for TRAINING, which has TOTAL charged
-   accesses, and set the heap of each of its contexts.  */
-extern void mp_learn_groups (struct mp_training *training, uint64_t total,
+/* Fill the empty GROUPS with the rule for TRAINING, and set the heap and the
+   reason of each of its contexts.  */
+extern void mp_learn_groups (struct mp_training *training,
                              struct mp_groups *groups);
 
 /* Free the memory of GROUPS.  */

@@ -50,10 +50,8 @@ mp_children_serve (const struct mp_totals *totals)
   return totals->child_work > totals->parent_work;
 }
 
-/* Return the mean of SUM over the runs in TOTALS.  */
-
-static uint64_t
-mean (const struct mp_totals *totals, uint64_t sum)
+uint64_t
+mp_mean_over_runs (const struct mp_totals *totals, uint64_t sum)
 {
   if (!mp_has_steady_state (totals))
     return 0;
@@ -66,7 +64,7 @@ uint64_t
 mp_steady_bytes (const struct mp_totals *totals,
                  const struct mp_context *context)
 {
-  return mean (totals, context->counters[MP_STEADY_BYTES]);
+  return mp_mean_over_runs (totals, context->counters[MP_STEADY_BYTES]);
 }
 
 uint64_t
@@ -81,7 +79,7 @@ mp_idle_bytes (const struct mp_totals *totals,
   return (context->flags & MP_CONTEXT_UNSEEN)
                  || used > counters[MP_SETTLED_BYTES]
              ? 0
-             : mean (totals, counters[MP_SETTLED_BYTES] - used);
+             : mp_mean_over_runs (totals, counters[MP_SETTLED_BYTES] - used);
 }
 
 uint64_t
@@ -90,7 +88,7 @@ mp_idle_page_bytes (const struct mp_totals *totals,
 {
   const uint64_t *counters = context->counters;
   uint64_t idle = mp_idle_bytes (totals, context);
-  uint64_t settled = mean (totals, counters[MP_SETTLED_BYTES]);
+  uint64_t settled = mp_mean_over_runs (totals, counters[MP_SETTLED_BYTES]);
   if (!idle || !counters[MP_COUNT] || counters[MP_BYTES] < counters[MP_COUNT])
     return idle;
 

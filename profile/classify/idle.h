@@ -32,6 +32,11 @@ extern bool mp_has_steady_state (const struct mp_totals *totals);
    Only then does their use of inherited memory count.  */
 extern bool mp_children_serve (const struct mp_totals *totals);
 
+/* Return the mean of SUM over the runs in TOTALS, where a forked child counts
+   as a part of its parent.  */
+extern uint64_t mp_mean_over_runs (const struct mp_totals *totals,
+                                   uint64_t sum);
+
 /* Return the live bytes of CONTEXT in the steady state, as the mean over the
    runs of a profile with TOTALS.  */
 extern uint64_t mp_steady_bytes (const struct mp_totals *totals,

@@ -5,11 +5,11 @@
 
 enum
 {
-  /* A group is always worth its code if it has one in this many of the cold
+  /* A group is always worth its code if it has one in this many of the idle
      bytes.  */
   SIGNIFICANT_SHARE = 1024,
   /* The sites that are too small for a tree have at most one in this many of
-     the cold bytes together.  */
+     the idle bytes together.  */
   NEGLECTED_SHARE = 200
 };
 
@@ -106,22 +106,22 @@ compare_numbers (const void *left, const void *right)
   return MP_COMPARE (*(const uint64_t *) left, *(const uint64_t *) right);
 }
 
-/* Set min_bytes in SAMPLES, given the COLD_BYTES of each frame.  */
+/* Set min_bytes in SAMPLES, given the IDLE_BYTES of each frame.  */
 
 static void
-choose_min_bytes (struct mp_samples *samples, const uint64_t *cold_bytes)
+choose_min_bytes (struct mp_samples *samples, const uint64_t *idle_bytes)
 {
   MP_VEC (uint64_t) sizes = { 0 };
   for (uint32_t i = 0; i < samples->frame_count; i++)
-    if (cold_bytes[i])
-      MP_PUSH (sizes, cold_bytes[i]);
+    if (idle_bytes[i])
+      MP_PUSH (sizes, idle_bytes[i]);
   MP_SORT (sizes, compare_numbers);
-  samples->min_bytes = samples->heap.cold_bytes / SIGNIFICANT_SHARE + 1;
+  samples->min_bytes = samples->heap.idle_bytes / SIGNIFICANT_SHARE + 1;
   uint64_t neglected = 0;
   for (size_t i = 0; i < sizes.length && sizes.at[i] < samples->min_bytes; i++)
     {
       neglected = mp_saturating_add (neglected, sizes.at[i]);
-      if (neglected > samples->heap.cold_bytes / NEGLECTED_SHARE)
+      if (neglected > samples->heap.idle_bytes / NEGLECTED_SHARE)
         samples->min_bytes = sizes.at[i];
     }
   MP_RELEASE (sizes);
@@ -140,7 +140,7 @@ add_sample (struct mp_samples *samples, struct mp_map *known,
   uint64_t hash = 0;
   for (size_t i = sample.first; i < samples->features.length; i++)
     hash += mp_mix (0, samples->features.at[i]);
-  /* Cold and other contexts may share a sample, as no tree separates them.  */
+  /* Idle and other contexts may share a sample, as no tree separates them.  */
   uint32_t index = mp_map_intern (
       known, mp_mix (hash, mp_pair (site->frame, sample.truncated)),
       samples->samples.length);
@@ -165,11 +165,11 @@ add_site (struct mp_samples *samples, uint32_t frame, struct mp_span contexts)
 }
 
 /* Add to SAMPLES the contexts of TRAINING whose innermost frames have enough
-   COLD_BYTES.  */
+   IDLE_BYTES.  */
 
 static void
 add_contexts (struct mp_samples *samples, const struct mp_training *training,
-              const uint64_t *cold_bytes)
+              const uint64_t *idle_bytes)
 {
   /* For each frame, one more than the last context that had it.  */
   uint32_t *seen = XCNEWVEC (uint32_t, training->frame_count);
@@ -180,7 +180,7 @@ add_contexts (struct mp_samples *samples, const struct mp_training *training,
       const struct mp_context *context = &training->contexts[i];
       struct mp_stack top = training->stacks[context->stack];
       if (top.frame < MP_PSEUDO_FRAMES
-          || cold_bytes[top.frame] < samples->min_bytes)
+          || idle_bytes[top.frame] < samples->min_bytes)
         continue;
       if (top.frame != site)
         add_site (samples, top.frame, (struct mp_span){ i, 0 });
@@ -188,7 +188,8 @@ add_contexts (struct mp_samples *samples, const struct mp_training *training,
       samples->sites.at[samples->sites.length - 1].contexts.count++;
       struct mp_sample sample
           = { .first = samples->features.length,
-              .usage = mp_context_usage (context, samples->heap.accesses),
+              .usage
+              = mp_context_usage (context, samples->totals, &samples->heap),
               .truncated = context->flags & MP_CONTEXT_PARTIAL };
       while (top.caller != MP_NONE)
         {
@@ -204,34 +205,40 @@ add_contexts (struct mp_samples *samples, const struct mp_training *training,
 }
 
 void
-mp_collect_samples (const struct mp_training *training,
-                    const struct mp_frame_traits *traits, uint64_t total,
+mp_collect_samples (struct mp_training *training,
+                    const struct mp_frame_traits *traits,
                     struct mp_samples *samples)
 {
-  *samples = (struct mp_samples){ .frame_count = training->frame_count };
-  uint64_t *cold_bytes = XCNEWVEC (uint64_t, training->frame_count);
+  *samples = (struct mp_samples){
+    .totals = training->totals,
+    .heap = mp_label_contexts (training->contexts, training->context_count,
+                               training->totals),
+    .frame_count = training->frame_count
+  };
+  uint64_t *idle_bytes = XCNEWVEC (uint64_t, training->frame_count);
   for (uint32_t i = 0; i < training->context_count; i++)
     {
       const struct mp_context *context = &training->contexts[i];
-      struct mp_usage usage = mp_context_usage (context, total);
+      struct mp_usage usage
+          = mp_context_usage (context, samples->totals, &samples->heap);
       uint32_t frame = training->stacks[context->stack].frame;
       /* A hint region around a call that calls back, as an event loop does,
          would lend its heap to the callbacks.  */
       if (!traits[frame].outer)
-        cold_bytes[frame]
-            = mp_saturating_add (cold_bytes[frame], usage.cold_bytes);
-      mp_add_usage (&samples->heap, &usage);
+        idle_bytes[frame]
+            = mp_saturating_add (idle_bytes[frame], usage.idle_bytes);
     }
-  choose_min_bytes (samples, cold_bytes);
-  add_contexts (samples, training, cold_bytes);
-  free (cold_bytes);
+  choose_min_bytes (samples, idle_bytes);
+  add_contexts (samples, training, idle_bytes);
+  free (idle_bytes);
 }
 
 void
 mp_project_samples (const struct mp_samples *samples, const mp_indices *marks,
                     struct mp_samples *result)
 {
-  *result = (struct mp_samples){ .heap = samples->heap,
+  *result = (struct mp_samples){ .totals = samples->totals,
+                                 .heap = samples->heap,
                                  .min_bytes = samples->min_bytes,
                                  .frame_count = samples->frame_count };
   bool *marked = XCNEWVEC (bool, samples->frame_count);

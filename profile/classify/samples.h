@@ -3,12 +3,14 @@
 #ifndef MEMPROF_PROFILE_CLASSIFY_SAMPLES_H
 #define MEMPROF_PROFILE_CLASSIFY_SAMPLES_H
 
-#include "profile/classify/budget.h"
+#include "profile/classify/labels.h"
 
 /* What the groups rule is learned from: the records of a profile, in the order
    and numbering of its file.  */
 struct mp_training
 {
+  /* The totals.  */
+  const struct mp_totals *totals;
   /* The function of each frame.  */
   uint32_t *functions;
   /* The stacks.  */
@@ -32,7 +34,7 @@ struct mp_sample
   bool truncated;
 };
 
-/* An innermost frame with enough cold bytes to get a tree.  */
+/* An innermost frame with enough idle bytes to get a tree.  */
 struct mp_sampled_site
 {
   /* The frame.  */
@@ -63,9 +65,10 @@ struct mp_samples
   MP_VEC (struct mp_sample) samples;
   /* The features of all samples.  */
   mp_indices features;
-  /* The sums over the whole profile.  */
+  /* The totals of the profile, and the sums over its contexts.  */
+  const struct mp_totals *totals;
   struct mp_usage heap;
-  /* A group with fewer cold bytes than this is not worth any code.  */
+  /* A group with fewer idle bytes than this is not worth any code.  */
   uint64_t min_bytes;
   /* The number of frames in the profile.  */
   uint32_t frame_count;
@@ -76,11 +79,11 @@ struct mp_samples
 extern struct mp_frame_traits *
 mp_find_frame_traits (const struct mp_training *training);
 
-/* Fill SAMPLES from TRAINING, which has TOTAL charged accesses.  TRAITS
+/* Label the contexts of TRAINING, and fill SAMPLES from them.  TRAITS
    describes its frames.  */
-extern void mp_collect_samples (const struct mp_training *training,
+extern void mp_collect_samples (struct mp_training *training,
                                 const struct mp_frame_traits *traits,
-                                uint64_t total, struct mp_samples *samples);
+                                struct mp_samples *samples);
 
 /* Fill RESULT with SAMPLES, keeping only the features that are MARKS.  */
 extern void mp_project_samples (const struct mp_samples *samples,

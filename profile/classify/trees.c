@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* trees.c -- grow the decision trees of the groups rule.  See groups.c.  */
 #include "profile/classify/trees.h"
+#include "profile/classify/budget.h"
 #include "profile/classify/entropy.h"
 
 enum
@@ -32,22 +33,27 @@ enum
 #define MIN_GAIN_SHARE 0.001
 
 /* In the value of a forest, the penalty for a placed byte that is certainly
-   not cold, and the factor on the weight of the accesses to such bytes.  */
+   not idle, and the factor on the weight of the accesses to such bytes.  */
 #define IMPURITY_PENALTY 16
 #define ACCESS_PENALTY 0.25
 
-/* The factor on the value of a cold leaf that a stack without marks reaches.
- */
+/* In the mostly idle heap, which is made for some use, the first penalty is
+   lower.  A cold byte is worth less there, since busy neighbors may keep its
+   page in RAM.  */
+#define MOSTLY_IDLE_IMPURITY_PENALTY 4
+#define MOSTLY_IDLE_DISCOUNT 0.75
+
+/* The factor on the value of a leaf that a stack without marks reaches.  */
 #define UNMARKED_DISCOUNT 0.9
 
 /* Gains that differ by less than this share are equal.  */
 #define TOLERANCE 1e-6
 
-/* The weights of the two classes in a set of samples.  */
+/* The weights of the three labels in a set of samples.  */
 struct weights
 {
-  /* That of the cold contexts, and that of the others.  */
-  double cold, notcold;
+  /* That of the cold contexts, of the mostly idle ones, and of the others.  */
+  double cold, mostly_idle, notcold;
 };
 
 /* The sums over the samples of a leaf that have a certain frame.  */
@@ -75,7 +81,7 @@ struct grower
   struct tally *tallies;
   /* The frames whose tallies are in use.  */
   mp_indices tallied;
-  /* The cold bytes that the budget buys with one access.  */
+  /* The idle bytes that the budget buys with one access.  */
   double bytes_per_access;
 };
 
@@ -84,19 +90,31 @@ struct grower
 static double
 entropy (struct weights weights)
 {
-  return mp_entropy ((double[]){ weights.cold, weights.notcold }, 2);
+  return mp_entropy (
+      (double[]){ weights.cold, weights.mostly_idle, weights.notcold }, 3);
 }
 
-/* Return the cold bytes of SAMPLES for each access of the budget.  */
+/* Return how cold a set with WEIGHTS is, from 0 to 1.  */
+
+static double
+coldness (struct weights weights)
+{
+  double idle = weights.cold + weights.mostly_idle;
+  return idle > 0 ? (weights.cold + weights.mostly_idle / 2)
+                        / (idle + weights.notcold)
+                  : 0;
+}
+
+/* Return the idle bytes of SAMPLES for each access of the budget.  */
 
 static double
 bytes_per_access (const struct mp_samples *samples)
 {
-  return (double) samples->heap.cold_bytes
+  return (double) samples->heap.idle_bytes
          / (double) (mp_default_budget (samples->heap.accesses) + 1);
 }
 
-/* Return the weights of USAGE for GROWER.  What is not cold weighs by its
+/* Return the weights of USAGE for GROWER.  What is not idle weighs by its
    accesses too, so that a small and hot context is worth a test.  */
 
 static struct weights
@@ -104,9 +122,10 @@ weigh (const struct grower *grower, const struct mp_usage *usage)
 {
   return (struct weights){
     (double) usage->cold_bytes,
-    NOTCOLD_WEIGHT * (double) (usage->bytes - usage->cold_bytes)
+    (double) (usage->idle_bytes - usage->cold_bytes),
+    NOTCOLD_WEIGHT * (double) (usage->bytes - usage->idle_bytes)
         + grower->bytes_per_access
-              * (double) (usage->accesses - usage->cold_accesses)
+              * (double) (usage->accesses - usage->idle_accesses)
   };
 }
 
@@ -127,6 +146,7 @@ tally_features (struct grower *grower, const struct mp_tree_node *leaf)
       double truncated = sample->truncated ? weights.notcold : 0;
       weights.notcold -= truncated;
       all.complete.cold += weights.cold;
+      all.complete.mostly_idle += weights.mostly_idle;
       all.complete.notcold += weights.notcold;
       all.truncated += truncated;
       for (size_t j = sample->first; j < sample->first + sample->count; j++)
@@ -135,6 +155,7 @@ tally_features (struct grower *grower, const struct mp_tree_node *leaf)
           if (!tally->count++)
             MP_PUSH (grower->tallied, samples->features.at[j]);
           tally->complete.cold += weights.cold;
+          tally->complete.mostly_idle += weights.mostly_idle;
           tally->complete.notcold += weights.notcold;
           tally->truncated += truncated;
         }
@@ -150,17 +171,19 @@ split_gain (const struct tally *all, const struct tally *with,
             const struct mp_frame_traits *traits, double before)
 {
   /* A truncated sample that does not show the frame counts on both sides.  */
-  struct weights present
-      = { with->complete.cold, with->complete.notcold + all->truncated };
-  struct weights absent = { all->complete.cold - with->complete.cold,
-                            all->complete.notcold - with->complete.notcold
-                                + (all->truncated - with->truncated) };
+  struct weights present = { with->complete.cold, with->complete.mostly_idle,
+                             with->complete.notcold + all->truncated };
+  struct weights absent
+      = { all->complete.cold - with->complete.cold,
+          all->complete.mostly_idle - with->complete.mostly_idle,
+          all->complete.notcold - with->complete.notcold
+              + (all->truncated - with->truncated) };
   double gain = before - entropy (present) - entropy (absent);
   if (!(all->truncated > 0) && gain < before * MIN_GAIN_SHARE)
     gain = before * MIN_GAIN_SHARE;
   if (with->count == all->count || gain < before * TOLERANCE)
     return 0;
-  if (present.cold * absent.notcold < absent.cold * present.notcold)
+  if (coldness (present) < coldness (absent))
     gain *= ABSENT_DISCOUNT;
   if (traits->recursive)
     gain *= RECURSION_DISCOUNT;
@@ -182,7 +205,7 @@ add_leaf (struct grower *grower, uint32_t site, mp_indices samples)
     mp_add_usage (&leaf.usage,
                   &grower->samples->samples.at[samples.at[i]].usage);
   double before = entropy (weigh (grower, &leaf.usage));
-  if (leaf.usage.cold_bytes >= grower->samples->min_bytes && before > 0)
+  if (leaf.usage.idle_bytes >= grower->samples->min_bytes && before > 0)
     {
       struct tally all = tally_features (grower, &leaf);
       for (size_t i = 0; i < grower->tallied.length; i++)
@@ -394,7 +417,8 @@ compare_density (const void *left, const void *right, void *data)
 }
 
 /* Give the cold heap to the leaves of FOREST that are cold among SAMPLES, the
-   least accessed first, as far as the budget goes.  */
+   least accessed first, as far as the budget goes.  Give the mostly idle heap
+   to the others that qualify.  */
 
 static void
 label_leaves (struct mp_forest *forest, const struct mp_samples *samples)
@@ -402,10 +426,14 @@ label_leaves (struct mp_forest *forest, const struct mp_samples *samples)
   mp_indices cold = { 0 };
   for (size_t i = 0; i < forest->nodes.length; i++)
     {
-      const struct mp_tree_node *node = &forest->nodes.at[i];
-      if (node->frame == MP_NONE
-          && node->usage.cold_bytes >= samples->min_bytes
-          && mp_group_is_cold (&node->usage, &samples->heap))
+      struct mp_tree_node *node = &forest->nodes.at[i];
+      if (node->frame != MP_NONE
+          || node->usage.idle_bytes < samples->min_bytes)
+        continue;
+      if (mp_group_is_mostly_idle (&node->usage, samples->totals,
+                                   &samples->heap))
+        node->heap = MP_MOSTLY_IDLE_HEAP;
+      if (mp_group_is_cold (&node->usage, samples->totals, &samples->heap))
         MP_PUSH (cold, i);
     }
   if (cold.length)
@@ -441,7 +469,7 @@ prune (struct mp_forest *forest, uint32_t index)
   return 0;
 }
 
-/* Return the placed leaf with the fewest cold bytes in the subtree INDEX of
+/* Return the placed leaf with the fewest idle bytes in the subtree INDEX of
    FOREST, or NULL.  */
 
 static struct mp_tree_node *
@@ -452,7 +480,7 @@ smallest_placed_leaf (struct mp_forest *forest, uint32_t index)
     return node->heap == MP_DEFAULT_HEAP ? NULL : node;
   struct mp_tree_node *a = smallest_placed_leaf (forest, node->absent);
   struct mp_tree_node *b = smallest_placed_leaf (forest, node->present);
-  return !a || (b && b->usage.cold_bytes < a->usage.cold_bytes) ? b : a;
+  return !a || (b && b->usage.idle_bytes < a->usage.idle_bytes) ? b : a;
 }
 
 void
@@ -483,12 +511,16 @@ tree_value (const struct mp_forest *forest, const struct mp_samples *samples,
            + tree_value (forest, samples, node->present, true);
   if (node->heap == MP_DEFAULT_HEAP)
     return 0;
-  return (double) usage->cold_bytes * (marked ? 1 : UNMARKED_DISCOUNT)
-         - IMPURITY_PENALTY
-               * ((double) (usage->bytes - usage->cold_bytes)
+  bool cold = node->heap == MP_COLD_HEAP;
+  double bytes
+      = (double) (usage->idle_bytes - usage->cold_bytes)
+        + (double) usage->cold_bytes * (cold ? 1 : MOSTLY_IDLE_DISCOUNT);
+  return bytes * (marked ? 1 : UNMARKED_DISCOUNT)
+         - (cold ? IMPURITY_PENALTY : MOSTLY_IDLE_IMPURITY_PENALTY)
+               * ((double) (usage->bytes - usage->idle_bytes)
                   - (double) usage->uncertain_bytes)
          - ACCESS_PENALTY * bytes_per_access (samples)
-               * (double) (usage->accesses - usage->cold_accesses);
+               * (double) (usage->accesses - usage->idle_accesses);
 }
 
 double

@@ -39,8 +39,8 @@ struct mp_forest
   MP_VEC (struct mp_tree_node) nodes;
 };
 
-/* Set *MARKS to at most MP_MAX_MARKS frames that separate the cold SAMPLES
-   from the others, the most useful first.  TRAITS describes the frames.  */
+/* Set *MARKS to at most MP_MAX_MARKS frames that separate the SAMPLES by their
+   labels, the most useful first.  TRAITS describes the frames.  */
 extern void mp_choose_marks (const struct mp_samples *samples,
                              const struct mp_frame_traits *traits,
                              mp_indices *marks);
@@ -52,7 +52,7 @@ extern void mp_grow_forest (const struct mp_samples *samples,
                             struct mp_forest *forest);
 
 /* Return what the placement by FOREST, the trees for SAMPLES, is worth: the
-   cold bytes that it places, less penalties for the other bytes.  */
+   idle bytes that it places, less penalties for the other bytes.  */
 extern double mp_forest_value (const struct mp_forest *forest,
                                const struct mp_samples *samples);
 

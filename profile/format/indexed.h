@@ -25,7 +25,8 @@ enum
 /* The bit of a stack's frame word which says that the frame was inlined.  */
 #define MP_STACK_INLINED 0x80000000U
 
-/* A context's flags word has its heap from this bit on.  */
+/* A context's flags word has its reason and its heap from these bits on.  */
+#define MP_CONTEXT_REASON_SHIFT 8
 #define MP_CONTEXT_HEAP_SHIFT 16
 
 /* The most nodes in a decision tree, leaves included.  */
@@ -102,8 +103,46 @@ enum mp_context_flags
   MP_CONTEXT_IN_CALLEE = 1,
   /* The stack was truncated, or has no frame in instrumented code.  */
   MP_CONTEXT_PARTIAL = 2,
-  /* That uninstrumented code may go on using the allocations.  */
+  /* The allocations were made by or for uninstrumented code that may go on
+     using them.  */
   MP_CONTEXT_UNSEEN = 4
+};
+
+/* Why the groups rule gives a context its heap.  */
+enum mp_heap_reason
+{
+  /* The profile has no groups rule.  */
+  MP_WHY_NO_RULE,
+
+  /* It is cold: it lives long, and hardly any of it is in use.  */
+  MP_WHY_IDLE,
+  /* It is mostly idle: a small part is in use, or is soon freed again.  */
+  MP_WHY_MOSTLY_IDLE,
+  /* It is in one of those two heaps because the rest of its group is.  */
+  MP_WHY_WITH_GROUP,
+
+  /* The other reasons are for the default heap and the pools.  Too much of it
+     is in use.  */
+  MP_WHY_IN_USE,
+  /* Likewise, but only in forked children, which do most of the work.  */
+  MP_WHY_USED_BY_CHILDREN,
+  /* Most of it is idle, but the rest has many accesses or allocations.  */
+  MP_WHY_BUSY,
+  /* It is freed soon, or before the steady state, or is allocated late.  */
+  MP_WHY_SHORT_LIVED,
+  /* It has MP_CONTEXT_UNSEEN, or MP_CONTEXT_PARTIAL.  */
+  MP_WHY_UNSEEN,
+  MP_WHY_PARTIAL,
+  /* It has only a forked child's accesses to inherited memory.  */
+  MP_WHY_NO_ALLOCATIONS,
+  /* It is cold or mostly idle by itself, but too small for a group of its
+     own.  */
+  MP_WHY_TOO_SMALL,
+  /* Likewise, but the marks do not set it apart from data in use.  */
+  MP_WHY_MIXED_GROUP,
+  /* Likewise, but it is allocated by uninstrumented code that calls back.  */
+  MP_WHY_CALLS_BACK,
+  MP_HEAP_REASONS
 };
 
 /* The tables, in their order in the file.  */

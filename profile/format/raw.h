@@ -52,7 +52,13 @@ enum mp_call_flags
   MP_CALL_TRUNCATED = 8,
   /* The callee may go on using what it allocates: it is neither an allocation
      function nor one that only builds a string.  */
-  MP_CALL_OPAQUE = 16
+  MP_CALL_OPAQUE = 16,
+  /* If uninstrumented code calls the function with this call, that code may
+     get what is allocated here.  */
+  MP_CALL_FOR_CALLER = 32,
+  /* It is a call through a pointer.  The profiler clears MP_CALL_OPAQUE if
+     that leads straight to one of its allocation functions.  */
+  MP_CALL_INDIRECT = 64
 };
 
 /* A function.  */

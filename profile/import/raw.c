@@ -28,6 +28,8 @@ struct call
   bool calls_allocator;
   /* Whether the callee may go on using what it allocates.  */
   bool opaque;
+  /* Whether this call, or one of its callers, works for such a callee.  */
+  bool for_uninstrumented;
 };
 
 /* The state of reading one raw profile.  */
@@ -139,6 +141,9 @@ read_call (struct reader *reader)
   else if (caller != MP_NONE)
     call = reader->calls.at[caller];
   call.in_uninstrumented |= (flags & MP_CALL_FROM_UNINSTRUMENTED) != 0;
+  call.for_uninstrumented |= call.opaque
+                             && (flags & MP_CALL_FROM_UNINSTRUMENTED)
+                             && (flags & MP_CALL_FOR_CALLER);
   if (frame != MP_NONE)
     {
       if (call.in_uninstrumented && call.stack != MP_NONE)
@@ -186,7 +191,9 @@ read_context (struct reader *reader)
     context.stack = mp_merge_stack (reader->merger, MP_FRAME_UNINSTRUMENTED,
                                     MP_NONE, false);
   else if (call.in_uninstrumented || !call.calls_allocator)
-    context.flags = MP_CONTEXT_IN_CALLEE | (call.opaque ? MP_CONTEXT_UNSEEN : 0);
+    context.flags = MP_CONTEXT_IN_CALLEE;
+  if (call.opaque || call.for_uninstrumented)
+    context.flags |= MP_CONTEXT_UNSEEN;
   for (int i = MP_COUNT; i <= MP_WALL_WEIGHTED_BYTES; i++)
     context.counters[i] = mp_read_u64 (cursor);
   if (reader->totals.steady_runs)

@@ -126,8 +126,9 @@ open_record (const struct mp_profile *profile, enum mp_table table,
              uint32_t index)
 {
   bool missing = index >= profile->counts[table];
-  size_t offset = profile->offsets[table]
-                  + (missing ? 0 : index * mp_record_size (table, profile->version));
+  size_t offset
+      = profile->offsets[table]
+        + (missing ? 0 : index * mp_record_size (table, profile->version));
   return (struct mp_cursor){ profile->input.data, profile->input.size, offset,
                              missing };
 }
@@ -232,7 +233,11 @@ mp_profile_context (struct mp_profile *profile, uint32_t index)
   struct mp_context context = { 0 };
   context.stack = mp_read_index (&record, profile->counts[MP_STACKS]);
   uint32_t word = mp_read_index (&record, MP_HEAPS << MP_CONTEXT_HEAP_SHIFT);
-  context.flags = word & ((1U << MP_CONTEXT_HEAP_SHIFT) - 1);
+  uint32_t reason
+      = word % (1U << MP_CONTEXT_HEAP_SHIFT) >> MP_CONTEXT_REASON_SHIFT;
+  record.failed |= reason >= MP_HEAP_REASONS;
+  context.flags = word % (1U << MP_CONTEXT_REASON_SHIFT);
+  context.reason = reason < MP_HEAP_REASONS ? reason : MP_WHY_NO_RULE;
   context.heap = word >> MP_CONTEXT_HEAP_SHIFT;
   context.id = mp_read_u64 (&record);
   context.budget_needed = mp_read_u64 (&record);

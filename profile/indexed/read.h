@@ -155,6 +155,8 @@ struct mp_context
   uint64_t counters[MP_COUNTERS];
   /* The mp_heap of its group.  */
   uint32_t heap;
+  /* Why it has that heap.  */
+  enum mp_heap_reason reason;
 };
 
 /* The decision tree of the groups rule for one innermost frame.  Rules are

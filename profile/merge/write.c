@@ -241,6 +241,7 @@ sort_contexts (const struct writer *writer, struct mp_training *training)
   MP_RELEASE (scratch);
 
   *training = (struct mp_training){
+    .totals = &merger->totals,
     .functions = XNEWVEC (uint32_t, merger->frames.length),
     .stacks = XNEWVEC (struct mp_stack, merger->stacks.length),
     .contexts = XNEWVEC (struct mp_context, merger->contexts.length),
@@ -289,8 +290,9 @@ write_contexts (struct writer *writer, const struct mp_training *training)
     {
       const struct mp_context *context = &training->contexts[i];
       mp_write_u32 (contexts, context->stack);
-      mp_write_u32 (contexts,
-                    context->flags | context->heap << MP_CONTEXT_HEAP_SHIFT);
+      mp_write_u32 (contexts, context->flags
+                                  | context->reason << MP_CONTEXT_REASON_SHIFT
+                                  | context->heap << MP_CONTEXT_HEAP_SHIFT);
       mp_write_u64 (contexts, context->id);
       mp_write_u64 (contexts, context->budget_needed);
       for (int counter = 0; counter < MP_COUNTERS; counter++)
@@ -334,7 +336,7 @@ write_rule (struct writer *writer, struct mp_training *training)
   totals->has_rule = !totals->llvm_runs;
   if (totals->has_rule)
     {
-      mp_learn_groups (training, totals->charged_accesses, &groups);
+      mp_learn_groups (training, &groups);
       mp_add_pools (training, &groups);
     }
   totals->placed_bytes = groups.placed_bytes;

@@ -13,6 +13,7 @@ enum
 
 static const char *const binary_profiles[]
     = { "data/v1.memprofraw",
+        "data/v2.memprofraw",
         "data/v1.memprof",
         "data/v2.memprof",
         "memprof.llvm/basic.v2.memprofdata",

@@ -2,7 +2,7 @@
 /* groups.c -- the groups rule.  A stack is written as a string, innermost
    frame first, with two characters for each frame: the function and the line.
    "<<" stands for callers that were cut off.  */
-#include "profile/classify/budget.h"
+#include "profile/classify/labels.h"
 #include "profile/indexed/lookup.h"
 #include "profile/merge/merge.h"
 #include "testsuite/unit/unit.h"
@@ -334,6 +334,7 @@ check_groups (struct mp_profile *profile)
   uint32_t nodes = mp_profile_count (profile, MP_RULE_NODES);
   struct mp_usage *groups = XCNEWVEC (struct mp_usage, nodes);
   struct mp_usage placed = { 0 };
+  struct mp_usage all = { .accesses = totals->charged_accesses };
   mp_indices frames = { 0 };
   assert_in_range (nodes, 1, 65 * mp_profile_count (profile, MP_RULES));
   for (uint32_t i = 0; i < mp_profile_count (profile, MP_CONTEXTS); i++)
@@ -351,8 +352,9 @@ check_groups (struct mp_profile *profile)
         assert_int_equal (context.heap, heap);
       if (!context.heap)
         continue;
-      struct mp_usage usage
-          = mp_context_usage (&context, totals->charged_accesses);
+      if (context.reason == MP_WHY_WITH_GROUP)
+        context.reason = MP_WHY_IN_USE;
+      struct mp_usage usage = mp_context_usage (&context, totals, &all);
       mp_add_usage (&groups[leaf], &usage);
       mp_add_usage (&placed, &usage);
     }

@@ -108,11 +108,9 @@ write_contexts (FILE *stream, const struct profile_view *view)
       double density
           = threshold ? mean_density (&context) : mp_budget_density (&context);
       /* A cold group may have a few contexts outside the cold region.  */
-      bool in_region
-          = row->type == MP_COLD
-            && (!mp_rule_is_groups (view->rule, view->totals)
-                || mp_context_usage (&context, view->totals->charged_accesses)
-                       .cold_bytes);
+      bool in_region = row->type == MP_COLD
+                       && (!mp_rule_is_groups (view->rule, view->totals)
+                           || context.reason == MP_WHY_IDLE);
       if (in_region && density > densest_cold)
         densest_cold = density;
       fprintf (

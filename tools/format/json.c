@@ -137,13 +137,27 @@ static void
 print_placement (const struct mp_totals *totals,
                  const struct mp_context *context)
 {
-  printf (", \"heap\": %" PRIu32 ", \"steady_live_bytes\": %" PRIu64
-          ", \"idle_bytes\": %" PRIu64 ", \"steady_accesses\": %" PRIu64
-          ", \"unseen\": %s",
-          context->heap, mp_steady_bytes (totals, context),
-          mp_idle_bytes (totals, context),
-          context->counters[MP_STEADY_ACCESSES],
-          context->flags & MP_CONTEXT_UNSEEN ? "true" : "false");
+  static const char *const reasons[MP_HEAP_REASONS]
+      = { [MP_WHY_NO_RULE] = "no_rule",
+          [MP_WHY_IDLE] = "idle",
+          [MP_WHY_MOSTLY_IDLE] = "mostly_idle",
+          [MP_WHY_WITH_GROUP] = "with_group",
+          [MP_WHY_IN_USE] = "in_use",
+          [MP_WHY_USED_BY_CHILDREN] = "used_by_children",
+          [MP_WHY_BUSY] = "busy",
+          [MP_WHY_SHORT_LIVED] = "short_lived",
+          [MP_WHY_UNSEEN] = "unseen",
+          [MP_WHY_PARTIAL] = "partial",
+          [MP_WHY_NO_ALLOCATIONS] = "no_allocations",
+          [MP_WHY_TOO_SMALL] = "too_small",
+          [MP_WHY_MIXED_GROUP] = "mixed_group",
+          [MP_WHY_CALLS_BACK] = "calls_back" };
+  printf (", \"heap\": %" PRIu32
+          ", \"reason\": \"%s\", \"steady_live_bytes\": %" PRIu64
+          ", \"idle_bytes\": %" PRIu64 ", \"steady_accesses\": %" PRIu64,
+          context->heap, reasons[context->reason],
+          mp_steady_bytes (totals, context), mp_idle_bytes (totals, context),
+          context->counters[MP_STEADY_ACCESSES]);
 }
 
 void

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* profile-view.c -- classify and rank a profile for display.  */
 #include "tools/support/profile-view.h"
+#include "profile/classify/audit.h"
 #include "profile/classify/budget.h"
 #include "profile/support/demangle.h"
 #include "tools/support/diagnostics.h"
@@ -19,66 +20,15 @@ add_context (struct sums *sums, const struct mp_context *context)
         = mp_saturating_add (sums->counters[i], context->counters[i]);
 }
 
-/* Return the share of VALUE that PART is of WHOLE, or all of it if PART is no
-   smaller.  */
-
-static uint64_t
-scale (uint64_t value, uint64_t part, uint64_t whole)
-{
-  __extension__ typedef unsigned __int128 wide;
-  return part < whole ? (uint64_t) ((wide) value * part / whole) : value;
-}
-
-/* Return the usage of those bytes of CONTEXT that were hinted cold, given the
-   USAGE of all its bytes.  */
-
-static struct mp_usage
-hinted_usage (const struct mp_context *context, const struct mp_usage *usage)
-{
-  uint64_t hinted = context->counters[MP_COLD_HINTED_BYTES];
-  if (!hinted)
-    return (struct mp_usage){ 0 };
-  return (
-      struct mp_usage){ scale (usage->bytes, hinted, usage->bytes),
-                        scale (usage->cold_bytes, hinted, usage->bytes),
-                        scale (usage->uncertain_bytes, hinted, usage->bytes),
-                        scale (usage->accesses, hinted, usage->bytes),
-                        scale (usage->cold_accesses, hinted, usage->bytes),
-                        scale (usage->weighted_bytes, hinted, usage->bytes) };
-}
-
-/* Judge the hints in VIEW by the groups rule.  The build had the rule of
-   another profile, whose marks are not known here, so a group is all that one
-   innermost frame hinted cold.  A hint is right if that group is cold as a
-   whole.  In a group that is not, the contexts that are cold by themselves are
-   not to blame.  */
+/* Judge the hints in VIEW by the groups rule.  */
 
 static void
 judge_groups (struct profile_view *view)
 {
-  struct mp_profile *profile = view->profile;
-  uint64_t total = view->totals->charged_accesses;
-  struct mp_usage heap = { 0 };
-  struct mp_usage *groups
-      = XCNEWVEC (struct mp_usage, mp_profile_count (profile, MP_FRAMES));
-  for (uint32_t i = 0; i < mp_profile_count (profile, MP_CONTEXTS); i++)
-    {
-      struct mp_context context = mp_profile_context (profile, i);
-      struct mp_usage usage = mp_context_usage (&context, total);
-      struct mp_usage hinted = hinted_usage (&context, &usage);
-      mp_add_usage (&heap, &usage);
-      mp_add_usage (&groups[mp_profile_stack (profile, context.stack).frame],
-                    &hinted);
-    }
+  bool *right = mp_judge_cold_hints (view->profile);
   for (size_t i = 0; i < view->rows.length; i++)
-    {
-      struct row *row = &view->rows.at[i];
-      struct mp_context context = mp_profile_context (profile, row->context);
-      uint32_t frame = mp_profile_stack (profile, context.stack).frame;
-      row->hint_is_right |= mp_context_usage (&context, total).cold_bytes
-                            || mp_group_is_cold (&groups[frame], &heap);
-    }
-  free (groups);
+    view->rows.at[i].hint_is_right |= right[view->rows.at[i].context];
+  free (right);
 }
 
 int

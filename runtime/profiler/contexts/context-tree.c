@@ -68,6 +68,8 @@ struct new_calls
   uint64_t hash;
   /* Whether their callers are left out.  */
   bool truncated;
+  /* Whether other code than ours lies between the innermost and us.  */
+  bool in_callee;
 };
 
 struct mp_context *mp_context_chunks[MP_CHUNKS];
@@ -185,6 +187,17 @@ tree_is_full (void)
   return true;
 }
 
+/* Return whether ADDRESS is in the code of this library.  */
+
+static bool
+is_own_code (const void *address)
+{
+  extern const char __ehdr_start[] __attribute__ ((visibility ("hidden")));
+  extern const char __etext[] __attribute__ ((visibility ("hidden")));
+  return (uintptr_t) address - (uintptr_t) __ehdr_start
+         < (uintptr_t) __etext - (uintptr_t) __ehdr_start;
+}
+
 /* Walk the COUNT return ADDRESSES of a stack with HASH, up to a call that is
    in the tree, and describe the calls before it in *FRESH.  Replace their
    addresses by their callsites, with the low bit set where the caller is
@@ -206,6 +219,8 @@ find_known_ancestor (void **addresses, size_t count, uint64_t hash,
           if (fresh->count)
             addresses[fresh->count - 1]
                 = (void *) ((uintptr_t) addresses[fresh->count - 1] | 1);
+          else
+            fresh->in_callee |= !is_own_code (addresses[i]);
           continue;
         }
 
@@ -275,6 +290,10 @@ unwind_to_call (struct mp_thread *self, uint64_t hash)
       if (fresh.hash != call_at (call)->hash
           && (!fresh.truncated || !fresh.count))
         mp_map_put (&aliases, fresh.hash, call);
+      if (!fresh.count && !fresh.in_callee
+          && (callsite->flags & MP_CALL_INDIRECT))
+        ((struct mp_raw_call *) mp_raw_tables[MP_RAW_CALLS].data)[call].flags
+            &= ~MP_CALL_OPAQUE;
     }
   return call;
 }

@@ -101,14 +101,14 @@ mp_find_steady_state (struct mp_time length)
       if (!is_plateau (slice, end, length))
         continue;
       uint64_t loaded = mp_slice_start (slice);
-      uint32_t after = mp_slice_of (loaded + (end - loaded) / MARGIN_SHARE) + 1;
+      uint32_t after
+          = mp_slice_of (loaded + (end - loaded) / MARGIN_SHARE) + 1;
       if (after > first)
         first = after < last ? after : last;
       break;
     }
   uint64_t start = mp_slice_start (first);
-  return (struct mp_steady_state){
-    mp_slice_start (first_slice_with (level - level / NEARLY, last)), start,
-    end, (end - start) / MARGIN_SHARE
-  };
+  return (struct mp_steady_state){ mp_slice_start (first_slice_with (
+                                       level - level / NEARLY, last)),
+                                   start, end, (end - start) / MARGIN_SHARE };
 }

@@ -46,8 +46,8 @@ overlap (const struct mp_steady_state *steady, uint64_t start, uint64_t end)
   return start < end ? end - start : 0;
 }
 
-/* Add to USAGE so many BYTES of CONTEXT, which lived from the slice BIRTH up to
-   the time END.  */
+/* Add to USAGE so many BYTES of CONTEXT, which lived from the slice BIRTH up
+   to the time END.  */
 
 static void
 add_bytes (struct mp_steady_sums *usage, uint32_t context, uint64_t bytes,
@@ -63,7 +63,8 @@ add_bytes (struct mp_steady_sums *usage, uint32_t context, uint64_t bytes,
 }
 
 void
-mp_add_live_usage (struct mp_steady_sums *usage, const struct mp_header *header)
+mp_add_live_usage (struct mp_steady_sums *usage,
+                   const struct mp_header *header)
 {
   add_bytes (usage, mp_context_of (header), mp_size_of (header),
              mp_birth_of (header), UINT64_MAX);
@@ -92,8 +93,8 @@ static void
 note_free (struct mp_logged_free event, void *data)
 {
   struct counting *state = data;
-  state->failed
-      |= !mp_map_put (&state->frees, key_of (event.allocation, 0), event.slice);
+  state->failed |= !mp_map_put (&state->frees, key_of (event.allocation, 0),
+                                event.slice);
 }
 
 /* Return whether SAMPLE shows that its allocation is in use, given STATE.  */
@@ -120,8 +121,8 @@ count_unit (struct counting *state, struct mp_raw_usage *sums,
             const struct mp_logged_sample *sample, uint32_t unit,
             uint64_t unsampled)
 {
-  uint64_t key = key_of (sample->allocation + sample->context * 0x85ebca6bU,
-                         unit);
+  uint64_t key
+      = key_of (sample->allocation + sample->context * 0x85ebca6bU, unit);
   uint64_t *known = mp_map_find (&state->units, key);
   uint64_t samples = known ? *known % (OFTEN + 1) : 0;
   /* The size of a unit changes with realloc, so take back no more than is
@@ -174,8 +175,9 @@ count_sample (const struct mp_logged_sample *sample, void *data)
   uint64_t weight = mp_slice_start (sample->weight);
   uint64_t units = sample->units;
   sums->accesses += weight;
-  uint64_t unsampled
-      = weight > units && units ? (weight / units - 1) * sample->unit_bytes : 0;
+  uint64_t unsampled = weight > units && units
+                           ? (weight / units - 1) * sample->unit_bytes
+                           : 0;
   for (uint64_t i = 0; i < units && !state->failed;)
     {
       uint32_t unit = sample->first_unit + i;

@@ -283,7 +283,8 @@ allocate (size_t size, size_t alignment, unsigned hint, bool clear,
                     ? MP_REAL_MALLOC (memalign) (alignment, total)
                 : clear ? MP_REAL_MALLOC (calloc) (1, total)
                         : MP_REAL_MALLOC (malloc) (total);
-  void *ptr = chunk ? record_allocation (chunk, offset, size, 0, hint, birth) : NULL;
+  void *ptr
+      = chunk ? record_allocation (chunk, offset, size, 0, hint, birth) : NULL;
   if (MP_UNLIKELY (chunk && !ptr))
     {
       MP_REAL_MALLOC (free) (chunk);
@@ -328,7 +329,7 @@ with_slack (size_t size, size_t old_size)
 {
   size_t padded = old_size + old_size / SLACK_DIVISOR;
   return size >= MIN_SLACK_SIZE && size > old_size && size < padded ? padded
-                                                                 : size;
+                                                                    : size;
 }
 
 void *

@@ -205,7 +205,7 @@ mp_sample (uintptr_t address, int64_t counter)
   /* A loop is counted at its first address, and its stride is not known.  Take
      each of its accesses to reach another page.  */
   uint64_t accesses = -(uint64_t) counter;
-  size_t size = accesses <= MAX_SINGLE_ACCESSES ? 1
+  size_t size = accesses <= MAX_SINGLE_ACCESSES   ? 1
                 : accesses >> (64 - MP_PAGE_BITS) ? SIZE_MAX
                                                   : accesses * PAGE_BYTES;
   return mp_sample_bytes (address, size, counter);

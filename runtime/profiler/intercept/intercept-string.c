@@ -1,32 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* intercept-string.c -- count the accesses of the C library's string and I/O
-   functions, whichever code calls them.  Each 8 bytes, rounded up, count as
-   one access.  */
+/* intercept-string.c -- count the accesses of the C library's string
+   functions.  */
 #undef _FORTIFY_SOURCE
-#include "profile/format/raw.h"
-#include "runtime/common/support/dlsym.h"
-#include "runtime/common/support/macros.h"
-#include "runtime/profiler/heap/sample.h"
-#include "runtime/profiler/state/tls.h"
+#include "runtime/profiler/intercept/count-accesses.h"
 #include <ctype.h>
-#include <stdio.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/socket.h>
-#include <sys/uio.h>
-#include <unistd.h>
-
-/* Count the accesses to the SIZE bytes at ADDRESS.  */
-
-static inline void
-touch (const void *address, size_t size)
-{
-  int64_t counter = (int64_t) (__memprof_thread_v1[MP_TLS_SAMPLING_COUNTER]
-                               - (size + 7) / 8);
-  if (MP_UNLIKELY (counter < 0))
-    counter = mp_sample_bytes ((uintptr_t) address, size, counter);
-  __memprof_thread_v1[MP_TLS_SAMPLING_COUNTER] = counter;
-}
+#include <wchar.h>
 
 /* Count SIZE bytes at both FIRST and SECOND.  */
 
@@ -35,34 +15,6 @@ touch_both (const void *first, const void *second, size_t size)
 {
   touch (first, size);
   touch (second, size);
-}
-
-/* Count the bytes at ADDRESS that a system call reports as DONE.  */
-
-static inline void
-touch_transferred (const void *address, ssize_t done)
-{
-  if (done > 0)
-    touch (address, done);
-}
-
-/* Likewise for the buffers of VECTOR.  */
-
-static void
-touch_vector (const struct iovec *vector, ssize_t done)
-{
-  for (; done > 0; done -= (ssize_t) vector++->iov_len)
-    touch (vector->iov_base,
-           vector->iov_len < (size_t) done ? vector->iov_len : (size_t) done);
-}
-
-/* Return the bytes of STRING with its NUL, but at most LIMIT.  */
-
-static inline size_t
-string_bytes (const char *string, size_t limit)
-{
-  size_t length = MP_NEXT (strnlen) (string, limit);
-  return length + (length < limit);
 }
 
 /* Return how many bytes a comparison of A and B reads, at most LIMIT.  FOLD
@@ -91,24 +43,34 @@ searched_bytes (const void *start, const void *found, size_t size)
                : size;
 }
 
-/* Define the function NAME with TYPE and PARAMETERS.  It passes ARGUMENTS on,
-   and does COUNTING before that, or after it with the "result".  The
-   parentheses are for glibc 2.43, where strchr and others are macros.  */
-#define COUNT_BEFORE(type, name, parameters, arguments, counting)             \
-  extern MP_EXPORT type (name) parameters;                                    \
-  type (name) parameters                                                      \
-  {                                                                           \
-    counting;                                                                 \
-    return MP_NEXT (name) arguments;                                          \
-  }
-#define COUNT_AFTER(type, name, parameters, arguments, counting)              \
-  extern MP_EXPORT type (name) parameters;                                    \
-  type (name) parameters                                                      \
-  {                                                                           \
-    type result = MP_NEXT (name) arguments;                                   \
-    counting;                                                                 \
-    return result;                                                            \
-  }
+/* Count the TOKEN that a function has split off, if any.  */
+
+static inline void
+touch_token (const char *token)
+{
+  if (token)
+    touch (token, string_bytes (token, PTRDIFF_MAX));
+}
+
+/* Return how many bytes a comparison of the wide strings A and B reads.  */
+
+static inline size_t
+compared_wide_bytes (const wchar_t *a, const wchar_t *b)
+{
+  size_t i = 0;
+  while (a[i] && a[i] == b[i])
+    i++;
+  return (i + 1) * sizeof *a;
+}
+
+/* Return whether strtol takes BASE.  If not, it does not set its end
+   pointer.  */
+
+static inline bool
+is_valid_base (int base)
+{
+  return base == 0 || (base >= 2 && base <= 36);
+}
 
 /* Like COUNT_BEFORE, for the busiest functions, which pass over "n" bytes at
    "a" and, if COUNTING is 2, at "b".  Between samples they need no stack
@@ -133,13 +95,6 @@ searched_bytes (const void *start, const void *found, size_t size)
   }
 #define TOUCH_BUFFERS_1 touch (a, n)
 #define TOUCH_BUFFERS_2 touch_both (a, b, n)
-
-/* Define NAME with COUNT, and also the form that _FORTIFY_SOURCE calls.  */
-#define UNWRAP(...) __VA_ARGS__
-#define FORTIFIED(count, type, name, parameters, arguments, counting)         \
-  count (type, name, parameters, arguments, counting)                         \
-      count (type, __##name##_chk, (UNWRAP parameters, size_t capacity),      \
-             (UNWRAP arguments, capacity), counting)
 
 /* clang-format off */
 #define COPY(name) \
@@ -220,29 +175,74 @@ SPAN (strcspn)
 COUNT_BEFORE (char *, strrchr, (const char *a, int c), (a, c),
               touch (a, string_bytes (a, PTRDIFF_MAX)))
 
-#define TRANSFER(name, buffer) \
-  COUNT_AFTER (ssize_t, name, (int fd, buffer a, size_t n), (fd, a, n), \
-               touch_transferred (a, result))
-#define TRANSFER_WITH(name, buffer, extra) \
-  COUNT_AFTER (ssize_t, name, (int fd, buffer a, size_t n, extra x), \
-               (fd, a, n, x), touch_transferred (a, result))
-#define TRANSFER_VECTOR(name) \
-  COUNT_AFTER (ssize_t, name, (int fd, const struct iovec *v, int n), \
-               (fd, v, n), touch_vector (v, result))
-#define TRANSFER_STREAM(name, buffer) \
-  COUNT_AFTER (size_t, name, (buffer a, size_t size, size_t n, FILE *f), \
-               (a, size, n, f), touch (a, result * size))
-TRANSFER (read, void *)
-TRANSFER (write, const void *)
-TRANSFER_WITH (__read_chk, void *, size_t)
-TRANSFER_WITH (pread, void *, off_t)
-TRANSFER_WITH (pread64, void *, off64_t)
-TRANSFER_WITH (pwrite, const void *, off_t)
-TRANSFER_WITH (pwrite64, const void *, off64_t)
-TRANSFER_WITH (recv, void *, int)
-TRANSFER_WITH (send, const void *, int)
-TRANSFER_VECTOR (readv)
-TRANSFER_VECTOR (writev)
-TRANSFER_STREAM (fread, void *)
-TRANSFER_STREAM (fwrite, const void *)
+#define TOKEN(name, parameters, arguments) \
+  COUNT_AFTER (char *, name, parameters, arguments, touch_token (result))
+TOKEN (strtok, (char *a, const char *b), (a, b))
+TOKEN (strtok_r, (char *a, const char *b, char **next), (a, b, next))
+TOKEN (strsep, (char **a, const char *b), (a, b))
+
+COMPARE_STRING (strverscmp, false)
+COUNT_AFTER (void *, memccpy, (void *a, const void *b, int c, size_t n),
+             (a, b, c, n),
+             touch_both (a, b, result ? (size_t) ((char *) result - (char *) a)
+                                      : n))
+COUNT_VOID (void, bcopy, (const void *a, void *b, size_t n), (a, b, n),
+            touch_both (a, b, n))
+COUNT_VOID (void, bzero, (void *a, size_t n), (a, n), touch (a, n))
+FORTIFIED (COUNT_VOID, void, explicit_bzero, (void *a, size_t n), (a, n),
+           touch (a, n))
+
+/* These return the length that the result would have without a limit.  */
+#define BOUNDED_COPY (char *a, const char *b, size_t n), (a, b, n), \
+  (touch (a, result < n ? result + 1 : n), \
+   touch (b, string_bytes (b, PTRDIFF_MAX)))
+#define APPLY(macro, ...) macro (__VA_ARGS__)
+APPLY (COUNT_AFTER, size_t, strxfrm, BOUNDED_COPY)
+APPLY (FORTIFIED, COUNT_AFTER, size_t, strlcpy, BOUNDED_COPY)
+APPLY (FORTIFIED, COUNT_AFTER, size_t, strlcat, BOUNDED_COPY)
+
+/* Without an END, only the start of the number is known to have been read.
+   Since glibc 2.38, its headers may call the integer forms by other names.  */
+#define PARSE_REAL(type, name) \
+  COUNT_AFTER (type, name, (const char *a, char **end), (a, end), \
+               touch (a, end ? (size_t) (*end - a) + 1 : 1))
+#define PARSE_INTEGER_AS(type, name) \
+  COUNT_AFTER (type, name, (const char *a, char **end, int base), \
+               (a, end, base), \
+               touch (a, end && is_valid_base (base) \
+                         ? (size_t) (*end - a) + 1 : 1))
+#define PARSE_INTEGER(type, name) \
+  PARSE_INTEGER_AS (type, name) PARSE_INTEGER_AS (type, __isoc23_##name)
+PARSE_REAL (float, strtof)
+PARSE_REAL (double, strtod)
+PARSE_REAL (long double, strtold)
+PARSE_INTEGER (long, strtol)
+PARSE_INTEGER (long long, strtoll)
+PARSE_INTEGER (intmax_t, strtoimax)
+PARSE_INTEGER (unsigned long, strtoul)
+PARSE_INTEGER (unsigned long long, strtoull)
+PARSE_INTEGER (uintmax_t, strtoumax)
+COUNT_BEFORE (int, atoi, (const char *a), (a), touch (a, 1))
+COUNT_BEFORE (long, atol, (const char *a), (a), touch (a, 1))
+COUNT_BEFORE (long long, atoll, (const char *a), (a), touch (a, 1))
+COUNT_BEFORE (double, atof, (const char *a), (a), touch (a, 1))
+
+#define COPY_WIDE(name) \
+  FORTIFIED (COUNT_BEFORE, wchar_t *, name, \
+             (wchar_t *a, const wchar_t *b, size_t n), (a, b, n), \
+             touch_both (a, b, n * sizeof *a))
+COPY_WIDE (wmemcpy)
+COPY_WIDE (wmemmove)
+FORTIFIED (COUNT_BEFORE, wchar_t *, wmemset, (wchar_t *a, wchar_t c, size_t n),
+           (a, c, n), touch (a, n * sizeof *a))
+COUNT_BEFORE (int, wmemcmp, (const wchar_t *a, const wchar_t *b, size_t n),
+              (a, b, n), touch_both (a, b, n * sizeof *a))
+COUNT_AFTER (wchar_t *, wmemchr, (const wchar_t *a, wchar_t c, size_t n),
+             (a, c, n), touch (a, searched_bytes (a, result, n * sizeof *a)))
+COUNT_AFTER (size_t, wcslen, (const wchar_t *a), (a),
+             touch (a, (result + 1) * sizeof *a))
+COUNT_BEFORE (int, wcscmp, (const wchar_t *a, const wchar_t *b), (a, b),
+              touch_both (a, b, compared_wide_bytes (a, b)))
+FORTIFIED (COUNT_AFTER, wchar_t *, wcscpy, (wchar_t *a, const wchar_t *b),
+           (a, b), touch_both (a, b, compared_wide_bytes (a, b)))
 /* clang-format on */
