@@ -2,7 +2,7 @@
 /* audit.c -- memprof audit: check whether the hints of a build were right.  */
 #include "tools/cmd/command.h"
 #include "tools/explain/findings.h"
-#include "tools/explain/reasons.h"
+#include "tools/explain/rule.h"
 #include "tools/support/diagnostics.h"
 #include "tools/support/terminal.h"
 #include <inttypes.h>

@@ -3,6 +3,14 @@
    got with how they behaved.  */
 #include "tools/explain/findings.h"
 #include "tools/support/units.h"
+#include <sys/param.h>
+
+enum
+{
+  /* Every run has some findings.  Those with at most one in this many of the
+     heap's bytes are not worth a user's time.  */
+  MINOR_SHARE = 100
+};
 
 const char *
 outcome_name (enum hint_outcome outcome)
@@ -23,6 +31,27 @@ outcome_bytes (const struct mp_context *context, const struct row *row,
   return row->hint_is_right == (outcome == COLD_AND_HINTED) ? hinted : 0;
 }
 
+/* Add to RESULTS the idle bytes of ROW, which has CONTEXT and is not cold.  */
+
+static void
+add_idle_row (struct audit_results *results, const struct mp_context *context,
+              struct row row)
+{
+  const uint64_t *counters = context->counters;
+  uint64_t hinted = mp_saturating_add (counters[MP_COLD_HINTED_BYTES],
+                                       counters[MP_MOSTLY_IDLE_HINTED_BYTES]);
+  uint64_t moved = hinted < counters[MP_BYTES]
+                       ? (uint64_t) ((double) row.idle * (double) hinted
+                                     / (double) counters[MP_BYTES])
+                       : row.idle;
+  uint64_t *rest = row.heap == MP_MOSTLY_IDLE_HEAP ? &results->missed_idle
+                                                   : &results->unplaced_idle;
+  results->hinted_idle = mp_saturating_add (results->hinted_idle, moved);
+  *rest = mp_saturating_add (*rest, row.idle - moved);
+  row.key = (double) row.idle;
+  MP_PUSH (results->idle, row);
+}
+
 void
 collect_audit_results (const struct profile_view *view,
                        struct audit_results *results)
@@ -41,9 +70,8 @@ collect_audit_results (const struct profile_view *view,
           if (bytes)
             MP_PUSH (results->contexts[outcome], row);
         }
-      row.key = (double) row.idle;
       if (row.idle && row.type != MP_COLD)
-        MP_PUSH (results->idle, row);
+        add_idle_row (results, &context, row);
     }
 }
 
@@ -60,33 +88,41 @@ add_audit_advice (paragraphs *list, const struct profile_view *view,
                   const struct audit_results *results)
 {
   uint64_t idle = view->all.idle - view->cold.idle;
-  uint64_t unplaced = idle - view->mostly_idle.idle;
-  uint64_t missed = results->bytes[COLD_NOT_HINTED];
+  uint64_t unplaced = results->unplaced_idle;
+  uint64_t missed = mp_saturating_add (results->bytes[COLD_NOT_HINTED],
+                                       results->missed_idle);
   uint64_t wrong = results->bytes[HINTED_NOT_COLD];
   if (idle)
     add_paragraph (list, "Idle:",
                    "%s in groups that are not cold, which is %.1f%% of the "
-                   "live heap; %s of that belongs in the mostly idle heap",
+                   "live heap; %s of that got the cold or the mostly idle hint",
                    format_bytes (idle).text, percent (idle, view->all.live),
-                   format_bytes (view->mostly_idle.idle).text);
+                   format_bytes (results->hinted_idle).text);
 
-  if (wrong && wrong >= missed && wrong >= unplaced)
+  uint64_t largest = MAX (wrong, MAX (missed, unplaced));
+  uint64_t whole = view->has_steady_state ? view->all.live
+                                          : view->all.counters[MP_BYTES];
+  if (largest <= whole / MINOR_SHARE)
+    add_paragraph (list, "Next:", "The hints fit this run%s.",
+                   largest ? ", except for findings of at most 1% of the heap" : "");
+  else if (largest == wrong)
     add_paragraph (list, "Next:",
-                   "The largest finding is the wrong hints. Merge this "
-                   "profile with the one that the build used, so that "
-                   "training covers this input.");
-  else if (missed && missed >= unplaced)
+                   "The largest finding is the %s with a wrong hint. Merge "
+                   "this profile with the one that the build used, so that "
+                   "training covers this input.",
+                   format_bytes (wrong).text);
+  else if (largest == missed)
     add_paragraph (list, "Next:",
-                   "The largest finding is the missed bytes. Add "
-                   "-fopt-info-missed to the build, which then says what "
-                   "stopped each hint, such as a function that cannot be "
-                   "cloned. A missed context that it does not name was not "
-                   "cold in training.");
-  /* Every heap has a few idle bytes, which are not worth a user's time.  */
-  else if (unplaced > view->all.live / 20 || missed || wrong)
+                   "The largest finding is the %s of cold or mostly idle data "
+                   "that was missed. Add -fopt-info-missed to the build, which "
+                   "then says what stopped each hint, such as a function that "
+                   "cannot be cloned. If it names none of this data, training "
+                   "did not place it.",
+                   format_bytes (missed).text);
+  else
     add_paragraph (list, "Next:",
-                   "The largest finding is the %s of idle data that no hint "
-                   "moves. 'memprof show --sort=idle' gives the reason for "
-                   "each context.",
+                   "The largest finding is the %s of idle data that the rule "
+                   "does not place. 'memprof show --sort=idle' gives the "
+                   "reason for each context.",
                    format_bytes (unplaced).text);
 }

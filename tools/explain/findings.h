@@ -26,6 +26,9 @@ struct audit_results
   rows contexts[HINT_OUTCOMES];
   /* The contexts that are not cold but have idle bytes.  */
   rows idle;
+  /* Those bytes are in one of three sums: they got the cold or the mostly idle
+     hint, or the rule would give them the latter, or it would not.  */
+  uint64_t hinted_idle, missed_idle, unplaced_idle;
 };
 
 /* Return the name of OUTCOME.  */

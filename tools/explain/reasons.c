@@ -2,73 +2,93 @@
 /* reasons.c -- say why a context gets its heap, and what would change that. */
 #include "tools/explain/reasons.h"
 #include "profile/classify/budget.h"
-#include <inttypes.h>
+#include "profile/classify/pools.h"
+#include "tools/explain/fix-its.h"
 
-/* How near the contexts with complete stacks come to being cold.  */
-struct nearest
-{
-  /* Whether there is such a context.  */
-  bool any;
-  /* Whether one lives long enough for the budget rule.  */
-  bool long_lived;
-  /* The smallest budget at which one is cold, or UINT64_MAX.  */
-  uint64_t least_budget;
-  /* The lowest mean access density.  */
-  double least_density;
-  /* Whether one is under the density threshold.  */
-  bool rarely_accessed;
-  /* The longest mean lifetime of those that are.  */
-  double longest_lifetime;
-};
+static const char rarely_accessed[] = "It lives long and is rarely accessed.";
 
-char *
-describe_rule (const struct profile_view *view)
+const char *
+describe_reason (enum mp_heap_reason reason)
 {
-  const struct mp_value *rule = view->rule;
-  if (mp_rule_is_threshold (rule, view->totals))
-    return xasprintf (
-        "threshold: under %s accesses per byte and second, for at least %s s",
-        rule[MP_RULE_COLD_DENSITY].text, rule[MP_RULE_COLD_LIFETIME].text);
-  if (mp_rule_is_groups (rule, view->totals))
-    return xasprintf ("groups (allocation sites: %" PRIu32
-                      ", marked calls: %" PRIu32
-                      "): cold allocations get %.2f%% of the accesses, not "
-                      "counting initialization; the limit is %s%%",
-                      mp_profile_count (view->profile, MP_RULES),
-                      mp_profile_count (view->profile, MP_MARKS),
-                      percent (view->cold.charged, view->all.charged),
-                      rule[MP_RULE_COLD_BUDGET].text);
-  return xasprintf ("budget: cold allocations get %.2f%% of the accesses, not "
-                    "counting initialization; the limit is %s%%",
-                    percent (view->cold.charged, view->all.charged),
-                    rule[MP_RULE_COLD_BUDGET].text);
+  static const char *const texts[MP_HEAP_REASONS] = {
+    [MP_WHY_NO_RULE] = "The profile has no reason for it.",
+    [MP_WHY_IDLE] = "It lives long, and is idle in the steady state.",
+    [MP_WHY_MOSTLY_IDLE]
+    = "Most of it is idle, but a part is in use or is soon freed again.",
+    [MP_WHY_WITH_GROUP]
+    = "It goes with the rest of its group, although by itself it would get "
+      "another heap.",
+    [MP_WHY_IN_USE] = "Too much of it is in use.",
+    [MP_WHY_USED_BY_CHILDREN]
+    = "Forked children use it, and they do most of the work.",
+    [MP_WHY_BUSY]
+    = "Most of it is idle, but the rest has many accesses or allocations.",
+    [MP_WHY_SHORT_LIVED]
+    = "It is freed soon, or is not live for long in the steady state.",
+    [MP_WHY_UNSEEN]
+    = "Uninstrumented code may use it unseen. Build that code with the plugin.",
+    [MP_WHY_PARTIAL]
+    = "Its stack is incomplete. Build its callers with the plugin, or raise "
+      "max_depth if it ends in <cut>.",
+    [MP_WHY_NO_ALLOCATIONS] = "The profile counts no allocations for it.",
+    [MP_WHY_TOO_SMALL] = "It is idle, but too small for a group of its own.",
+    [MP_WHY_MIXED_GROUP]
+    = "It is idle, but no marked call tells it from data that is in use.",
+    [MP_WHY_CALLS_BACK]
+    = "It is idle, but comes from uninstrumented code that calls back into the "
+      "program. Build that code with the plugin.",
+  };
+  return texts[reason];
 }
 
-/* Return the option that makes a mean lifetime of SECONDS enough.  The caller
-   frees it.  */
+/* Return why CONTEXT, which is neither cold nor mostly idle, has a pool or has
+   none.  A sentence starts with a space.  */
+
+static const char *
+explain_pool (const struct mp_context *context)
+{
+  const uint64_t *counters = context->counters;
+  if (context->heap == MP_SHORT_LIVED_POOL)
+    return " Its group's many small blocks die young, so they share a pool "
+           "unless the build has pools=0.";
+  if (context->heap == MP_LONG_LIVED_POOL)
+    return " Its group has many small blocks but few live bytes, so they "
+           "share a pool unless the build has pools=0.";
+  if (mp_is_busy_pool (context->heap))
+    return " Its group's many small blocks get a pool of their own, unless "
+           "the build has pools=0.";
+  if (!counters[MP_COUNT])
+    return "";
+  if (counters[MP_BYTES] / counters[MP_COUNT] > MP_MAX_POOLED_BYTES)
+    return " Its blocks are too large for a pool.";
+  return context->flags ? "" : " It has too few blocks for a pool.";
+}
+
+/* Do the work of explain_heap under the groups rule, for CONTEXT of VIEW.  */
 
 static char *
-lifetime_option (double seconds)
+explain_group (const struct profile_view *view,
+               const struct mp_context *context)
 {
-  /* The next run may be a little shorter.  */
-  uint64_t ms = (uint64_t) (seconds * 900);
-  return ms ? xasprintf ("--ave-lifetime-cold-threshold=%.3f",
-                         (double) ms / 1000)
-            : xstrdup ("--ave-lifetime-cold-threshold=0");
+  const char *reason
+      = context->reason == MP_WHY_IDLE && !view->has_steady_state
+            ? rarely_accessed
+            : describe_reason (context->reason);
+  if (context->heap == MP_COLD_HEAP)
+    return xstrdup (reason);
+  const char *pool
+      = context->heap == MP_MOSTLY_IDLE_HEAP ? "" : explain_pool (context);
+  if (context->budget_needed == UINT64_MAX)
+    return concat (reason, pool, NULL);
+  if (context->budget_needed
+      <= mp_default_budget (view->totals->charged_accesses))
+    return concat (reason, pool, " It is cold with --classify=budget.", NULL);
+  return xasprintf ("%s%s It is cold with --cold-budget=%.2f, which selects "
+                    "the budget rule.",
+                    reason, pool, budget_for (view, context->budget_needed));
 }
 
-/* Return the smallest cold-budget, in hundredths, that allows the ACCESSES
-   in VIEW.  */
-
-static double
-budget_for (const struct profile_view *view, uint64_t accesses)
-{
-  double needed = percent (accesses, view->totals->charged_accesses);
-  return needed < 99.99 ? (double) (uint64_t) (100 * needed + 1) / 100 : 100;
-}
-
-/* Do the work of explain_heap under the threshold rule, for CONTEXT of VIEW,
-   which is not cold.  */
+/* Likewise under the threshold rule, if CONTEXT is not cold.  */
 
 static char *
 explain_thresholds (const struct profile_view *view,
@@ -101,126 +121,25 @@ explain_budget (const struct profile_view *view,
                       "--cold-budget=%.2f.",
                       budget_for (view, context->budget_needed));
   return xstrdup (mp_share_of_run (context) < MP_MIN_SHARE_OF_RUN
-                      ? "It lives for under a quarter of the run."
-                      : "It is accessed nearly as often as the heap as a "
-                        "whole, or more.");
+                      ? "It lives for under a quarter of the run, so no budget "
+ "makes it cold."
+                      : "It has over a quarter of the whole heap's accesses "
+                        "per byte, so no budget makes it cold.");
 }
 
 char *
 explain_heap (const struct profile_view *view, const struct row *row)
 {
   struct mp_context context = mp_profile_context (view->profile, row->context);
+  if (mp_rule_is_groups (view->rule, view->totals))
+    return explain_group (view, &context);
   if (row->type == MP_COLD)
-    return xstrdup ("It lives long and is rarely accessed.");
+    return xstrdup (rarely_accessed);
   if (context.flags & MP_CONTEXT_PARTIAL)
-    return xstrdup ("Its stack is incomplete. Build its callers with the "
-                    "plugin, or raise max_depth if it ends in <cut>.");
+    return xstrdup (describe_reason (MP_WHY_PARTIAL));
   if (!context.counters[MP_COUNT])
-    return xstrdup ("The profile counts no allocations for it.");
+    return xstrdup (describe_reason (MP_WHY_NO_ALLOCATIONS));
   return mp_rule_is_threshold (view->rule, view->totals)
              ? explain_thresholds (view, &context)
              : explain_budget (view, &context);
-}
-
-/* Return how near the contexts of VIEW come to being cold.  */
-
-static struct nearest
-find_nearest (const struct profile_view *view)
-{
-  const struct mp_value *limit = &view->rule[MP_RULE_COLD_DENSITY];
-  struct nearest nearest = { .least_budget = UINT64_MAX };
-  for (uint32_t i = 0; i < mp_profile_count (view->profile, MP_CONTEXTS); i++)
-    {
-      struct mp_context context = mp_profile_context (view->profile, i);
-      double density = mean_density (&context);
-      if ((context.flags & MP_CONTEXT_PARTIAL) || !context.counters[MP_COUNT])
-        continue;
-      if (!nearest.any || density < nearest.least_density)
-        nearest.least_density = density;
-      nearest.any = true;
-      nearest.long_lived |= mp_share_of_run (&context) >= MP_MIN_SHARE_OF_RUN;
-      if (context.budget_needed < nearest.least_budget)
-        nearest.least_budget = context.budget_needed;
-      if (density >= decimal_value (limit))
-        continue;
-      nearest.rarely_accessed = true;
-      if (mean_lifetime (&context) > nearest.longest_lifetime)
-        nearest.longest_lifetime = mean_lifetime (&context);
-    }
-  return nearest;
-}
-
-/* Do the work of explain_no_cold for VIEW under the threshold rule, given
-   NEAREST.  */
-
-static char *
-explain_threshold (const struct profile_view *view,
-                   const struct nearest *nearest)
-{
-  const char *otherwise
-      = view->totals->llvm_runs
-            ? ""
-            : " Or use --classify=budget, which is relative to the run.";
-  if (nearest->rarely_accessed && nearest->longest_lifetime < 0.002)
-    return xasprintf ("the allocations that are rarely accessed are freed "
-                      "within 2 ms. Train for longer, with an input for which "
-                      "the program keeps data.%s",
-                      otherwise);
-  if (nearest->rarely_accessed)
-    {
-      char *option = lifetime_option (nearest->longest_lifetime);
-      char *text = xasprintf (
-          "the allocations that are rarely accessed live for at most %.3f s, "
-          "and the rule asks for %s s. Train for longer, or give %s.%s",
-          nearest->longest_lifetime, view->rule[MP_RULE_COLD_LIFETIME].text,
-          option, otherwise);
-      free (option);
-      return text;
-    }
-  return xasprintf ("every context has at least %.2f accesses per byte and "
-                    "second, and the rule asks for under %s. "
-                    "Train for longer, or give "
-                    "--lifetime-access-density-cold-threshold=%.2f.%s",
-                    nearest->least_density,
-                    view->rule[MP_RULE_COLD_DENSITY].text,
-                    nearest->least_density + 0.01, otherwise);
-}
-
-char *
-explain_no_cold (const struct profile_view *view)
-{
-  struct nearest nearest = find_nearest (view);
-  if (!nearest.any)
-    return xstrdup (
-        "no allocation has a complete stack in code that was built "
-        "with the plugin. Build the files that allocate "
-        "with 'memprof flags --generate', and raise max_depth if "
-        "stacks end in <cut>.");
-  if (mp_rule_is_threshold (view->rule, view->totals))
-    return explain_threshold (view, &nearest);
-  if (mp_rule_is_groups (view->rule, view->totals)
-      && nearest.least_budget
-             <= mp_default_budget (view->totals->charged_accesses))
-    return xstrdup ("some contexts are rarely accessed, but no marked calls "
-                    "tell them from the others at their allocation sites. "
-                    "Raise max_depth if stacks end in <cut>, or give "
-                    "--classify=budget.");
-  if (nearest.least_budget != UINT64_MAX)
-    {
-      double needed
-          = percent (nearest.least_budget, view->totals->charged_accesses);
-      return xasprintf ("the least accessed long-lived context takes %.2f%% "
-                        "of the accesses, which is over the budget. "
-                        "Train for longer after the data is loaded, or give "
-                        "--cold-budget=%.2f.",
-                        needed, budget_for (view, nearest.least_budget));
-    }
-  if (nearest.long_lived)
-    return xstrdup ("all long-lived data is accessed about as often as the "
-                    "rest of the heap, so a cold heap would gain nothing. "
-                    "If the program stops using some data after loading it, "
-                    "train for longer after that point.");
-  return xstrdup ("no context's allocations live for a quarter of the run, so "
-                  "none of them would share pages with hot data for long. "
-                  "Train with an input for which the program keeps data.");
 }

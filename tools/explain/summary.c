@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* summary.c -- summarize a profile in prose.  */
 #include "tools/explain/summary.h"
-#include "tools/explain/reasons.h"
+#include "tools/explain/rule.h"
 #include "tools/support/units.h"
 #include <inttypes.h>
 
