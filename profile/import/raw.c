@@ -192,7 +192,8 @@ read_context (struct reader *reader)
                                     MP_NONE, false);
   else if (call.in_uninstrumented || !call.calls_allocator)
     context.flags = MP_CONTEXT_IN_CALLEE;
-  if (call.opaque || call.for_uninstrumented)
+  if (call.opaque || call.for_uninstrumented
+      || (call.stack == MP_NONE && reader->totals.steady_runs))
     context.flags |= MP_CONTEXT_UNSEEN;
   for (int i = MP_COUNT; i <= MP_WALL_WEIGHTED_BYTES; i++)
     context.counters[i] = mp_read_u64 (cursor);

@@ -100,9 +100,10 @@ match (struct mp_profile *profile)
         mp_match_call (&matcher, &(struct mp_source_call){
                                      &stack, NULL,
                                      mp_find_allocation_function ("malloc"),
-                                     false, true });
-        mp_match_region (&matcher, &(struct mp_source_call){
-                                       &stack, NULL, NULL, false, true });
+                                     false, true, false, 0 });
+        mp_match_region (&matcher,
+                         &(struct mp_source_call){ &stack, NULL, NULL, false,
+                                                   true, false, 0 });
       }
   mp_report_missed (&map, &log, ignore_remark);
   free (mp_stale_profile_warning (&map));
@@ -158,8 +159,9 @@ plan (const struct mp_summary *summary, const struct mp_options *options)
   struct mp_program program = { .linked = true };
   for (uint32_t i = 0; i < summary->callsites.length; i++)
     {
-      MP_PUSH (program.calls, (struct mp_program_call){
-                                  i, i, i ? i - 1 : MP_INDIRECT, false, 0 });
+      MP_PUSH (program.calls,
+               (struct mp_program_call){ i, i, i ? i - 1 : MP_INDIRECT, false,
+                                         0, false });
       MP_PUSH (program.functions,
                (struct mp_program_function){ .name = "f",
                                              .size = 1,

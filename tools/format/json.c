@@ -154,10 +154,12 @@ print_placement (const struct mp_totals *totals,
           [MP_WHY_CALLS_BACK] = "calls_back" };
   printf (", \"heap\": %" PRIu32
           ", \"reason\": \"%s\", \"steady_live_bytes\": %" PRIu64
-          ", \"idle_bytes\": %" PRIu64 ", \"steady_accesses\": %" PRIu64,
+          ", \"idle_bytes\": %" PRIu64 ", \"steady_accesses\": %" PRIu64
+          ", \"mostly_idle_hinted_bytes\": %" PRIu64,
           context->heap, reasons[context->reason],
           mp_steady_bytes (totals, context), mp_idle_bytes (totals, context),
-          context->counters[MP_STEADY_ACCESSES]);
+          context->counters[MP_STEADY_ACCESSES],
+          context->counters[MP_MOSTLY_IDLE_HINTED_BYTES]);
 }
 
 void

@@ -198,8 +198,10 @@ FORTIFIED (COUNT_VOID, void, explicit_bzero, (void *a, size_t n), (a, n),
    touch (b, string_bytes (b, PTRDIFF_MAX)))
 #define APPLY(macro, ...) macro (__VA_ARGS__)
 APPLY (COUNT_AFTER, size_t, strxfrm, BOUNDED_COPY)
+#if __GLIBC_PREREQ (2, 38)
 APPLY (FORTIFIED, COUNT_AFTER, size_t, strlcpy, BOUNDED_COPY)
 APPLY (FORTIFIED, COUNT_AFTER, size_t, strlcat, BOUNDED_COPY)
+#endif
 
 /* Without an END, only the start of the number is known to have been read.
    Since glibc 2.38, its headers may call the integer forms by other names.  */
@@ -211,8 +213,12 @@ APPLY (FORTIFIED, COUNT_AFTER, size_t, strlcat, BOUNDED_COPY)
                (a, end, base), \
                touch (a, end && is_valid_base (base) \
                          ? (size_t) (*end - a) + 1 : 1))
+#if __GLIBC_PREREQ (2, 38)
 #define PARSE_INTEGER(type, name) \
   PARSE_INTEGER_AS (type, name) PARSE_INTEGER_AS (type, __isoc23_##name)
+#else
+#define PARSE_INTEGER PARSE_INTEGER_AS
+#endif
 PARSE_REAL (float, strtof)
 PARSE_REAL (double, strtod)
 PARSE_REAL (long double, strtold)

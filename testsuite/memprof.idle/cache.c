@@ -1,0 +1,27 @@
+/* One function allocates a cache's values, of which one in argv[1] is in use,
+   an archive, and nodes that are all in use.  */
+#include "serve.h"
+
+enum { COUNT = 20000, VALUE = 104, RECORD = 88, NODE = 72 };
+
+static NOIPA char *get (size_t size) { return memset (malloc (size), 1, size); }
+
+int
+main (int argc, char **argv)
+{
+  static volatile char *values[COUNT], *archive[COUNT], *nodes[COUNT];
+  int step = atoi (argv[1]);
+  for (int i = 0; i < COUNT; i++)
+    {
+      values[i] = get (VALUE);
+      archive[i] = get (RECORD);
+      nodes[i] = get (NODE);
+    }
+  for (int i = 0; i < REQUESTS; i++)
+    {
+      (void) *values[request () % (COUNT / step) * step];
+      (void) *nodes[request () % COUNT];
+    }
+  SHOW ("archive", archive[0]);
+  SHOW ("nodes", nodes[0]);
+}
