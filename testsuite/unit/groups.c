@@ -22,13 +22,13 @@ enum behavior
   BEHAVIORS
 };
 
-/* Add to MERGER a context with STACK, BYTES, BEHAVIOR and FLAGS.  */
+/* Add CONTEXT to MERGER, with STACK.  */
 
 static void
-add_flagged (struct mp_merger *merger, const char *stack, uint64_t bytes,
-             enum behavior behavior, uint32_t flags)
+add_context (struct mp_merger *merger, const char *stack,
+             struct mp_context context)
 {
-  struct mp_context context = { .stack = MP_NONE, .flags = flags };
+  context.stack = MP_NONE;
   for (const char *at = stack + strlen (stack); at > stack;)
     {
       at -= 2;
@@ -42,6 +42,16 @@ add_flagged (struct mp_merger *merger, const char *stack, uint64_t bytes,
         }
       context.stack = mp_merge_stack (merger, frame, context.stack, false);
     }
+  mp_merge_context (merger, &context);
+}
+
+/* Add to MERGER a context with STACK, BYTES, BEHAVIOR and FLAGS.  */
+
+static void
+add_flagged (struct mp_merger *merger, const char *stack, uint64_t bytes,
+             enum behavior behavior, uint32_t flags)
+{
+  struct mp_context context = { .flags = flags };
   context.counters[MP_COUNT] = 1;
   context.counters[MP_BYTES] = bytes;
   context.counters[MP_ACCESSES] = behavior == BUSY   ? 100000000
@@ -50,7 +60,7 @@ add_flagged (struct mp_merger *merger, const char *stack, uint64_t bytes,
   if (behavior != BRIEF)
     context.counters[MP_LOGICAL_WEIGHTED_BYTES]
         = bytes * MP_WEIGHTED_BYTES_SCALE;
-  mp_merge_context (merger, &context);
+  add_context (merger, stack, context);
 }
 
 /* Likewise without flags.  */
@@ -293,6 +303,87 @@ TEST (a_region_is_placed_unless_its_callee_calls_back)
     }
 }
 
+TEST (the_steady_state_gives_each_context_its_heap_and_reason)
+{
+  enum
+  {
+    K = 1000,
+    M = K * K,
+    IDLE_HEAP = MP_MOSTLY_IDLE_HEAP
+  };
+  /* In the order of their stacks.  */
+  static const struct
+  {
+    const char *stack;
+    uint64_t allocated, live, accesses;
+    struct mp_reach reach;
+    uint32_t heap;
+    enum mp_heap_reason reason;
+  } cases[] = {
+    { "a1m1",
+      M,
+      M,
+      K,
+      { .reached_bytes = M / 100 },
+      MP_COLD_HEAP,
+      MP_WHY_IDLE },
+    { "b1m1",
+      M,
+      M,
+      K,
+      { .reached_bytes = M / 100 + 1 },
+      IDLE_HEAP,
+      MP_WHY_MOSTLY_IDLE },
+    { "c1m1",
+      M,
+      M,
+      K,
+      { .reached_bytes = M / 4 },
+      IDLE_HEAP,
+      MP_WHY_MOSTLY_IDLE },
+    { "d1m1", M, M, K, { .reached_bytes = M / 4 + 1 }, 0, MP_WHY_IN_USE },
+    /* Five samples, none of which fell on the same allocation.  */
+    { "e1m1", M, M, K, { 5000, 5000, 0, M }, 0, MP_WHY_IN_USE },
+    { "f1m1", M, M, M, { .reached_bytes = K }, 0, MP_WHY_BUSY },
+    { "g1m1", 5000000, M, 0, { 0 }, IDLE_HEAP, MP_WHY_MOSTLY_IDLE },
+    { "h1m1", M, 0, 0, { 0 }, 0, MP_WHY_SHORT_LIVED },
+    { "i1m1",
+      200000,
+      200000,
+      K,
+      { .reached_bytes = 20000 },
+      0,
+      MP_WHY_TOO_SMALL },
+    { "j1<<", M, M, K, { .reached_bytes = M }, 0, MP_WHY_PARTIAL },
+    { "j1m1", M, M, 0, { 0 }, 0, MP_WHY_MIXED_GROUP }
+  };
+  struct mp_merger merger;
+  mp_merger_init (&merger);
+  mp_merge_runs (&merger, &(struct mp_totals){ .runs = 1, .steady_runs = 1 });
+  for (size_t i = 0; i < ARRAY_SIZE (cases); i++)
+    {
+      struct mp_context context
+          = { .counters
+              = { [MP_COUNT] = 1,
+                  [MP_BYTES] = cases[i].allocated,
+                  [MP_STEADY_BYTES] = cases[i].live,
+                  [MP_SETTLED_BYTES] = cases[i].live,
+                  [MP_STEADY_ACCESSES] = cases[i].accesses,
+                  [MP_REACHED_BYTES] = cases[i].reach.reached_bytes,
+                  [MP_ONCE_BYTES] = cases[i].reach.once_bytes,
+                  [MP_UNSAMPLED_BYTES] = cases[i].reach.unsampled_bytes } };
+      add_context (&merger, cases[i].stack, context);
+    }
+  struct mp_profile *profile = learn (&merger);
+  for (uint32_t i = 0; i < ARRAY_SIZE (cases); i++)
+    {
+      assert_int_equal (mp_profile_context (profile, i).reason,
+                        cases[i].reason);
+      assert_int_equal (mp_profile_context (profile, i).heap, cases[i].heap);
+    }
+  mp_profile_close (profile);
+}
+
 /* Return a random profile for SEED, with its contexts added in REVERSE order
    or not.  */
 
@@ -336,7 +427,7 @@ check_groups (struct mp_profile *profile)
   struct mp_usage placed = { 0 };
   struct mp_usage all = { .accesses = totals->charged_accesses };
   mp_indices frames = { 0 };
-  assert_in_range (nodes, 1, 65 * mp_profile_count (profile, MP_RULES));
+  assert_in_range (nodes, 0, 65 * mp_profile_count (profile, MP_RULES));
   for (uint32_t i = 0; i < mp_profile_count (profile, MP_CONTEXTS); i++)
     {
       struct mp_context context = mp_profile_context (profile, i);
@@ -380,15 +471,18 @@ check_groups (struct mp_profile *profile)
 
 TEST (random_rules_are_sound_and_independent_of_order)
 {
+  /* A truncated context at each site can rule out every group.  */
+  int placing = 0;
   for (uint64_t seed = 0; seed < 30; seed++)
     {
       struct mp_profile *profile = random_profile (seed, false);
       struct mp_profile *reversed = random_profile (seed, true);
-      assert_true (mp_profile_totals (profile)->placed_bytes);
+      placing += mp_profile_totals (profile)->placed_bytes != 0;
       check_groups (profile);
       assert_int_equal (mp_profile_totals (profile)->digest,
                         mp_profile_totals (reversed)->digest);
       mp_profile_close (profile);
       mp_profile_close (reversed);
     }
+  assert_in_range (placing, 20, 30);
 }
