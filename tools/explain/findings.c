@@ -93,18 +93,20 @@ add_audit_advice (paragraphs *list, const struct profile_view *view,
                                        results->missed_idle);
   uint64_t wrong = results->bytes[HINTED_NOT_COLD];
   if (idle)
-    add_paragraph (list, "Idle:",
-                   "%s in groups that are not cold, which is %.1f%% of the "
-                   "live heap; %s of that got the cold or the mostly idle hint",
-                   format_bytes (idle).text, percent (idle, view->all.live),
-                   format_bytes (results->hinted_idle).text);
+    add_paragraph (
+        list, "Idle:",
+        "%s in groups that are not cold, which is %.1f%% of the "
+        "live heap; %s of that got the cold or the mostly idle hint",
+        format_bytes (idle).text, percent (idle, view->all.live),
+        format_bytes (results->hinted_idle).text);
 
   uint64_t largest = MAX (wrong, MAX (missed, unplaced));
-  uint64_t whole = view->has_steady_state ? view->all.live
-                                          : view->all.counters[MP_BYTES];
+  uint64_t whole
+      = view->has_steady_state ? view->all.live : view->all.counters[MP_BYTES];
   if (largest <= whole / MINOR_SHARE)
     add_paragraph (list, "Next:", "The hints fit this run%s.",
-                   largest ? ", except for findings of at most 1% of the heap" : "");
+                   largest ? ", except for findings of at most 1% of the heap"
+                           : "");
   else if (largest == wrong)
     add_paragraph (list, "Next:",
                    "The largest finding is the %s with a wrong hint. Merge "
@@ -112,13 +114,14 @@ add_audit_advice (paragraphs *list, const struct profile_view *view,
                    "training covers this input.",
                    format_bytes (wrong).text);
   else if (largest == missed)
-    add_paragraph (list, "Next:",
-                   "The largest finding is the %s of cold or mostly idle data "
-                   "that was missed. Add -fopt-info-missed to the build, which "
-                   "then says what stopped each hint, such as a function that "
-                   "cannot be cloned. If it names none of this data, training "
-                   "did not place it.",
-                   format_bytes (missed).text);
+    add_paragraph (
+        list, "Next:",
+        "The largest finding is the %s of cold or mostly idle data "
+        "that was missed. Add -fopt-info-missed to the build, which "
+        "then says what stopped each hint, such as a function that "
+        "cannot be cloned. If it names none of this data, training "
+        "did not place it.",
+        format_bytes (missed).text);
   else
     add_paragraph (list, "Next:",
                    "The largest finding is the %s of idle data that the rule "

@@ -151,7 +151,8 @@ driver (const struct profile_view *view)
   uint32_t count = mp_profile_count (view->profile, MP_UNITS);
   for (uint32_t i = 0; i < count; i++)
     {
-      const char *suffix = strrchr (mp_profile_unit (view->profile, i).path, '.');
+      const char *suffix
+          = strrchr (mp_profile_unit (view->profile, i).path, '.');
       if (!suffix || strcmp (suffix, ".c") != 0)
         return "g++";
     }

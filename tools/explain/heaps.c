@@ -26,9 +26,11 @@ describe_heap (const struct row *row)
   struct heap_description pool
       = { "", "pool",
           row->heap == MP_SHORT_LIVED_POOL
-              ? "Small blocks that die young, and reuse a few chunks that stay in the cache"
+              ? "Small blocks that die young, and reuse a few chunks that "
+                "stay in the cache"
           : row->heap == MP_LONG_LIVED_POOL
-              ? "Small, longer-lived blocks of the groups that have no pool of their own"
+              ? "Small, longer-lived blocks of the groups that have no pool "
+                "of their own"
               : "The small blocks of one busy group, packed together" };
   snprintf (pool.name, sizeof pool.name, "pool %" PRIu32,
             row->heap - MP_FIRST_POOL);

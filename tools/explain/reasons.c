@@ -25,8 +25,8 @@ describe_reason (enum mp_heap_reason reason)
     = "Most of it is idle, but the rest has many accesses or allocations.",
     [MP_WHY_SHORT_LIVED]
     = "It is freed soon, or is not live for long in the steady state.",
-    [MP_WHY_UNSEEN]
-    = "Uninstrumented code may use it unseen. Build that code with the plugin.",
+    [MP_WHY_UNSEEN] = "Uninstrumented code may use it unseen. Build that code "
+                      "with the plugin.",
     [MP_WHY_PARTIAL]
     = "Its stack is incomplete. Build its callers with the plugin, or raise "
       "max_depth if it ends in <cut>.",
@@ -34,9 +34,9 @@ describe_reason (enum mp_heap_reason reason)
     [MP_WHY_TOO_SMALL] = "It is idle, but too small for a group of its own.",
     [MP_WHY_MIXED_GROUP]
     = "It is idle, but no marked call tells it from data that is in use.",
-    [MP_WHY_CALLS_BACK]
-    = "It is idle, but comes from uninstrumented code that calls back into the "
-      "program. Build that code with the plugin.",
+    [MP_WHY_CALLS_BACK] = "It is idle, but comes from uninstrumented code "
+                          "that calls back into the "
+                          "program. Build that code with the plugin.",
   };
   return texts[reason];
 }
@@ -49,11 +49,11 @@ explain_pool (const struct mp_context *context)
 {
   const uint64_t *counters = context->counters;
   if (context->heap == MP_SHORT_LIVED_POOL)
-    return " Its group's many small blocks die young, so they share a pool "
-           "unless the build has pools=0.";
+    return " Most of its group's many small blocks die young, so it shares a "
+           "pool unless the build has pools=0.";
   if (context->heap == MP_LONG_LIVED_POOL)
-    return " Its group has many small blocks but few live bytes, so they "
-           "share a pool unless the build has pools=0.";
+    return " Its group has many small blocks but few live bytes, so it "
+           "shares a pool unless the build has pools=0.";
   if (mp_is_busy_pool (context->heap))
     return " Its group's many small blocks get a pool of their own, unless "
            "the build has pools=0.";
@@ -120,11 +120,12 @@ explain_budget (const struct profile_view *view,
     return xasprintf ("Its accesses do not fit the budget. It is cold with "
                       "--cold-budget=%.2f.",
                       budget_for (view, context->budget_needed));
-  return xstrdup (mp_share_of_run (context) < MP_MIN_SHARE_OF_RUN
-                      ? "It lives for under a quarter of the run, so no budget "
- "makes it cold."
-                      : "It has over a quarter of the whole heap's accesses "
-                        "per byte, so no budget makes it cold.");
+  return xstrdup (
+      mp_share_of_run (context) < MP_MIN_SHARE_OF_RUN
+          ? "It lives for under a quarter of the run, so no budget "
+            "makes it cold."
+          : "It has over a quarter of the whole heap's accesses "
+            "per byte, so no budget makes it cold.");
 }
 
 char *

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* reasons.h -- say why a context gets its heap, and what would change that.  */
+/* reasons.h -- say why a context gets its heap, and what would change that. */
 #ifndef MEMPROF_TOOLS_EXPLAIN_REASONS_H
 #define MEMPROF_TOOLS_EXPLAIN_REASONS_H
 

@@ -134,13 +134,13 @@ explain_live_heap (const struct profile_view *view)
   if (!live[most])
     return xstrdup ("no allocation is live in the steady state. Train with an "
                     "input for which the program keeps data.");
-  return xasprintf ("%.0f%% of the live heap has the same reason. %s%s",
-                    percent (live[most], view->all.live),
-                    describe_reason (most),
-                    most == MP_WHY_IN_USE || most == MP_WHY_SHORT_LIVED
-                        ? " If the program stops using some data after loading "
-                          "it, train for longer after that point."
-                        : "");
+  return xasprintf (
+      "%.0f%% of the live heap has the same reason. %s%s",
+      percent (live[most], view->all.live), describe_reason (most),
+      most == MP_WHY_IN_USE || most == MP_WHY_SHORT_LIVED
+          ? " If the program stops using some data after loading "
+            "it, train for longer after that point."
+          : "");
 }
 
 char *

@@ -124,7 +124,9 @@ print_groups (struct table *table, uint64_t top)
   for (int pass = 0; pass < 2; pass++)
     for (size_t i = 0; i < list.length; i++)
       for (; top && shown[i] < list.at[i].rows.length
-             && (pass || !shown[i] || list.at[i].rows.at[shown[i]].key * MINOR_SHARE > list.at[i].key);
+             && (pass || !shown[i]
+                 || list.at[i].rows.at[shown[i]].key * MINOR_SHARE
+                        > list.at[i].key);
            top--)
         shown[i]++;
   for (size_t i = 0; i < list.length && shown[i]; i++)

@@ -83,7 +83,8 @@ write_summary (FILE *stream, const struct profile_view *view)
   if (view->has_steady_state)
     fprintf (stream,
              "\"Steady live heap\",%" PRIu64 ",\"Peak live heap\",%" PRIu64
-             ",\"RAM cold_dir can free\",%" PRIu64 ",\"Live in pools\",%" PRIu64,
+             ",\"RAM cold_dir can free\",%" PRIu64
+             ",\"Live in pools\",%" PRIu64,
              forecast.steady_live_bytes, forecast.peak_live_bytes,
              forecast.freed_bytes, view->pooled.live);
   fputc (']', stream);

@@ -82,7 +82,8 @@ split_range (struct profile_view *view, struct mp_span range, uint32_t *next,
                         && count > view->all.contexts / WRAPPER_SHARE;
       for (uint32_t i = first; i < end; i++)
         {
-          if (count < range.count && !is_wrapper && !is_collapsed (view, next[i]))
+          if (count < range.count && !is_wrapper
+              && !is_collapsed (view, next[i]))
             add_key_frame (&view->key_frames[i], next[i],
                            (float) range.count / (float) count);
           next[i] = mp_profile_stack (profile, next[i]).caller;
@@ -126,11 +127,13 @@ identify_context (struct profile_view *view, uint32_t context,
        stack = mp_profile_stack (view->profile, stack).caller)
     {
       bool is_key = key < keys->count && keys->stacks[key] == stack;
-      bool is_own = view->origins[mp_profile_stack (view->profile, stack).frame]
-                    == IN_PROGRAM;
+      bool is_own
+          = view->origins[mp_profile_stack (view->profile, stack).frame]
+            == IN_PROGRAM;
       bool fills_up = in_program && key == keys->count;
       if (!is_collapsed (view, stack)
-          && (!stacks->length || is_key || (is_own && !in_program) || fills_up))
+          && (!stacks->length || is_key || (is_own && !in_program)
+              || fills_up))
         MP_PUSH (*stacks, stack);
       key += is_key;
       in_program |= is_own;

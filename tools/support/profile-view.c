@@ -53,14 +53,13 @@ add_row (struct profile_view *view, uint32_t index)
 {
   struct mp_context context = mp_profile_context (view->profile, index);
   enum mp_type type = mp_classify (view->rule, view->totals, &context);
-  struct row row
-      = { .context = index,
-          .type = type,
-          .key = (double) context.counters[MP_BYTES],
-          .hint_is_right = type == MP_COLD,
-          .heap = heap_of (view, &context),
-          .live = mp_steady_bytes (view->totals, &context),
-          .idle = mp_idle_bytes (view->totals, &context) };
+  struct row row = { .context = index,
+                     .type = type,
+                     .key = (double) context.counters[MP_BYTES],
+                     .hint_is_right = type == MP_COLD,
+                     .heap = heap_of (view, &context),
+                     .live = mp_steady_bytes (view->totals, &context),
+                     .idle = mp_idle_bytes (view->totals, &context) };
   add_context (&view->all, &context, &row);
   if (row.heap != MP_DEFAULT_HEAP)
     add_context (row.heap == MP_COLD_HEAP          ? &view->cold
@@ -187,8 +186,7 @@ void
 collapse_stack (struct profile_view *view, uint32_t stack, uint32_t end)
 {
   view->frames.length = 0;
-  for (; stack != end;
-       stack = mp_profile_stack (view->profile, stack).caller)
+  for (; stack != end; stack = mp_profile_stack (view->profile, stack).caller)
     if (!is_collapsed (view, stack))
       MP_PUSH (view->frames, mp_profile_stack (view->profile, stack).frame);
 }
