@@ -55,6 +55,7 @@ print_audit (struct profile_view *view, struct audit_results *results,
   for (int outcome = HINT_OUTCOMES; outcome-- > 0;)
     print_ranking (view, outcome_name (outcome), &results->contexts[outcome],
                    top);
+  print_ranking (view, "Hinted mostly idle but in use", &results->used, top);
   print_ranking (view, "Idle in groups that are not cold", &results->idle,
                  top);
 }

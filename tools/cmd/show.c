@@ -86,16 +86,21 @@ passes_through (struct mp_profile *profile, uint32_t stack,
   return false;
 }
 
-/* Return what ROW, which has CONTEXT, is ranked by under the choice SORT.  */
+/* Return what ROW of VIEW, which has CONTEXT, is ranked by under the choice
+ * SORT.  */
 
 static double
-sort_key (const struct row *row, const struct mp_context *context,
-          uint64_t sort)
+sort_key (const struct profile_view *view, const struct row *row,
+          const struct mp_context *context, uint64_t sort)
 {
   static const enum mp_counter counters[] = { [BY_BYTES] = MP_BYTES,
                                               [BY_ALLOCATIONS] = MP_COUNT,
                                               [BY_ACCESSES] = MP_ACCESSES };
-  return sort == BY_LIVE       ? (double) row->live
+  /* Many contexts have nothing live, so their share of the allocated bytes
+     breaks a tie.  */
+  double share = (double) context->counters[MP_BYTES]
+                 / ((double) view->all.counters[MP_BYTES] + 1);
+  return sort == BY_LIVE       ? (double) row->live + share
          : sort == BY_IDLE     ? (double) row->idle
          : sort == BY_LIFETIME ? mean_lifetime (context)
          : sort == BY_DENSITY  ? mean_density (context)
@@ -117,7 +122,7 @@ choose_rows (struct profile_view *view, const struct mp_value *values,
       struct row row = view->rows.at[i];
       struct mp_context context
           = mp_profile_context (view->profile, row.context);
-      row.key = sort_key (&row, &context, sort);
+      row.key = sort_key (view, &row, &context, sort);
       if ((!values[TYPE].given || row.type == values[TYPE].number)
           && (!functions
               || passes_through (view->profile, context.stack, functions)))

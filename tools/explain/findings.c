@@ -31,25 +31,46 @@ outcome_bytes (const struct mp_context *context, const struct row *row,
   return row->hint_is_right == (outcome == COLD_AND_HINTED) ? hinted : 0;
 }
 
-/* Add to RESULTS the idle bytes of ROW, which has CONTEXT and is not cold.  */
+/* Return the share of VALUE that HINTED is of the bytes of CONTEXT.  */
+
+static uint64_t
+hinted_share (uint64_t value, uint64_t hinted,
+              const struct mp_context *context)
+{
+  uint64_t bytes = context->counters[MP_BYTES];
+  return hinted < bytes
+             ? (uint64_t) ((double) value * (double) hinted / (double) bytes)
+             : value;
+}
+
+/* Add to RESULTS the steady state of ROW, which has CONTEXT and is not
+   cold.  */
 
 static void
-add_idle_row (struct audit_results *results, const struct mp_context *context,
-              struct row row)
+add_steady_state (struct audit_results *results,
+                  const struct mp_context *context, struct row row)
 {
-  const uint64_t *counters = context->counters;
-  uint64_t hinted = mp_saturating_add (counters[MP_COLD_HINTED_BYTES],
-                                       counters[MP_MOSTLY_IDLE_HINTED_BYTES]);
-  uint64_t moved = hinted < counters[MP_BYTES]
-                       ? (uint64_t) ((double) row.idle * (double) hinted
-                                     / (double) counters[MP_BYTES])
-                       : row.idle;
+  uint64_t hinted = context->counters[MP_MOSTLY_IDLE_HINTED_BYTES];
+  uint64_t moved = hinted_share (
+      row.idle,
+      mp_saturating_add (hinted, context->counters[MP_COLD_HINTED_BYTES]),
+      context);
   uint64_t *rest = row.heap == MP_MOSTLY_IDLE_HEAP ? &results->missed_idle
                                                    : &results->unplaced_idle;
   results->hinted_idle = mp_saturating_add (results->hinted_idle, moved);
   *rest = mp_saturating_add (*rest, row.idle - moved);
   row.key = (double) row.idle;
-  MP_PUSH (results->idle, row);
+  if (row.idle)
+    MP_PUSH (results->idle, row);
+
+  if (context->reason != MP_WHY_IN_USE
+      && context->reason != MP_WHY_USED_BY_CHILDREN)
+    return;
+  uint64_t used = hinted_share (row.live, hinted, context);
+  results->used_bytes = mp_saturating_add (results->used_bytes, used);
+  row.key = (double) used;
+  if (used)
+    MP_PUSH (results->used, row);
 }
 
 void
@@ -70,8 +91,8 @@ collect_audit_results (const struct profile_view *view,
           if (bytes)
             MP_PUSH (results->contexts[outcome], row);
         }
-      if (row.idle && row.type != MP_COLD)
-        add_idle_row (results, &context, row);
+      if (row.type != MP_COLD)
+        add_steady_state (results, &context, row);
     }
 }
 
@@ -81,6 +102,7 @@ release_audit_results (struct audit_results *results)
   for (int outcome = 0; outcome < HINT_OUTCOMES; outcome++)
     MP_RELEASE (results->contexts[outcome]);
   MP_RELEASE (results->idle);
+  MP_RELEASE (results->used);
 }
 
 void
@@ -91,7 +113,8 @@ add_audit_advice (paragraphs *list, const struct profile_view *view,
   uint64_t unplaced = results->unplaced_idle;
   uint64_t missed = mp_saturating_add (results->bytes[COLD_NOT_HINTED],
                                        results->missed_idle);
-  uint64_t wrong = results->bytes[HINTED_NOT_COLD];
+  uint64_t wrong = mp_saturating_add (results->bytes[HINTED_NOT_COLD],
+                                      results->used_bytes);
   if (idle)
     add_paragraph (
         list, "Idle:",
@@ -99,6 +122,11 @@ add_audit_advice (paragraphs *list, const struct profile_view *view,
         "live heap; %s of that got the cold or the mostly idle hint",
         format_bytes (idle).text, percent (idle, view->all.live),
         format_bytes (results->hinted_idle).text);
+  if (results->used_bytes)
+    add_paragraph (
+        list,
+        "Used:", "%s got the mostly idle hint, but too much of it was in use",
+        format_bytes (results->used_bytes).text);
 
   uint64_t largest = MAX (wrong, MAX (missed, unplaced));
   uint64_t whole

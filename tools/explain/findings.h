@@ -29,6 +29,10 @@ struct audit_results
   /* Those bytes are in one of three sums: they got the cold or the mostly idle
      hint, or the rule would give them the latter, or it would not.  */
   uint64_t hinted_idle, missed_idle, unplaced_idle;
+  /* The contexts that got the mostly idle hint but were in use, and the sum of
+     their live bytes.  */
+  rows used;
+  uint64_t used_bytes;
 };
 
 /* Return the name of OUTCOME.  */
