@@ -14,6 +14,9 @@ enum
   /* Headers and fragmentation may make malloc's memory this many times the
      live bytes.  */
   USUAL_OVERHEAD = 2,
+  /* The profiler's estimate of its own memory may fall short by this much for
+     each context.  */
+  CONTEXT_BYTES = 256,
   /* Freeing less of the memory than this is not worth a rebuild.  */
   MIN_GAIN_PERCENT = 5
 };
@@ -63,8 +66,9 @@ make_forecast (const struct profile_view *view)
           .pools = count_pools (view) };
   uint64_t process = forecast.process_bytes;
   forecast.mostly_unseen
-      = process / USUAL_OVERHEAD > forecast.peak_live_bytes
-        && process - forecast.peak_live_bytes > USUAL_UNSEEN_BYTES;
+      = (double) process > USUAL_OVERHEAD * (double) forecast.peak_live_bytes
+                               + USUAL_UNSEEN_BYTES
+                               + CONTEXT_BYTES * (double) view->all.contexts;
   if (!view->has_steady_state)
     forecast.gains = view->cold.contexts || forecast.pools;
   else if (forecast.mostly_unseen)

@@ -54,21 +54,24 @@ const flame = {
   // Add up the sizes of the contexts in LIST for each stack and kind of heap.
   measure(list) {
     const field = sizeField();
-    this.totals = HEAP_KINDS.map((kind) => {
-      const totals = new Float64Array(stackCount + 1);
-      for (const context of list) if (kindOf(context) === kind) totals[context.stack + 1] += context[field];
-      for (let i = stackCount - 1; i >= 0; i--) totals[callerOf(callersFirst[i]) + 1] += totals[callersFirst[i] + 1];
-      return totals;
-    });
+    const kinds = HEAP_KINDS.length;
+    const totals = this.totals = new Float64Array((stackCount + 1) * kinds);
+    for (const context of list) totals[(context.stack + 1) * kinds + HEAP_KINDS.indexOf(kindOf(context))] += context[field];
+    for (let i = stackCount - 1; i >= 0; i--) {
+      const from = (callersFirst[i] + 1) * kinds;
+      const to = (callerOf(callersFirst[i]) + 1) * kinds;
+      for (let kind = 0; kind < kinds; kind++) totals[to + kind] += totals[from + kind];
+    }
   },
 
   // Return NODE with its size, the parts of that in each kind of heap, and their mean index.
   sized(node) {
-    const parts = this.totals.map((totals) => {
+    const parts = HEAP_KINDS.map((_, kind) => {
+      const totalOf = (stack) => this.totals[(stack + 1) * HEAP_KINDS.length + kind];
       let part = 0;
       for (const stack of node.stacks) {
-        part += totals[stack + 1];
-        if (node.isAllocation) forEachCallee(stack, (callee) => { part -= totals[callee + 1]; });
+        part += totalOf(stack);
+        if (node.isAllocation) forEachCallee(stack, (callee) => { part -= totalOf(callee); });
       }
       return part;
     });

@@ -17,7 +17,7 @@ const table = {
     { field: "allocations", name: "Allocations", format: formatCount },
     { field: "accesses", name: "Accesses", format: formatCount },
     { field: "seconds", name: "Lifetime", format: formatSeconds },
-    { field: "density", name: "Density", unit: `per byte and ${data.threshold ? "second" : "run"}`, format: formatDecimal },
+    { field: "density", name: "Density", unit: `accesses per byte and ${data.threshold ? "second" : "run"}`, format: formatDecimal },
   ],
 
   // Return the field of a context that the column FIELD shows.
