@@ -108,13 +108,24 @@ start_child (void)
 /* Whether the program has an operator new of its own.  */
 static bool new_replaced;
 
+/* Keep what the dynamic linker allocates for the lookups of dlsym.c out of the
+   profile.  They have the first priority that is not reserved.  */
+
+#pragma GCC diagnostic ignored "-Wprio-ctor-dtor"
+static __attribute__ ((constructor (100))) void
+prepare (void)
+{
+  int saved_errno = errno;
+  mp_ignore_allocations (true);
+  errno = saved_errno;
+}
+
 /* Start the profiler.  Allocations that were made earlier are counted too.  */
 
 static __attribute__ ((constructor)) void
 start (void)
 {
   int saved_errno = errno;
-  mp_ignore_allocations (true);
   mp_read_profiler_options ();
   timer.interval_ms = mp_options.dump_interval_ms;
   if (owns_malloc ())

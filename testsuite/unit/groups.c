@@ -404,7 +404,9 @@ random_profile (uint64_t seed, bool reverse)
       size_t length = 2 * (2 + (size_t) world_random (&world, 5));
       for (size_t j = 0; j < length; j += 2)
         {
-          stack[j] = (char) ('a' + world_random (&world, j ? 20 : 2));
+          /* A site that is also a caller would get no tree.  */
+          stack[j]
+              = (char) ((j ? 'c' : 'a') + world_random (&world, j ? 20 : 2));
           stack[j + 1] = (char) ('1' + world_random (&world, 4));
         }
       if (!world_random (&world, 60))
@@ -427,7 +429,7 @@ check_groups (struct mp_profile *profile)
   struct mp_usage placed = { 0 };
   struct mp_usage all = { .accesses = totals->charged_accesses };
   mp_indices frames = { 0 };
-  assert_in_range (nodes, 0, 65 * mp_profile_count (profile, MP_RULES));
+  assert_in_range (nodes, 1, 65 * mp_profile_count (profile, MP_RULES));
   for (uint32_t i = 0; i < mp_profile_count (profile, MP_CONTEXTS); i++)
     {
       struct mp_context context = mp_profile_context (profile, i);
@@ -471,18 +473,15 @@ check_groups (struct mp_profile *profile)
 
 TEST (random_rules_are_sound_and_independent_of_order)
 {
-  /* A truncated context at each site can rule out every group.  */
-  int placing = 0;
   for (uint64_t seed = 0; seed < 30; seed++)
     {
       struct mp_profile *profile = random_profile (seed, false);
       struct mp_profile *reversed = random_profile (seed, true);
-      placing += mp_profile_totals (profile)->placed_bytes != 0;
+      assert_true (mp_profile_totals (profile)->placed_bytes);
       check_groups (profile);
       assert_int_equal (mp_profile_totals (profile)->digest,
                         mp_profile_totals (reversed)->digest);
       mp_profile_close (profile);
       mp_profile_close (reversed);
     }
-  assert_in_range (placing, 20, 30);
 }

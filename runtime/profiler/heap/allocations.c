@@ -62,6 +62,26 @@ current_context (struct mp_thread *self, unsigned hint)
              : entry->context;
 }
 
+/* Make the slice of SELF the one that has the time LOGICAL.  */
+
+static __attribute__ ((noinline)) void
+advance_slice (struct mp_thread *self, uint64_t logical)
+{
+  uint64_t elapsed = mp_elapsed (logical);
+  self->slice = mp_slice_of (elapsed);
+  self->slice_end = logical - elapsed + mp_slice_start (self->slice + 1);
+}
+
+/* Return the slice that has NOW, for SELF.  */
+
+static inline uint32_t
+current_slice (struct mp_thread *self, struct mp_time now)
+{
+  if (MP_UNLIKELY (now.logical >= self->slice_end))
+    advance_slice (self, now.logical);
+  return self->slice;
+}
+
 /* Return whether the SIZE bytes after HEADER reach into another page.  */
 
 static inline bool
@@ -151,7 +171,7 @@ record_allocation (char *chunk, size_t offset, size_t size, size_t mapped,
       start_lifetime (counters_of (self, context), header, context, size, now);
       mp_change_live_heap (self, (int64_t) size, 1, now);
       if (birth == NEWBORN)
-        birth = mp_slice_of (mp_elapsed (now.logical));
+        birth = current_slice (self, now);
       if (MP_UNLIKELY (++self->pending_ticks
                            > (now.logical >> MP_LOGICAL_PRECISION_BITS)
                        || self->pending_ticks == MAX_PENDING_TICKS))
@@ -203,17 +223,14 @@ offset_of (void *ptr)
 }
 
 /* Remember in SELF when the allocation with HEADER and SIZE lived, which is
-   freed at NOW.  Most do not outlive their slice, and so cost nothing.  */
+   freed now and has outlived its slice.  Most do not.  */
 
-static inline void
+static __attribute__ ((noinline)) void
 remember_lifetime (struct mp_thread *self, const struct mp_header *header,
-                   size_t size, struct mp_time now)
+                   size_t size)
 {
   struct mp_lifetime lifetime
-      = { mp_context_of (header), mp_birth_of (header),
-          mp_slice_of (mp_elapsed (now.logical)), size };
-  if (lifetime.birth >= lifetime.death)
-    return;
+      = { mp_context_of (header), mp_birth_of (header), self->slice, size };
   mp_add_lifetime (self, lifetime);
   if (atomic_load_explicit (&header->accesses_and_size, memory_order_relaxed)
       >> MP_ACCESSES_SHIFT)
@@ -241,8 +258,9 @@ record_free (void *ptr, _Atomic uint8_t *mark, size_t kept, bool replaced)
           end_lifetime (counters, header, size, now);
           if (replaced)
             counters->reallocated_bytes += size;
-          else
-            remember_lifetime (self, header, size, now);
+          else if (MP_UNLIKELY (mp_birth_of (header)
+                                < current_slice (self, now)))
+            remember_lifetime (self, header, size);
         }
       mp_leave (self);
     }
@@ -438,6 +456,8 @@ mp_start_history (void)
 {
   __atomic_store_n (&mp_epoch.logical, mp_logical_time, __ATOMIC_RELAXED);
   mp_epoch.ms = mp_clock_ms ();
+  for (struct mp_thread *thread = mp_threads; thread; thread = thread->next)
+    thread->slice_end = 0;
   mp_clear_counters (mp_context_count);
   mp_clear_lifetimes ();
   mp_clear_logs ();

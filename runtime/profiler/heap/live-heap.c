@@ -2,12 +2,17 @@
 /* live-heap.c -- the size of the live heap over time.  */
 #include "runtime/profiler/heap/live-heap.h"
 
+/* Threads share only changes of over a thousandth, and of more than their
+   temporary allocations are likely to make.  */
+enum
+{
+  PRECISION_BITS = 10,
+  MIN_BATCH_BYTES = 1 << 14
+};
+
 struct mp_heap_size mp_heap_sizes[1 << MP_SLICE_BITS];
 
-/* Every thread reads the peak at each allocation, so it does not share a cache
-   line with the current size.  */
-_Alignas(64) _Atomic int64_t mp_peak_bytes;
-_Atomic int64_t mp_peak_allocations;
+_Atomic int64_t mp_peak_bytes, mp_peak_allocations;
 static _Alignas(64) _Atomic int64_t live_bytes;
 static _Atomic int64_t live_allocations;
 
@@ -28,6 +33,9 @@ mp_flush_live_heap (struct mp_thread *self, struct mp_time now)
         mp_peak_allocations = allocations;
         break;
       }
+  self->batch_bytes = mp_peak_bytes >> PRECISION_BITS;
+  if (self->batch_bytes < MIN_BATCH_BYTES && now.logical > MIN_BATCH_BYTES)
+    self->batch_bytes = MIN_BATCH_BYTES;
 }
 
 void

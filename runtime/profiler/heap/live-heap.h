@@ -33,21 +33,10 @@ static inline void
 mp_change_live_heap (struct mp_thread *self, int64_t bytes, int allocations,
                      struct mp_time now)
 {
-  /* Threads share only changes of over a thousandth, and of more than their
-     temporary allocations are likely to make.  */
-  enum
-  {
-    PRECISION_BITS = 10,
-    MIN_BATCH_BYTES = 1 << 14
-  };
-  int64_t batch = atomic_load_explicit (&mp_peak_bytes, memory_order_relaxed)
-                  >> PRECISION_BITS;
-  if (batch < MIN_BATCH_BYTES && now.logical > MIN_BATCH_BYTES)
-    batch = MIN_BATCH_BYTES;
   self->pending_bytes += bytes;
   self->pending_allocations += allocations;
-  if (MP_UNLIKELY (self->pending_bytes > batch
-                   || self->pending_bytes < -batch))
+  if (MP_UNLIKELY (self->pending_bytes > self->batch_bytes
+                   || self->pending_bytes < -self->batch_bytes))
     mp_flush_live_heap (self, now);
 }
 

@@ -29,6 +29,11 @@ struct mp_thread
   uint32_t pending_ticks;
   /* Likewise for the changes of the live heap; see heap/live-heap.h.  */
   int64_t pending_bytes, pending_allocations;
+  /* How far pending_bytes may stray from 0.  */
+  int64_t batch_bytes;
+  /* The latest slice that it saw, and the logical time at which that ends.  */
+  uint32_t slice;
+  uint64_t slice_end;
   /* The allocations that it freed; see heap/lifetimes.c.  */
   struct mp_lifetimes
   {
