@@ -36,7 +36,7 @@
    order of merging.  The time is that of walking each context's frames, times
    the depth of the trees.  */
 #include "profile/classify/groups.h"
-#include "profile/classify/trees.h"
+#include "profile/classify/learning/trees.h"
 
 enum
 {

@@ -3,7 +3,7 @@
 #ifndef MEMPROF_PROFILE_CLASSIFY_GROUPS_H
 #define MEMPROF_PROFILE_CLASSIFY_GROUPS_H
 
-#include "profile/classify/samples.h"
+#include "profile/classify/learning/samples.h"
 
 /* A groups rule, as the tables of a profile have it.  */
 struct mp_groups

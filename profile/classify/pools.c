@@ -19,7 +19,7 @@
 
    4) The rule is written again, without the tests that decide nothing.  */
 #include "profile/classify/pools.h"
-#include "profile/classify/entropy.h"
+#include "profile/classify/learning/entropy.h"
 
 enum
 {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* entropy.h -- the measure by which decision trees are split.  */
-#ifndef MEMPROF_PROFILE_CLASSIFY_ENTROPY_H
-#define MEMPROF_PROFILE_CLASSIFY_ENTROPY_H
+#ifndef MEMPROF_PROFILE_CLASSIFY_LEARNING_ENTROPY_H
+#define MEMPROF_PROFILE_CLASSIFY_LEARNING_ENTROPY_H
 
 #include <stddef.h>
 

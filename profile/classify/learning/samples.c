@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* samples.c -- the training samples of the groups rule.  */
-#include "profile/classify/samples.h"
+#include "profile/classify/learning/samples.h"
 #include "profile/support/map.h"
 
 enum

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* entropy.c -- the measure by which decision trees are split.  */
-#include "profile/classify/entropy.h"
+#include "profile/classify/learning/entropy.h"
 
 double
 mp_logarithm (double x)

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* trees.c -- grow the decision trees of the groups rule.  See groups.c.  */
-#include "profile/classify/trees.h"
+#include "profile/classify/learning/trees.h"
 #include "profile/classify/budget.h"
-#include "profile/classify/entropy.h"
+#include "profile/classify/learning/entropy.h"
 
 enum
 {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* samples.h -- the training samples of the groups rule.  */
-#ifndef MEMPROF_PROFILE_CLASSIFY_SAMPLES_H
-#define MEMPROF_PROFILE_CLASSIFY_SAMPLES_H
+#ifndef MEMPROF_PROFILE_CLASSIFY_LEARNING_SAMPLES_H
+#define MEMPROF_PROFILE_CLASSIFY_LEARNING_SAMPLES_H
 
 #include "profile/classify/labels.h"
 

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* trees.h -- grow the decision trees of the groups rule.  */
-#ifndef MEMPROF_PROFILE_CLASSIFY_TREES_H
-#define MEMPROF_PROFILE_CLASSIFY_TREES_H
+#ifndef MEMPROF_PROFILE_CLASSIFY_LEARNING_TREES_H
+#define MEMPROF_PROFILE_CLASSIFY_LEARNING_TREES_H
 
-#include "profile/classify/samples.h"
+#include "profile/classify/learning/samples.h"
 
 /* A way to split a leaf.  */
 struct mp_split
