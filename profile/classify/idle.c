@@ -9,7 +9,10 @@
 
 enum
 {
-  PAGE_BYTES = 4096
+  PAGE_BYTES = 4096,
+  /* Compressing a snapshot can take more work than serving did, but the parent
+     of workers does next to none.  */
+  SERVING_RATIO = 8
 };
 
 __extension__ typedef unsigned __int128 wide;
@@ -47,7 +50,7 @@ mp_has_steady_state (const struct mp_totals *totals)
 bool
 mp_children_serve (const struct mp_totals *totals)
 {
-  return totals->child_work > totals->parent_work;
+  return totals->child_work / SERVING_RATIO > totals->parent_work;
 }
 
 uint64_t

@@ -27,9 +27,9 @@ extern uint64_t mp_estimate_used_bytes (const struct mp_reach *reach);
    not, the functions below return 0.  */
 extern bool mp_has_steady_state (const struct mp_totals *totals);
 
-/* Return whether the forked children in a profile with TOTALS did more work
-   than their parents did after loading, as a daemon or a pool of workers does.
-   Only then does their use of inherited memory count.  */
+/* Return whether the forked children in a profile with TOTALS did far more
+   work than their parents did after loading, as a daemon or a pool of workers
+   does. Only then does their use of inherited memory count.  */
 extern bool mp_children_serve (const struct mp_totals *totals);
 
 /* Return the mean of SUM over the runs in TOTALS, where a forked child counts

@@ -162,12 +162,24 @@ struct mp_raw_header
   uint64_t file_size, run_ms;
   /* The size of the strings, and the number of records in each table.  */
   uint32_t string_bytes, units, functions, frames, calls, contexts;
-  /* Version 1 ends here.  Whether the process was forked from a profiled one,
-     and the logical time from the end of loading on.  */
-  uint64_t forked, work;
+  /* Version 1 ends here.  The mp_raw_origin of the process, and the logical
+   * time from the end of loading on.  */
+  uint64_t origin, work;
   /* The most bytes that were live at once, and the most anonymous memory that
      the process had, less the profiler's own, or 0.  */
   uint64_t peak_live_bytes, process_bytes;
+};
+
+/* Where the heap of a process came from.  */
+enum mp_raw_origin
+{
+  /* It was not forked from a profiled process.  */
+  MP_NOT_FORKED,
+  /* It was, and inherited at least half of its peak.  */
+  MP_INHERITED_HEAP,
+  /* It was, but allocated most of it, as a server does that first becomes a
+     daemon.  */
+  MP_OWN_HEAP
 };
 
 /* An instrumented translation unit.  */

@@ -41,6 +41,8 @@ struct reader
   struct mp_cursor cursor;
   /* The totals of its one run.  */
   struct mp_totals totals;
+  /* Whether that was of a child which inherited most of its heap.  */
+  bool inherited;
   /* The file's string table, and its size.  */
   const char *strings;
   uint32_t string_bytes;
@@ -165,7 +167,7 @@ read_steady_state (struct reader *reader, uint64_t *counters)
 {
   for (int i = MP_REALLOCATED_BYTES; i <= MP_UNSAMPLED_BYTES; i++)
     counters[i] = mp_read_u64 (&reader->cursor);
-  if (!reader->totals.forked_runs || counters[MP_COUNT])
+  if (!reader->inherited || counters[MP_COUNT])
     return;
   /* What a child does with its parent's allocations is kept apart, since it
      may only be taking a snapshot.  */
@@ -209,17 +211,21 @@ read_context (struct reader *reader)
   mp_merge_context (reader->merger, &context);
 }
 
-/* Read from CURSOR into TOTALS the part of the header that version 2
+/* Read from READER the part of the header that version 2
    added.  */
 
 static void
-read_added_header (struct mp_cursor *cursor, struct mp_totals *totals)
+read_added_header (struct reader *reader)
 {
+  struct mp_cursor *cursor = &reader->cursor;
+  struct mp_totals *totals = &reader->totals;
+  uint64_t origin = mp_read_u64 (cursor);
+  reader->inherited = origin == MP_INHERITED_HEAP;
   totals->steady_runs = 1;
-  totals->forked_runs = mp_read_u64 (cursor) != 0;
+  totals->forked_runs = origin != MP_NOT_FORKED;
   uint64_t work = mp_read_u64 (cursor);
-  totals->parent_work = totals->forked_runs ? 0 : work;
-  totals->child_work = totals->forked_runs ? work : 0;
+  totals->parent_work = reader->inherited ? 0 : work;
+  totals->child_work = reader->inherited ? work : 0;
   totals->peak_live_bytes = mp_read_u64 (cursor);
   totals->process_bytes = mp_read_u64 (cursor);
 }
@@ -246,7 +252,7 @@ mp_merge_raw (struct mp_merger *merger, const struct mp_input *input,
   for (size_t table = 0; table < ARRAY_SIZE (counts); table++)
     counts[table] = mp_read_u32 (cursor);
   if (version > MP_OLDEST_RAW_VERSION)
-    read_added_header (cursor, &reader.totals);
+    read_added_header (&reader);
   reader.strings = (const char *) mp_read_bytes (cursor, reader.string_bytes);
   if (cursor->failed || program >= reader.string_bytes
       || reader.strings[reader.string_bytes - 1])

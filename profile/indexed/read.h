@@ -48,8 +48,8 @@ struct mp_totals
   /* How many have a steady state, which raw version 2 added, and how many of
      those were of forked children.  */
   uint64_t steady_runs, forked_runs;
-  /* The logical time that followed loading, in the runs that were not forked
-     and in those that were.  */
+  /* The logical time that followed loading, in the runs that allocated their
+     heap and in the children that inherited it.  */
   uint64_t parent_work, child_work;
   /* The most bytes that were live at once in any run, or 0 if unknown.  */
   uint64_t peak_live_bytes;

@@ -191,7 +191,9 @@ mp_write_dump (void)
   struct mp_raw_header header
       = { .version = MP_RAW_VERSION,
           .run_ms = sums.length.ms,
-          .forked = mp_forked,
+          .origin = !mp_forked                              ? MP_NOT_FORKED
+                    : mp_initial_bytes >= mp_peak_bytes / 2 ? MP_INHERITED_HEAP
+                                                            : MP_OWN_HEAP,
           .work = sums.length.logical - sums.usage.steady.loaded,
           .peak_live_bytes = mp_peak_bytes,
           .process_bytes = mp_process_bytes () };

@@ -12,6 +12,7 @@ enum
 
 struct mp_heap_size mp_heap_sizes[1 << MP_SLICE_BITS];
 
+int64_t mp_initial_bytes;
 _Atomic int64_t mp_peak_bytes, mp_peak_allocations;
 static _Alignas(64) _Atomic int64_t live_bytes;
 static _Atomic int64_t live_allocations;
@@ -47,6 +48,6 @@ mp_restart_live_heap (void)
       mp_heap_sizes[i].ms = 0;
   mp_heap_sizes[0].ms = mp_epoch.ms;
   mp_heap_sizes[0].bytes = live_bytes;
-  mp_peak_bytes = live_bytes;
+  mp_peak_bytes = mp_initial_bytes = live_bytes;
   mp_peak_allocations = live_allocations;
 }

@@ -23,6 +23,9 @@ extern struct mp_heap_size mp_heap_sizes[1 << MP_SLICE_BITS];
    them.  */
 extern _Atomic int64_t mp_peak_bytes, mp_peak_allocations;
 
+/* The bytes that were live when the profile began.  */
+extern int64_t mp_initial_bytes;
+
 /* Add the pending changes of SELF to the live heap, at NOW.  */
 extern void mp_flush_live_heap (struct mp_thread *self, struct mp_time now);
 
