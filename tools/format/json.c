@@ -2,6 +2,7 @@
 /* json.c -- print a profile as JSON, which docs/formats.md describes.  */
 #include "tools/format/json.h"
 #include "profile/classify/idle.h"
+#include "tools/explain/forecast.h"
 #include <inttypes.h>
 
 enum
@@ -130,6 +131,20 @@ print_heap_sizes (const struct mp_totals *totals)
           totals->process_bytes);
 }
 
+/* Print the member for the forecast of VIEW.  */
+
+static void
+print_forecast (const struct profile_view *view)
+{
+  struct forecast forecast = make_forecast (view);
+  printf (" \"forecast\": {\"freed_bytes\": %" PRIu64
+          ", \"pooled_bytes\": %" PRIu64 ", \"pools\": %" PRIu32
+          ", \"mostly_unseen\": %s, \"gains\": %s},\n",
+          forecast.freed_bytes, view->pooled.live, forecast.pools,
+          forecast.mostly_unseen ? "true" : "false",
+          forecast.gains ? "true" : "false");
+}
+
 /* Print the members that the groups rule adds to CONTEXT, in a profile with
    TOTALS.  */
 
@@ -176,6 +191,8 @@ print_json (struct profile_view *view)
   if (groups)
     {
       print_heap_sizes (view->totals);
+      if (view->has_steady_state)
+        print_forecast (view);
       print_marked_calls (view);
     }
   printf (" \"all\": {\"contexts\": %" PRIu64, view->all.contexts);
