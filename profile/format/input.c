@@ -88,7 +88,10 @@ mp_input_identify (struct mp_input *input, struct mp_error *error)
     [MP_FORMAT_RAW] = MP_RAW_VERSION, [MP_FORMAT_INDEXED] = MP_INDEXED_VERSION
   };
   uint32_t known = versions[input->format];
-  uint32_t oldest = raw ? MP_OLDEST_RAW_VERSION : MP_OLDEST_INDEXED_VERSION;
+  static const uint32_t oldest_versions[]
+      = { [MP_FORMAT_RAW] = MP_OLDEST_RAW_VERSION,
+          [MP_FORMAT_INDEXED] = MP_OLDEST_INDEXED_VERSION };
+  uint32_t oldest = oldest_versions[input->format];
   if (!cursor.failed && (version < oldest || version > known))
     return mp_fail (error, MP_BAD_VERSION,
                     "its format has version %" PRIu32

@@ -111,6 +111,7 @@ static bool new_replaced;
 /* Keep what the dynamic linker allocates for the lookups of dlsym.c out of the
    profile.  They have the first priority that is not reserved.  */
 
+/* NOLINTNEXTLINE(clang-diagnostic-unknown-warning-option) */
 #pragma GCC diagnostic ignored "-Wprio-ctor-dtor"
 static __attribute__ ((constructor (100))) void
 prepare (void)

@@ -20,8 +20,11 @@ static _Atomic int64_t live_allocations;
 void
 mp_flush_live_heap (struct mp_thread *self, struct mp_time now)
 {
-  int64_t bytes = live_bytes += self->pending_bytes;
-  int64_t allocations = live_allocations += self->pending_allocations;
+  int64_t bytes = atomic_fetch_add (&live_bytes, self->pending_bytes)
+                  + self->pending_bytes;
+  int64_t allocations
+      = atomic_fetch_add (&live_allocations, self->pending_allocations)
+        + self->pending_allocations;
   self->pending_bytes = self->pending_allocations = 0;
 
   struct mp_heap_size *size
@@ -48,6 +51,7 @@ mp_restart_live_heap (void)
       mp_heap_sizes[i].ms = 0;
   mp_heap_sizes[0].ms = mp_epoch.ms;
   mp_heap_sizes[0].bytes = live_bytes;
-  mp_peak_bytes = mp_initial_bytes = live_bytes;
+  mp_initial_bytes = live_bytes;
+  mp_peak_bytes = mp_initial_bytes;
   mp_peak_allocations = live_allocations;
 }

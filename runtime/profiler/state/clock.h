@@ -61,7 +61,7 @@ mp_slice_of (uint64_t time)
 static inline uint64_t
 mp_slice_start (uint32_t slice)
 {
-  uint32_t doublings = slice >> MP_SLICE_PRECISION;
+  uint32_t doublings = slice % (1 << MP_SLICE_BITS) >> MP_SLICE_PRECISION;
   uint32_t shift = doublings - (doublings != 0);
   return (uint64_t) (slice - (shift << MP_SLICE_PRECISION)) << shift;
 }
