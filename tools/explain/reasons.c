@@ -31,12 +31,14 @@ describe_reason (enum mp_heap_reason reason)
     = "Its stack is incomplete. Build its callers with the plugin, or raise "
       "max_depth if it ends in <cut>.",
     [MP_WHY_NO_ALLOCATIONS] = "The profile counts no allocations for it.",
-    [MP_WHY_TOO_SMALL] = "It is idle, but too small for a group of its own.",
-    [MP_WHY_MIXED_GROUP]
-    = "It is idle, but no marked call tells it from data that is in use.",
-    [MP_WHY_CALLS_BACK] = "It is idle, but comes from uninstrumented code "
-                          "that calls back into the "
-                          "program. Build that code with the plugin.",
+    [MP_WHY_TOO_SMALL]
+    = "It is idle or mostly idle, but too small for a group of its own.",
+    [MP_WHY_MIXED_GROUP] = "It is idle or mostly idle, but no marked call "
+                           "tells it from data that is in use.",
+    [MP_WHY_CALLS_BACK]
+    = "It is idle or mostly idle, but comes from uninstrumented code "
+      "that calls back into the "
+      "program. Build that code with the plugin.",
   };
   return texts[reason];
 }

@@ -141,6 +141,8 @@ const flame = {
     }
     byId("flame").style.setProperty("--height", `${(queue.at(-1)[0].depth + 1) * this.ROW_HEIGHT}px`);
     byId("flame").replaceChildren(boxes);
-    byId("flame").scrollTop = (this.focus.depth - 4) * this.ROW_HEIGHT;
+    // A deep graph opens below the callers that nearly all of its bytes have.
+    const top = this.focus.parent ? this.focus : queue.findLast(([node]) => !node.parent || node.size > 0.9 * whole)[0];
+    byId("flame").scrollTop = (top.depth - 4) * this.ROW_HEIGHT;
   },
 };
