@@ -44,8 +44,9 @@ void versioned (size_t n) { opaque (0); idle = malloc (n); busy = malloc (2 * n)
 #if defined __x86_64__ && defined OTHER_MACHINE
 /* The default version, which this machine's resolver would not choose.  */
 void fallback (size_t) __asm__ ("_Z9versionedm");
-static void (*volatile default_version) (size_t) = fallback;
-#define versioned default_version
+static void (*volatile version) (size_t) = fallback;
+#else
+static void (*volatile version) (size_t) = versioned;
 #endif
 
 int
@@ -57,7 +58,7 @@ main ()
   cloned (300);
   COLD (idle, 300);
   BUSY (busy, 600);
-  versioned (400);
+  version (400);
   COLD (idle, 400);
   BUSY (busy, 800);
 }

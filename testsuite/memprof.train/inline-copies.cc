@@ -1,11 +1,11 @@
 /* Each early-inlined copy of an allocation keeps just its own contexts: two
-   settle without cloning, one stays mixed, and one is in no context.  A call
-   that lies on no context gets no record, even inlined from a profiled function.
+   settle without cloning, and one stays mixed.  A copy in a function that
+   never ran is matched by its inner frames, as it would be without inlining.
    (LLVM's memprof_inline and memprof_inline2.)  */
 /* { dg-use-options "@dump" } */
-/* { dg-final { scan-dump memprof-match {^allocation in } 3 } } */
+/* { dg-final { scan-dump memprof-match {^allocation in } 4 } } */
 /* { dg-final { scan-dump memprof-match {^call in _Z5takenm: 2 frames$} 1 } } */
-/* { dg-final { scan-dump memprof-match { in _Z10unprofiledm} 0 } } */
+/* { dg-final { scan-dump memprof-match {^allocation in _Z10unprofiledm: 1 frames$} 1 } } */
 /* { dg-final { scan-dump memprof-match { in _Z6bypassm: 2 frames$} 1 } } */
 /* { dg-final { scan-symbols {\.memprof\.} 1 } } */
 #include "check.h"
