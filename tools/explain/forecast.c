@@ -3,6 +3,7 @@
 #include "tools/explain/forecast.h"
 #include "profile/classify/idle.h"
 #include "profile/classify/pools.h"
+#include "profile/support/map.h"
 #include "tools/support/terminal.h"
 #include "tools/support/units.h"
 
@@ -17,6 +18,7 @@ enum
   /* The profiler's estimate of its own memory may fall short by this much for
      each context.  */
   CONTEXT_BYTES = 256,
+  SIZE_CLASS_BYTES = 16,
   /* Freeing less of the memory than this is not worth a rebuild.  */
   MIN_GAIN_PERCENT = 5
 };
@@ -38,20 +40,40 @@ count_pools (const struct profile_view *view)
 }
 
 /* Return the bytes that cold_dir takes out of RAM if the rule of VIEW places
-   them.  A page stays if any allocation on it is in use.  */
+   them.  A page stays if any allocation on it is in use.  The allocations of
+   one site with one heap and size class are taken to share pages, so their
+   contexts are judged as one.  */
 
 static uint64_t
 freed_bytes (const struct profile_view *view)
 {
-  uint64_t bytes = 0;
+  MP_VEC (struct mp_context) sums = { 0 };
+  struct mp_map known = { 0 };
   for (uint32_t i = 0; i < view->all.contexts; i++)
     {
       struct mp_context context = mp_profile_context (view->profile, i);
+      const uint64_t *counters = context.counters;
       uint32_t heap = heap_of (view, &context);
-      if (heap == MP_COLD_HEAP || heap == MP_MOSTLY_IDLE_HEAP)
-        bytes = mp_saturating_add (
-            bytes, mp_idle_page_bytes (view->totals, &context));
+      if ((heap != MP_COLD_HEAP && heap != MP_MOSTLY_IDLE_HEAP)
+          || (context.flags & MP_CONTEXT_UNSEEN) || !counters[MP_COUNT])
+        continue;
+      uint32_t site = mp_profile_stack (view->profile, context.stack).frame;
+      uint64_t size_class
+          = (counters[MP_BYTES] / counters[MP_COUNT] - 1) / SIZE_CLASS_BYTES;
+      uint32_t index = mp_map_intern (
+          &known, mp_mix (mp_pair (site, heap), size_class), sums.length);
+      if (index >= sums.length)
+        MP_PUSH (sums, (struct mp_context){ 0 });
+      uint64_t *sum = sums.at[index].counters;
+      for (int counter = 0; counter < MP_COUNTERS; counter++)
+        sum[counter] = mp_saturating_add (sum[counter], counters[counter]);
     }
+  uint64_t bytes = 0;
+  for (size_t i = 0; i < sums.length; i++)
+    bytes = mp_saturating_add (bytes,
+                               mp_idle_page_bytes (view->totals, &sums.at[i]));
+  mp_map_release (&known);
+  MP_RELEASE (sums);
   return bytes;
 }
 
