@@ -6,7 +6,7 @@
 /* { dg-final { scan-dump memprof-match {^allocation in } 4 } } */
 /* { dg-final { scan-dump memprof-match {^call in _Z5takenm: 2 frames$} 1 } } */
 /* { dg-final { scan-dump memprof-match {^allocation in _Z10unprofiledm: 1 frames$} 1 } } */
-/* { dg-final { scan-dump memprof-match { in _Z6bypassm: 2 frames$} 1 } } */
+/* { dg-final { scan-dump memprof-match { in _Z6bypassm: 2 frames$} 2 } } */
 /* { dg-final { scan-symbols {\.memprof\.} 1 } } */
 #include "check.h"
 #include <cstdlib>
@@ -16,7 +16,7 @@ NOINLINE char *mixed (size_t n) { return make (n); }
 INLINE char *either (bool first, size_t n) { return first ? mixed (n) : mixed (n + 1); }
 
 NOINLINE char *taken (size_t n) { return either (true, n); }
-/* Both of its frames are in the profile, but only one pair of them.  */
+/* The profile has only one of its two pairs of frames.  Both get a record.  */
 NOINLINE char *bypass (size_t n) { return either (opaque (0), n); }
 NOINLINE char *unprofiled (size_t n) { opaque (*make (n)); return either (opaque (1), n); }
 
