@@ -6,6 +6,11 @@
 #include <dlfcn.h>
 #include <stddef.h>
 
+/* std::get_new_handler, which shows where the C++ library is.  This reference
+   makes a program with a static copy of that library export it.  */
+extern const char get_new_handler[] __asm__("_ZSt15get_new_handlerv")
+    __attribute__ ((weak, visibility ("default")));
+
 /* Return the base of the object that holds ADDRESS, or NULL.  */
 
 static const void *
@@ -27,8 +32,7 @@ mp_new_is_replaced (void)
           "_ZnamSt11align_val_t",
           "_ZnwmSt11align_val_tRKSt9nothrow_t",
           "_ZnamSt11align_val_tRKSt9nothrow_t" };
-  const void *library
-      = object_of (dlsym (RTLD_DEFAULT, "_ZSt15get_new_handlerv"));
+  const void *library = object_of (get_new_handler);
   bool replaced = false;
   for (size_t i = 0; i < MP_COUNT_OF (operators); i++)
     {
