@@ -67,7 +67,7 @@ static inline _Atomic struct mp_map_entry *
 mp_leaf_slot (const void *ptr)
 {
   _Atomic struct mp_map_entry *leaf = atomic_load_explicit (
-      mp_root_slot ((uintptr_t) ptr), memory_order_relaxed);
+      mp_root_slot ((uintptr_t) ptr), memory_order_acquire);
   size_t index
       = ((uintptr_t) ptr >> MP_MAP_UNIT_BITS) % (1 << MP_MAP_LEAF_BITS);
   return leaf ? leaf + index : NULL;

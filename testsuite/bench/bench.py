@@ -26,6 +26,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "steadiness": profiling.steadiness,
     "chase": microbenchmarks.chase,
     "pairs": microbenchmarks.pairs,
+    "churn": microbenchmarks.churn,
 }
 
 

@@ -1,11 +1,18 @@
-"""What our allocator gains in the manual's example, and what its calls cost."""
+"""What our allocator gains in the manual's example, what its calls cost, and how its memory holds up."""
+import itertools
+import os
 import re
+from typing import Sequence
 
 import allocators
 from harness import ROOT, ROUNDS, WORKLOADS, Command, flags, print_table, run
 from ratios import time_ratio
 from standalone import Program
 from timing import Job, compare, seconds
+
+PAIRS = 2**26
+CHURN_SECONDS = int(os.environ.get("CHURN_SECONDS") or 600)
+CHURN_THREADS = 20000
 
 
 def chase() -> None:
@@ -26,11 +33,27 @@ def chase() -> None:
 
 
 def pairs() -> None:
-    program = Program("pairs", [WORKLOADS / "pairs.cc"], ["-fno-builtin"])
-    jemalloc, ours = program.build("jemalloc", "-Wl,--no-as-needed", "-ljemalloc"), program.build("ours", "-DHINTED", *flags())
-    rows = []
-    for function in ("malloc", "new"):
-        base, *others = compare({"jemalloc": Job([*jemalloc, function]),
-                                 **{kind: Job([*ours, kind]) for kind in (function, f"{function}-notcold", f"{function}-cold")}}).values()
-        rows.append([function, seconds(base) * 1e9 / 64e6, *(time_ratio(costs, base) for costs in others)])
-    print_table("An allocation and its release, over jemalloc's", ["function", "jemalloc ns", "unhinted", "notcold", "cold"], rows)
+    program = Program("pairs", [WORKLOADS / "pairs.cc"], ["-fno-builtin", "-pthread"])
+    plain, ours = program.build("plain"), program.build("ours", "-DHINTED", *flags())
+
+    def table(title: str, peer: str, patterns: Sequence[str], heaps: Sequence[str]) -> None:
+        if peer not in allocators.peers():
+            return
+        rows = []
+        for pattern, function in itertools.product(patterns, ("malloc", "new")):
+            jobs = {peer: Job([*plain, pattern, function, "plain"], allocators.peers()[peer]),
+                    **{heap: Job([*ours, pattern, function, heap]) for heap in heaps}}
+            base, *others = compare({name: job.setting(LD_BIND_NOW="1") for name, job in jobs.items()}, pinned=pattern != "threads").values()
+            rows.append([pattern, function, seconds(base) * 1e9 / PAIRS, *(time_ratio(costs, base) for costs in others)])
+        print_table(title, ["pattern", "function", f"{peer} ns", *heaps], rows)
+
+    table("A pooled allocation and its release, over mimalloc's", "mimalloc", ("few", "many", "random", "threads"), ("pool", "region"))
+    table("Any other allocation and its release, over jemalloc's", "jemalloc", ("few", "random"), ("plain", "notcold", "cold"))
+
+
+def churn() -> None:
+    program = Program("churn", [WORKLOADS / "churn.cc"], ["-fno-builtin", "-pthread"]).build("ours", *flags())
+    lines = run([*program, str(CHURN_SECONDS), str(CHURN_THREADS)]).splitlines()
+    moments = [*(f"to {CHURN_SECONDS * tenth / 10:g} s" for tenth in range(1, 11)), "all freed"]
+    print_table(f"Churn in shifting pools and sizes, with {CHURN_THREADS} short threads", ["time", "live MiB", "most resident MiB"],
+                [[moment, *line.split()] for moment, line in zip(moments, lines, strict=True)])

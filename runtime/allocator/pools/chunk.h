@@ -78,7 +78,7 @@ static inline struct mp_chunk *
 mp_chunk_leaf (const void *ptr)
 {
   return atomic_load_explicit (&mp_chunk_root[mp_root_index ((uintptr_t) ptr)],
-                               memory_order_relaxed);
+                               memory_order_acquire);
 }
 
 /* Return the descriptor for PTR in its LEAF.  */
