@@ -114,20 +114,31 @@ mp_allocate_in (enum mp_heap heap, size_t size, int flags)
   return finish_allocation (ptr, size);
 }
 
+/* The branches of mp_hinted_malloc, which thus needs no frame itself.  */
+
+static __attribute__ ((noinline)) void *
+cold_malloc (size_t size)
+{
+  void *ptr = MP_UNLIKELY (mp_options.stats) ? NULL : mp_cold_cache_pop (size);
+  return ptr ? ptr : mp_allocate_in (MP_COLD_HEAP, size, 0);
+}
+
+static __attribute__ ((noinline)) void *
+pooled_malloc (size_t size, enum mp_heap heap, bool align_8)
+{
+  void *ptr = allocate_in_pool (heap, size, align_8);
+  return ptr ? ptr : mp_default_malloc (size);
+}
+
 void *
 mp_hinted_malloc (size_t size, unsigned hint)
 {
-  enum mp_heap heap = usable_heap (mp_heap_for_hint (hint), size);
-  if (heap == MP_DEFAULT_HEAP)
+  enum mp_heap heap = mp_heap_for_hint (hint);
+  if (heap == MP_DEFAULT_HEAP || usable_heap (heap, size) != heap)
     return mp_default_malloc (size);
-  if (heap == MP_COLD_HEAP)
-    {
-      void *ptr
-          = MP_UNLIKELY (mp_options.stats) ? NULL : mp_cold_cache_pop (size);
-      return ptr ? ptr : mp_allocate_in (heap, size, 0);
-    }
-  void *ptr = allocate_in_pool (heap, size, hint & MP_HINT_ALIGN_8);
-  return ptr ? ptr : mp_default_malloc (size);
+  return heap == MP_COLD_HEAP
+             ? cold_malloc (size)
+             : pooled_malloc (size, heap, hint & MP_HINT_ALIGN_8);
 }
 
 void *

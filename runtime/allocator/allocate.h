@@ -23,6 +23,9 @@ struct mp_dispatch
   bool owns_malloc;
   /* Whether hints for pools are obeyed.  */
   bool pools;
+  /* Whether operators new and delete would do no more than call our malloc and
+     free.  */
+  bool standard_operators;
   /* Whether start-up is over.  */
   bool initialized;
   /* The fast path of malloc, or NULL if there is none.  */
@@ -81,11 +84,21 @@ mp_default_malloc (size_t size)
 
 /* Do as malloc with SIZE, for a request with HINT.  */
 
-static inline void *
+static inline __attribute__ ((always_inline)) void *
 mp_malloc (size_t size, unsigned hint)
 {
   struct mp_chunk *chunk = mp_ready_chunk (size, hint);
   return chunk ? mp_pop_block (chunk) : mp_hinted_malloc (size, hint);
+}
+
+/* Do as malloc with SIZE, for a request that may have a thread-local hint.  */
+
+static inline __attribute__ ((always_inline)) void *
+mp_plain_malloc (size_t size)
+{
+  return MP_UNLIKELY (mp_has_thread_hint ())
+             ? mp_malloc (size, mp_take_thread_hint (size, 1))
+             : mp_default_malloc (size);
 }
 
 /* Return the heap that PTR, which may be any address, is in.  */
@@ -99,7 +112,7 @@ mp_heap_of (const void *ptr)
 
 /* Do as free with PTR, in whichever heap.  */
 
-static inline void
+static inline __attribute__ ((always_inline)) void
 mp_release (void *ptr)
 {
   struct mp_chunk *leaf = mp_chunk_leaf (ptr);

@@ -87,6 +87,7 @@ start (void)
     }
 #ifndef MP_STATIC_LINK
   mp_find_operators ();
+  mp_dispatch.standard_operators = owns_malloc && mp_operators_are_standard ();
 #endif
   mp_read_allocator_options ();
   if (mp_options.advice != MP_ADVISE_NONE)

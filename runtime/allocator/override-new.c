@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: MIT */
-/* override-new.c -- keep jemalloc's operators new and delete out of use.
-   They call neither malloc nor free, so they would lose hints and mix the
-   heaps.  The dynamic linker finds ours before them.  Each goes on to the next
-   definition, or to the C++ library's if the next is jemalloc's.  A static
-   link takes the C++ library's in the first place.  */
+/* override-new.c -- operators new and delete.
+   jemalloc's call neither malloc nor free, so they would lose hints and mix
+   the heaps.  The dynamic linker finds ours before them.  If the program
+   replaces none, the common forms allocate and free at once.  Otherwise each
+   goes on to the next definition, or to the C++ library's if the next is
+   jemalloc's.  A static link takes the C++ library's in the first place.  */
 #include "runtime/allocator/override-new.h"
+#include "runtime/allocator/allocate.h"
+#include "runtime/allocator/direct/bindings.h"
 #include "runtime/allocator/jemalloc/functions.h"
 #include "runtime/common/support/macros.h"
 #include <dlfcn.h>
@@ -15,12 +18,13 @@ extern void *get_new_handler (void) __asm__("_ZSt15get_new_handlerv");
 static void *(*const cxx_library) (void) __attribute__ ((used))
 = get_new_handler;
 
-/* Apply X to each operator: its return type, name, arguments and
-   parameters.  */
+/* Apply X to each form of the operator NAME: its return type, name, arguments
+   and parameters.  */
 /* clang-format off */
 #define NEW_FORMS(X, name) \
   X (void *, name##m, (size), size_t size) \
-  X (void *, name##mRKSt9nothrow_t, (size, tag), size_t size, void *tag) \
+  X (void *, name##mRKSt9nothrow_t, (size, tag), size_t size, void *tag)
+#define ALIGNED_NEW_FORMS(X, name) \
   X (void *, name##mSt11align_val_t, (size, align), size_t size, size_t align) \
   X (void *, name##mSt11align_val_tRKSt9nothrow_t, (size, align, tag), \
      size_t size, size_t align, void *tag)
@@ -33,21 +37,60 @@ static void *(*const cxx_library) (void) __attribute__ ((used))
      void *ptr, size_t size, size_t align) \
   X (void, name##PvSt11align_val_tRKSt9nothrow_t, (ptr, align, tag), \
      void *ptr, size_t align, void *tag)
-#define FOR_EACH_OPERATOR(X) \
-  NEW_FORMS (X, _Znw) NEW_FORMS (X, _Zna) \
-  DELETE_FORMS (X, _Zdl) DELETE_FORMS (X, _Zda)
+#define FOR_EACH_KIND(NEW, ALIGNED_NEW, DELETE) \
+  NEW_FORMS (NEW, _Znw) NEW_FORMS (NEW, _Zna) \
+  ALIGNED_NEW_FORMS (ALIGNED_NEW, _Znw) ALIGNED_NEW_FORMS (ALIGNED_NEW, _Zna) \
+  DELETE_FORMS (DELETE, _Zdl) DELETE_FORMS (DELETE, _Zda)
+#define FOR_EACH_OPERATOR(X) FOR_EACH_KIND (X, X, X)
 /* clang-format on */
 
-#define DEFINE_OPERATOR(type, name, arguments, ...)                           \
+#define DEFINE_GOING_ON(type, name, arguments, ...)                           \
   static type (*_Atomic next##name) (__VA_ARGS__);                            \
-  extern MP_EXPORT type name (__VA_ARGS__);                                   \
-  type name (__VA_ARGS__)                                                     \
+  static __attribute__ ((noinline)) type go_on##name (__VA_ARGS__)            \
   {                                                                           \
     if (MP_UNLIKELY (!next##name))                                            \
       mp_find_operators ();                                                   \
     return next##name arguments;                                              \
+  }                                                                           \
+  extern MP_EXPORT type name (__VA_ARGS__);
+FOR_EACH_OPERATOR (DEFINE_GOING_ON)
+
+/* On failure the C++ library's operator calls the new_handler.  */
+#define DEFINE_NEW(type, name, arguments, ...)                                \
+  type name (__VA_ARGS__)                                                     \
+  {                                                                           \
+    void *ptr = MP_LIKELY (mp_dispatch.standard_operators)                    \
+                    ? mp_plain_malloc (size)                                  \
+                    : NULL;                                                   \
+    return MP_LIKELY (ptr) ? ptr : go_on##name arguments;                     \
   }
-FOR_EACH_OPERATOR (DEFINE_OPERATOR)
+#define DEFINE_ALIGNED_NEW(type, name, arguments, ...)                        \
+  type name (__VA_ARGS__)                                                     \
+  {                                                                           \
+    return go_on##name arguments;                                             \
+  }
+/* The size is not used.  A pool does not need it, and a wrong one, which glibc
+   forgives, would damage jemalloc's heap.  */
+#define DEFINE_DELETE(type, name, arguments, ...)                             \
+  type name (__VA_ARGS__)                                                     \
+  {                                                                           \
+    if (MP_LIKELY (mp_dispatch.standard_operators))                           \
+      mp_release (ptr);                                                       \
+    else                                                                      \
+      go_on##name arguments;                                                  \
+  }
+FOR_EACH_KIND (DEFINE_NEW, DEFINE_ALIGNED_NEW, DEFINE_DELETE)
+
+bool
+mp_operators_are_standard (void)
+{
+#define NAME_OPERATOR(type, name, arguments, ...) #name,
+  static const char *const names[] = { FOR_EACH_OPERATOR (NAME_OPERATOR) };
+  for (size_t i = 0; i < MP_COUNT_OF (names); i++)
+    if (!mp_is_standard_operator (names[i]))
+      return false;
+  return mp_binds_here ("malloc") && mp_binds_here ("free");
+}
 
 /* Return the definition to go on to from the operator NAME.  JEMALLOC and
    LIBRARY are the handles of jemalloc and the C++ library.  */

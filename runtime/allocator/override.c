@@ -48,9 +48,7 @@ const bool mp_default_hint_is_plain = true;
 
 MP_DEFINE (void *, malloc, size_t size)
 {
-  return mp_has_thread_hint ()
-             ? mp_malloc (size, mp_take_thread_hint (size, 1))
-             : mp_default_malloc (size);
+  return mp_plain_malloc (size);
 }
 
 MP_DEFINE (void, free, void *ptr)

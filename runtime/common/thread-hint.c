@@ -11,12 +11,10 @@ MP_THREAD_LOCAL struct mp_thread_hint mp_thread_hint;
    limited, so that an endless chain of tail calls still fits the stack.  */
 enum
 {
-  MAX_REGION_DEPTH = 64,
-  DEPTH_SHIFT = 56
+  MAX_REGION_DEPTH = 64
 };
 
-_Static_assert(MAX_REGION_DEPTH < 1 << (64 - DEPTH_SHIFT),
-               "the depth fits its field");
+_Static_assert(MAX_REGION_DEPTH <= UINT8_MAX, "the depth fits its field");
 _Static_assert(MP_RAW_NO_HINT > UINT8_MAX, "MP_RAW_NO_HINT is not a hint");
 _Static_assert(MEMPROF_NOTCOLD == MP_MIN_NOTCOLD_HINT,
                "<memprof.h> and the profile agree on which hints are cold");
@@ -27,15 +25,15 @@ __memprof_enter (int hint)
   if (hint == MP_RAW_NO_HINT)
     return 0;
   uint64_t outer = mp_thread_hint.region;
-  uint64_t depth = outer >> DEPTH_SHIFT;
-  if (depth == MAX_REGION_DEPTH)
+  uint64_t depth = outer & UINT8_MAX << MP_REGION_DEPTH_SHIFT;
+  if (MP_UNLIKELY (depth == MAX_REGION_DEPTH << MP_REGION_DEPTH_SHIFT))
     {
       mp_thread_hint.region = outer >> 8 << 8 | (uint8_t) hint;
       return 0;
     }
-  mp_thread_hint.region = (depth + 1) << DEPTH_SHIFT
-                          | (uintptr_t) __builtin_dwarf_cfa () << 16 >> 8
-                          | (uint8_t) hint;
+  mp_thread_hint.region
+      = ((uintptr_t) __builtin_dwarf_cfa () << MP_REGION_STACK_SHIFT) + depth
+        + (1 << MP_REGION_DEPTH_SHIFT) + (uint8_t) hint;
   return outer + 1;
 }
 

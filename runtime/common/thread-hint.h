@@ -29,11 +29,17 @@ mp_heap_for_hint (unsigned hint)
   return hint < MP_MIN_NOTCOLD_HINT ? MP_COLD_HEAP : MP_DEFAULT_HEAP;
 }
 
+enum
+{
+  MP_REGION_DEPTH_SHIFT = 8,
+  MP_REGION_STACK_SHIFT = 16
+};
+
 struct mp_thread_hint
 {
-  /* The innermost hint region, or 0.  From the top down, 8 bits count the open
-   * regions, 48 hold the stack address of the function that opened this one,
-   * and 8 hold its hint.  */
+  /* The innermost hint region, or 0.  From the top down, 48 bits hold the
+     stack address of the function that opened it, 8 count the open regions,
+     and 8 hold its hint.  */
   uint64_t region;
   /* The one-shot hint in the low 8 bits, and above them the requested size
    * plus one; or 0.  */
@@ -67,7 +73,7 @@ mp_take_thread_hint (size_t size, size_t alignment)
   };
   uint64_t one_shot = mp_thread_hint.one_shot;
   /* The C++ library rounds a size up to the alignment, and 0 up to 1.  */
-  if (one_shot && size - ((one_shot >> 8) - 1) <= alignment)
+  if (MP_UNLIKELY (one_shot) && size - ((one_shot >> 8) - 1) <= alignment)
     {
       mp_thread_hint.one_shot = 0;
       return (uint8_t) one_shot;
@@ -77,7 +83,7 @@ mp_take_thread_hint (size_t size, size_t alignment)
      code.  */
   uint64_t region = mp_thread_hint.region;
   if (MP_LIKELY ((uintptr_t) __builtin_dwarf_cfa ()
-                 <= (region << 8 >> 16) + STACK_SLACK))
+                 <= (region >> MP_REGION_STACK_SHIFT) + STACK_SLACK))
     return (uint8_t) region;
   mp_thread_hint.region = 0;
   return MP_RAW_NO_HINT;

@@ -1,4 +1,5 @@
 """What our allocator gains in the manual's example, what its calls cost, and how its memory holds up."""
+import concurrent.futures
 import itertools
 import os
 import re
@@ -53,7 +54,11 @@ def pairs() -> None:
 
 def churn() -> None:
     program = Program("churn", [WORKLOADS / "churn.cc"], ["-fno-builtin", "-pthread"]).build("ours", *flags())
-    lines = run([*program, str(CHURN_SECONDS), str(CHURN_THREADS)]).splitlines()
+    command = [*program, str(CHURN_SECONDS), str(CHURN_THREADS)]
+    # Both mostly sleep, and neither is timed.
+    with concurrent.futures.ThreadPoolExecutor() as threads:
+        pooled, unpooled = threads.map(lambda pools: run(["env", f"MEMPROF_ALLOC_OPTIONS=pools={pools}", *command]).splitlines(), (1, 0))
     moments = [*(f"to {CHURN_SECONDS * tenth / 10:g} s" for tenth in range(1, 11)), "all freed"]
-    print_table(f"Churn in shifting pools and sizes, with {CHURN_THREADS} short threads", ["time", "live MiB", "most resident MiB"],
-                [[moment, *line.split()] for moment, line in zip(moments, lines, strict=True)])
+    print_table(f"The most resident MiB under churn in shifting pools and sizes, with {CHURN_THREADS} short threads",
+                ["time", "live MiB", "pools", "pools=0"],
+                [[moment, *ours.split(), other.split()[1]] for moment, ours, other in zip(moments, pooled, unpooled, strict=True)])

@@ -40,9 +40,6 @@ extern MP_EXPORT void *_ZnwmRKSt9nothrow_t (size_t, const void *);
 extern MP_EXPORT void *_ZnamRKSt9nothrow_t (size_t, const void *);
 
 #define IF_OURS(name) (mp_binds_here (#name) ? (name) : NULL)
-/* The standard operator NAME calls the function BASE.  */
-#define IF_STANDARD(name, base)                                               \
-  ((base) && mp_is_standard_operator (#name) ? (name) : NULL)
 
 void
 mp_find_direct_functions (void)
@@ -50,10 +47,12 @@ mp_find_direct_functions (void)
   direct.malloc = IF_OURS (malloc);
   direct.calloc = IF_OURS (calloc);
   direct.realloc = IF_OURS (realloc);
-  direct.new[0] = IF_STANDARD (_Znwm, direct.malloc);
-  direct.new[1] = IF_STANDARD (_Znam, direct.new[0]);
-  direct.new_nothrow[0] = IF_STANDARD (_ZnwmRKSt9nothrow_t, direct.new[0]);
-  direct.new_nothrow[1] = IF_STANDARD (_ZnamRKSt9nothrow_t, direct.new[1]);
+  if (!mp_dispatch.standard_operators)
+    return;
+  direct.new[0] = _Znwm;
+  direct.new[1] = _Znam;
+  direct.new_nothrow[0] = _ZnwmRKSt9nothrow_t;
+  direct.new_nothrow[1] = _ZnamRKSt9nothrow_t;
 }
 
 #endif

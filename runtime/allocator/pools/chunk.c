@@ -6,7 +6,9 @@ enum
 {
   /* Blocks go on the free list in batches of this size, so that a chunk's
      memory is touched only as it is needed.  */
-  CARVED_BYTES = 4096,
+  CARVED_BYTES = 1024,
+  /* Addresses this far apart share a set of the first-level cache.  */
+  CACHE_WAY_BYTES = 4096,
   CACHE_LINE_BYTES = 64
 };
 
@@ -48,7 +50,7 @@ mp_format_chunk (struct mp_chunk *chunk, unsigned pool, size_t block_size,
 {
   /* An odd factor spreads neighbouring chunks over all the cache's sets.  */
   uint32_t offset = ((uintptr_t) chunk->start >> MP_CHUNK_BITS) * 11
-                    * CACHE_LINE_BYTES % CARVED_BYTES;
+                    * CACHE_LINE_BYTES % CACHE_WAY_BYTES;
   chunk->free_list = NULL;
   chunk->pool = pool;
   chunk->block_size = block_size;
@@ -81,6 +83,13 @@ carve (struct mp_chunk *chunk)
   for (char *last = block + (count - 1) * size; block < last; block += size)
     *(void **) block = block + size;
   *(void **) block = NULL;
+
+  /* Fetch the next batch while this one is used.  */
+  size_t offset = (first + count) * size;
+  size_t end = offset + CARVED_BYTES < MP_CHUNK_BYTES ? offset + CARVED_BYTES
+                                                      : MP_CHUNK_BYTES;
+  for (; offset < end; offset += CACHE_LINE_BYTES)
+    __builtin_prefetch (chunk->start + offset, 1);
 }
 
 /* Move the blocks that other threads have freed to the free list of CHUNK.  */

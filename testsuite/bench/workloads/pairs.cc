@@ -83,8 +83,10 @@ hand_over (Allocate allocate, Release release)
         changed.notify_one ();
       }
   };
-  std::thread consumer (
-      [&] { work (consumed, [&] { return consumed < produced; }, release); });
+  std::thread consumer ([&] {
+    work (
+        consumed, [&] { return consumed < produced; }, release);
+  });
   work (
       produced, [&] { return produced - consumed < QUEUED; },
       [&] (void *&block, size_t size) {
@@ -163,8 +165,8 @@ main (int count, char **arguments)
       [] (size_t size) { return operator new (size); }, sized_delete);
 #ifdef HINTED
   run_hinted<__memprof_forward_malloc, malloc> (arguments, "malloc", c_free);
-  run_hinted<__memprof_forward_new, operator new> (arguments, "new",
-                                                   sized_delete);
+  run_hinted < __memprof_forward_new, operator new> (arguments, "new",
+                                                     sized_delete);
 #endif
   return 2;
 }
