@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* allocate.c -- serve a request from the heap that its hint names.  */
 #include "runtime/allocator/allocate.h"
-#include "runtime/allocator/cold-tcache.h"
+#include "runtime/allocator/cold/regions.h"
+#include "runtime/allocator/cold/arena.h"
 #include "runtime/allocator/heap-map.h"
 #include "runtime/allocator/jemalloc/functions.h"
 #include "runtime/allocator/jemalloc/thp.h"
@@ -12,6 +13,7 @@
 #include <errno.h>
 #include <jemalloc/jemalloc.h>
 #include <string.h>
+#include <unistd.h>
 
 MP_THREAD_LOCAL size_t mp_fast_path_limit;
 
@@ -62,36 +64,47 @@ finish_allocation (void *ptr, size_t size)
   return ptr;
 }
 
-/* Return the heap that is to serve SIZE bytes which are meant for HEAP.  */
+/* Return whether a chunk is to serve SIZE bytes of HEAP, with FLAGS.  */
 
-static inline enum mp_heap
-usable_heap (enum mp_heap heap, size_t size)
+static inline bool
+goes_to_chunk (enum mp_heap heap, size_t size, int flags)
 {
-  bool usable = heap >= MP_FIRST_POOL
-                    ? mp_dispatch.pools && size <= MP_MAX_POOLED_BYTES
-                    : mp_dispatch.owns_malloc;
-  return usable ? heap : MP_DEFAULT_HEAP;
+  return mp_dispatch.chunk_heaps >> heap & 1 && size <= MP_MAX_POOLED_BYTES
+         && mp_flags_alignment (flags) <= MP_MALLOC_ALIGNMENT;
 }
 
-/* Return SIZE bytes from the pool HEAP, or NULL.  They are aligned to 16
+/* Return whether the cold arena may serve HEAP, with FLAGS.  A program that
+   asks for whole pages may pass them to madvise, mprotect or a device, and
+   expects them to be anonymous.  */
+
+static inline bool
+may_use_cold_arena (enum mp_heap heap, int flags)
+{
+  return mp_dispatch.arena_heaps >> heap & 1
+         && !(flags && mp_uses_cold_files
+              && mp_flags_alignment (flags) >= (size_t) getpagesize ());
+}
+
+/* Return SIZE bytes from a chunk of HEAP, or NULL.  They are aligned to 16
    bytes, unless ALIGN_8.  */
 
 static inline void *
 allocate_in_pool (enum mp_heap heap, size_t size, bool align_8)
 {
   void *ptr = mp_pool_allocate (
-      mp_pool_bin (heap - MP_FIRST_POOL, size ? size : 1, align_8));
+      mp_pool_bin (mp_pool_of_heap (heap), size ? size : 1, align_8));
   return ptr ? finish_allocation (ptr, size) : NULL;
 }
 
-/* Return SIZE cold bytes with FLAGS, or NULL.  */
+/* Return SIZE bytes of the cold arena with FLAGS, or NULL.  */
 
 static inline void *
 allocate_cold (size_t size, int flags)
 {
   void *ptr = mp_cold_allocate (mp_aligned_size (size), flags);
   /* Once a thread's state is torn down, jemalloc disregards the arena.  */
-  if (ptr && MP_UNLIKELY (mp_options.stats) && !mp_is_cold (ptr))
+  if (ptr && MP_UNLIKELY (mp_options.stats)
+      && mp_use_of (ptr) != MP_COLD_ARENA)
     mp_count_ignored (MP_COLD_HEAP, MP_THREAD_EXITING);
   return ptr ? finish_allocation (ptr, size) : NULL;
 }
@@ -99,46 +112,37 @@ allocate_cold (size_t size, int flags)
 void *
 mp_allocate_in (enum mp_heap heap, size_t size, int flags)
 {
-  heap = usable_heap (heap, size);
   void *ptr;
-  if (heap == MP_COLD_HEAP && (ptr = allocate_cold (size, flags)))
-    return ptr;
-  if (heap >= MP_FIRST_POOL
-      && mp_flags_alignment (flags) <= MP_MALLOC_ALIGNMENT
+  if (goes_to_chunk (heap, size, flags)
       && (ptr = allocate_in_pool (heap, size, false)))
     return flags & MALLOCX_ZERO ? memset (ptr, 0, mp_usable_size (ptr)) : ptr;
+  bool cold = may_use_cold_arena (heap, flags);
+  if (cold && (ptr = allocate_cold (size, flags)))
+    return ptr;
 
   ptr = mp_jemalloc.mallocx (default_request (size), flags);
-  if (ptr)
-    mp_count_ignored (heap, MP_NO_COLD_MEMORY);
+  if (ptr && mp_dispatch.owns_malloc)
+    mp_count_ignored (heap, cold ? MP_NO_COLD_MEMORY : MP_PAGE_ALIGNED);
   return finish_allocation (ptr, size);
 }
 
-/* The branches of mp_hinted_malloc, which thus needs no frame itself.  */
-
-static __attribute__ ((noinline)) void *
-cold_malloc (size_t size)
-{
-  void *ptr = MP_UNLIKELY (mp_options.stats) ? NULL : mp_cold_cache_pop (size);
-  return ptr ? ptr : mp_allocate_in (MP_COLD_HEAP, size, 0);
-}
+/* A branch of mp_hinted_malloc, which thus needs no frame itself.  */
 
 static __attribute__ ((noinline)) void *
 pooled_malloc (size_t size, enum mp_heap heap, bool align_8)
 {
   void *ptr = allocate_in_pool (heap, size, align_8);
-  return ptr ? ptr : mp_default_malloc (size);
+  return ptr ? ptr : mp_allocate_in (heap, size, 0);
 }
 
 void *
 mp_hinted_malloc (size_t size, unsigned hint)
 {
   enum mp_heap heap = mp_heap_for_hint (hint);
-  if (heap == MP_DEFAULT_HEAP || usable_heap (heap, size) != heap)
-    return mp_default_malloc (size);
-  return heap == MP_COLD_HEAP
-             ? cold_malloc (size)
-             : pooled_malloc (size, heap, hint & MP_HINT_ALIGN_8);
+  if (goes_to_chunk (heap, size, 0))
+    return pooled_malloc (size, heap, hint & MP_HINT_ALIGN_8);
+  return may_use_cold_arena (heap, 0) ? mp_allocate_in (heap, size, 0)
+                                      : mp_default_malloc (size);
 }
 
 void *
@@ -172,10 +176,22 @@ mp_default_release (void *ptr)
     mp_jemalloc.dallocx (ptr, 0);
 }
 
+/* Return the heap that is to have SIZE bytes with FLAGS, which are meant for
+   HEAP.  */
+
+static enum mp_heap
+serving_heap (enum mp_heap heap, size_t size, int flags)
+{
+  if (goes_to_chunk (heap, size, flags))
+    return heap;
+  return may_use_cold_arena (heap, flags) ? MP_COLD_HEAP : MP_DEFAULT_HEAP;
+}
+
 void *
 mp_reallocate_in (enum mp_heap heap, void *ptr, size_t size, int flags)
 {
-  if (heap < MP_FIRST_POOL && heap == mp_heap_of (ptr))
+  heap = serving_heap (heap, size, flags);
+  if (!mp_chunk_of (ptr) && heap == mp_heap_of (ptr))
     {
       void *resized
           = heap == MP_COLD_HEAP
@@ -222,16 +238,18 @@ reallocate_pooled (void *ptr, const struct mp_chunk *chunk, size_t size,
                    unsigned hint)
 {
   size_t old_size = chunk->block_size;
-  unsigned own_hint = MP_FIRST_POOL_HINT + chunk->pool;
+  enum mp_heap old_heap = mp_heap_of_chunk (chunk);
   if (hint == MP_RAW_NO_HINT)
-    hint = own_hint;
+    hint = old_heap == MP_COLD_HEAP ? 0 : MP_FIRST_POOL_HINT + chunk->pool;
+  enum mp_heap heap = mp_heap_for_hint (hint);
   bool aligned = hint & MP_HINT_ALIGN_8 || old_size % MP_MALLOC_ALIGNMENT == 0;
   bool fits = size <= old_size
               && (size > old_size / 2 || old_size <= MP_MALLOC_ALIGNMENT);
   if (fits && aligned
-      && ((uint8_t) hint == own_hint
-          || (mp_heap_for_hint (hint) != MP_COLD_HEAP
-              && !mp_thread_hint.must_move)))
+      && (heap == old_heap
+          || (heap != MP_COLD_HEAP
+              && (old_heap == MP_COLD_HEAP ? stays_in_heap (ptr, size)
+                                           : !mp_thread_hint.must_move))))
     return finish_allocation (ptr, size);
   return mp_move (ptr, mp_malloc (size, hint), size);
 }
@@ -250,8 +268,8 @@ mp_reallocate (void *ptr, size_t size, unsigned hint)
   if (chunk)
     return reallocate_pooled (ptr, chunk, size, hint);
 
-  enum mp_heap heap = usable_heap (mp_heap_for_hint (hint), size);
-  enum mp_heap old_heap = mp_look_up (ptr).heap;
+  enum mp_heap heap = serving_heap (mp_heap_for_hint (hint), size, 0);
+  enum mp_heap old_heap = mp_heap_of (ptr);
   if (hint == MP_RAW_NO_HINT
       || (heap != MP_COLD_HEAP && old_heap != heap
           && stays_in_heap (ptr, size)))

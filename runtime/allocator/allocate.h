@@ -4,7 +4,7 @@
 #ifndef MEMPROF_RUNTIME_ALLOCATOR_ALLOCATE_H
 #define MEMPROF_RUNTIME_ALLOCATOR_ALLOCATE_H
 
-#include "runtime/allocator/cold-tcache.h"
+#include "runtime/allocator/cold/arena.h"
 #include "runtime/allocator/heap-map.h"
 #include "runtime/allocator/pools/thread-heap.h"
 #include "runtime/common/malloc-api.h"
@@ -21,8 +21,9 @@ struct mp_dispatch
   /* Whether the program's malloc and free are ours.  If not, and until
    * start-up has found out, all hints are ignored.  */
   bool owns_malloc;
-  /* Whether hints for pools are obeyed.  */
-  bool pools;
+  /* The heaps whose small blocks come from chunks, and those whose other
+     blocks come from the cold arena.  Each has a bit.  */
+  uint32_t chunk_heaps, arena_heaps;
   /* Whether operators new and delete would do no more than call our malloc and
      free.  */
   bool standard_operators;
@@ -33,6 +34,8 @@ struct mp_dispatch
   /* The fastest way to free memory of the default heap.  */
   void (*free) (void *);
 };
+
+_Static_assert(MP_HEAPS <= 32, "a set of heaps fits 32 bits");
 
 extern struct mp_dispatch mp_dispatch;
 
@@ -107,7 +110,9 @@ static inline enum mp_heap
 mp_heap_of (const void *ptr)
 {
   struct mp_chunk *chunk = mp_chunk_of (ptr);
-  return chunk ? MP_FIRST_POOL + chunk->pool : mp_look_up (ptr).heap;
+  if (chunk)
+    return mp_heap_of_chunk (chunk);
+  return mp_use_of (ptr) == MP_COLD_ARENA ? MP_COLD_HEAP : MP_DEFAULT_HEAP;
 }
 
 /* Do as free with PTR, in whichever heap.  */
@@ -126,9 +131,8 @@ mp_release (void *ptr)
           return;
         }
     }
-  struct mp_map_entry entry = mp_look_up (ptr);
-  if (MP_UNLIKELY (entry.heap == MP_COLD_HEAP))
-    mp_cold_release (ptr, entry.bin);
+  if (MP_UNLIKELY (mp_use_of (ptr) == MP_COLD_ARENA))
+    mp_cold_release (ptr);
   else
     mp_dispatch.free (ptr);
 }

@@ -1,16 +1,13 @@
 /* SPDX-License-Identifier: MIT */
-/* heap-map.h -- which of jemalloc's heaps an address is in.
+/* heap-map.h -- which addresses are in the cold heap's mappings.
 
-   The map from addresses is a radix tree of two levels.  A heap enters each
-   mapping that it makes, at whatever address the kernel chose, so nothing is
-   reserved in advance.  All other addresses belong to the default heap, or to
-   a pool; pools/chunk.h has the map of those.  A
-   look-up takes two loads and no lock.  Leaves are made on demand and never
-   freed.  */
+   The map from addresses is a radix tree of two levels.  Each mapping is
+   entered at whatever address the kernel chose, so nothing is reserved in
+   advance.  pools/chunk.h has the map of the chunks.  A look-up takes two
+   loads and no lock.  Leaves are made on demand and never freed.  */
 #ifndef MEMPROF_RUNTIME_ALLOCATOR_HEAP_MAP_H
 #define MEMPROF_RUNTIME_ALLOCATOR_HEAP_MAP_H
 
-#include "profile/format/raw.h"
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -31,19 +28,16 @@ enum
 };
 
 /* What the map says of an address.  */
-struct mp_map_entry
+enum mp_use
 {
-  /* An enum mp_heap.  */
-  _Alignas(2) uint8_t heap;
-  /* The size class of the allocations that start there, as their heap numbers
-     them, or 0.  */
-  uint8_t bin;
+  /* This is what a new leaf has.  */
+  MP_OTHER_USE,
+  MP_COLD_ARENA,
+  /* Segments are entered only if an option needs to find them.  */
+  MP_COLD_SEGMENT
 };
 
-_Static_assert(MP_DEFAULT_HEAP == 0 && MP_HEAPS <= UINT8_MAX + 1,
-               "a new leaf means the default heap, and each heap fits a byte");
-
-extern _Atomic struct mp_map_entry *_Atomic mp_map_root[1 << MP_MAP_ROOT_BITS];
+extern _Atomic uint8_t *_Atomic mp_map_root[1 << MP_MAP_ROOT_BITS];
 
 /* Return the index in the root for ADDRESS.  */
 
@@ -55,7 +49,7 @@ mp_root_index (uintptr_t address)
 
 /* Return where the root points to the leaf for ADDRESS.  */
 
-static inline _Atomic struct mp_map_entry *_Atomic *
+static inline _Atomic uint8_t *_Atomic *
 mp_root_slot (uintptr_t address)
 {
   return &mp_map_root[mp_root_index (address)];
@@ -63,11 +57,11 @@ mp_root_slot (uintptr_t address)
 
 /* Return where the entry for PTR is, or NULL if it has no leaf.  */
 
-static inline _Atomic struct mp_map_entry *
+static inline _Atomic uint8_t *
 mp_leaf_slot (const void *ptr)
 {
-  _Atomic struct mp_map_entry *leaf = atomic_load_explicit (
-      mp_root_slot ((uintptr_t) ptr), memory_order_acquire);
+  _Atomic uint8_t *leaf = atomic_load_explicit (mp_root_slot ((uintptr_t) ptr),
+                                                memory_order_acquire);
   size_t index
       = ((uintptr_t) ptr >> MP_MAP_UNIT_BITS) % (1 << MP_MAP_LEAF_BITS);
   return leaf ? leaf + index : NULL;
@@ -75,41 +69,23 @@ mp_leaf_slot (const void *ptr)
 
 /* Return the entry for PTR, which may be any address.  */
 
-static inline struct mp_map_entry
-mp_look_up (const void *ptr)
+static inline enum mp_use
+mp_use_of (const void *ptr)
 {
-  _Atomic struct mp_map_entry *slot = mp_leaf_slot (ptr);
+  _Atomic uint8_t *slot = mp_leaf_slot (ptr);
   return slot ? atomic_load_explicit (slot, memory_order_relaxed)
-              : (struct mp_map_entry){ MP_DEFAULT_HEAP, 0 };
+              : MP_OTHER_USE;
 }
 
-/* Return whether PTR, which may be any address, is in the cold heap.  */
+/* Enter USE for the SIZE bytes of whole pages at START.  Return false, with
+   nothing entered, if there is no memory for the map.  A mapping gets
+   MP_OTHER_USE again before it is unmapped, which cannot fail.  */
+extern bool mp_set_use (void *start, size_t size, enum mp_use use);
 
-static inline bool
-mp_is_cold (const void *ptr)
-{
-  return mp_look_up (ptr).heap == MP_COLD_HEAP;
-}
-
-/* Record BIN for PTR, which is in HEAP.  That is not the default heap.  */
-
-static inline void
-mp_set_bin (const void *ptr, enum mp_heap heap, unsigned bin)
-{
-  atomic_store_explicit (mp_leaf_slot (ptr),
-                         ((struct mp_map_entry){ heap, bin }),
-                         memory_order_relaxed);
-}
-
-/* Enter the SIZE bytes of whole pages at START as part of HEAP.  Return false,
-   with nothing entered, if there is no memory for the map.  A heap gives a
-   mapping back to MP_DEFAULT_HEAP before it unmaps it, which cannot fail.  */
-extern bool mp_set_heap (void *start, size_t size, enum mp_heap heap);
-
-/* Call VISIT for each run of addresses in HEAP, which is not the default one.
-   Another thread may unmap a run at any time.  */
-extern void mp_visit_heap (enum mp_heap heap,
-                           void (*visit) (void *start, size_t size));
+/* Call VISIT for each run of addresses that are entered, and return the sum of
+   its results.  Another thread may unmap a run at any time.  */
+extern size_t mp_visit_cold_mappings (size_t (*visit) (void *start,
+                                                       size_t size));
 
 #pragma GCC visibility pop
 

@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 /* init.c -- find out who owns malloc, and start the allocator.  */
 #include "runtime/allocator/allocate.h"
-#include "runtime/allocator/cold-arena.h"
+#include "runtime/allocator/cold/regions.h"
 #include "runtime/allocator/direct/forward.h"
 #include "runtime/allocator/jemalloc/functions.h"
+#include "runtime/allocator/reclaim.h"
 #include "runtime/allocator/jemalloc/thp.h"
 #include "runtime/allocator/options.h"
 #include "runtime/allocator/override-new.h"
 #include "runtime/allocator/pools/segments.h"
 #include "runtime/allocator/stats.h"
-#include "runtime/common/support/timer.h"
 #include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -17,8 +17,6 @@
 /* This must be defined here.  Nothing else makes a static link take this file,
    with its constructor, from the archive.  */
 struct mp_dispatch mp_dispatch = { .free = mp_default_release };
-
-static struct mp_timer advice_timer = { .action = mp_advise_cold_heap };
 
 /* The pointers that our malloc returned and our free received in the
    probe.  */
@@ -68,7 +66,25 @@ static void
 start_child (void)
 {
   mp_clear_stats ();
-  mp_start_timer (&advice_timer);
+  mp_start_reclaim_thread ();
+}
+
+/* Start the cold heap and the pools, and choose which hints they obey.  */
+
+static void
+start_heaps (void)
+{
+  mp_segment_huge_pages = mp_huge_page_policy ();
+  if (*mp_options.cold_dir)
+    mp_start_regions (mp_options.cold_dir, MP_CHUNK_BYTES);
+  mp_choose_reclaim ();
+  uint32_t cold = 1U << MP_COLD_HEAP;
+  if (mp_uses_cold_files)
+    cold |= 1U << MP_MOSTLY_IDLE_HEAP;
+  uint32_t pools = (1U << MP_HEAPS) - (1U << MP_FIRST_POOL);
+  mp_dispatch.arena_heaps = cold;
+  if (mp_start_pools ())
+    mp_dispatch.chunk_heaps = mp_options.pools ? cold | pools : cold;
 }
 
 /* Start the allocator, before the constructors of a static link's program.  */
@@ -90,12 +106,9 @@ start (void)
   mp_dispatch.standard_operators = owns_malloc && mp_operators_are_standard ();
 #endif
   mp_read_allocator_options ();
-  if (mp_options.advice != MP_ADVISE_NONE)
-    advice_timer.interval_ms = mp_options.advice_interval_ms;
   if (owns_malloc)
     {
-      mp_segment_huge_pages = mp_huge_page_policy ();
-      mp_dispatch.pools = mp_options.pools && mp_start_pools ();
+      start_heaps ();
       mp_find_direct_functions ();
     }
   else
@@ -112,6 +125,8 @@ start (void)
 static __attribute__ ((destructor (101))) void
 finish (void)
 {
-  if (mp_options.stats)
-    mp_print_stats ();
+  if (!mp_options.stats)
+    return;
+  mp_print_stats ();
+  mp_print_reclaim_stats ();
 }

@@ -3,6 +3,7 @@
 #include "runtime/allocator/options.h"
 #include "runtime/common/support/macros.h"
 #include "runtime/common/support/options.h"
+#include <limits.h>
 
 struct mp_options mp_options
     = { .pools = 1, .advice_interval_ms = 10000, .node = MP_ANY_NODE };
@@ -10,6 +11,9 @@ struct mp_options mp_options
 void
 mp_read_allocator_options (void)
 {
+  static char cold_dir[PATH_MAX];
+  struct mp_text path = { .data = cold_dir, .size = sizeof cold_dir };
+  mp_options.cold_dir = cold_dir;
   const struct mp_option options[] = {
     { "stats", &mp_options.stats, .choices = "0|1" },
     { "pools", &mp_options.pools, .choices = "0|1" },
@@ -18,6 +22,7 @@ mp_read_allocator_options (void)
     { "advise_interval_ms", &mp_options.advice_interval_ms,
       .maximum = UINT32_MAX },
     { "node", &mp_options.node, .maximum = MP_MAX_NODES - 1 },
+    { "cold_dir", .text = &path },
   };
   mp_parse_options ("MEMPROF_ALLOC_OPTIONS", options, MP_COUNT_OF (options));
 }

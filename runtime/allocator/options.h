@@ -34,10 +34,12 @@ struct mp_options
   uint64_t huge_pages;
   /* An enum mp_advice, which is given to the kernel about the cold heap.  */
   uint64_t advice;
-  /* How often it is given.  */
+  /* How often it is given, which is also the period of eviction.  */
   uint64_t advice_interval_ms;
   /* The NUMA node of the cold heap, or MP_ANY_NODE.  */
   uint64_t node;
+  /* The directory for the cold heap's files, or an empty string.  */
+  const char *cold_dir;
 };
 
 extern struct mp_options mp_options;

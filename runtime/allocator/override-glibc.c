@@ -3,7 +3,6 @@
    on it.  glibc's own would work on a heap that nothing uses, and a static
    link could not have them beside jemalloc's malloc.  */
 #include "runtime/allocator/allocate.h"
-#include "runtime/allocator/cold-tcache.h"
 #include "runtime/allocator/jemalloc/control.h"
 #include "runtime/allocator/pools/segments.h"
 #include "runtime/common/support/dlsym.h"
@@ -66,8 +65,8 @@ malloc_trim (size_t pad)
   int saved_errno = errno;
   size_t before = heap_totals ().arena;
   mp_flush_thread_heap ();
-  mp_purge_segments ();
-  mp_flush_cold_cache ();
+  mp_purge_segments (MP_BUSY_SEGMENTS);
+  mp_purge_segments (MP_COLD_SEGMENTS);
   mallctl ("thread.tcache.flush", NULL, NULL, NULL, 0);
   mp_control_arena (MALLCTL_ARENAS_ALL, "purge", NULL, NULL, 0);
   bool released = heap_totals ().arena < before;

@@ -19,15 +19,13 @@ extern MP_EXPORT int MP_REAL_NAME (mallctl) (const char *name, void *old_value,
                                              size_t new_size);
 extern MP_EXPORT size_t nallocx (size_t size, int flags);
 
-/* Return the size to ask of HEAP for SIZE and FLAGS.  A caller may use as much
-   as nallocx promises, and the pools have other size classes.  */
+/* Return the size to ask for with SIZE and FLAGS.  A caller may use as much
+   as nallocx promises, and the chunks have other size classes.  */
 
 static size_t
-promised_size (enum mp_heap heap, size_t size, int flags)
+promised_size (size_t size, int flags)
 {
-  return heap >= MP_FIRST_POOL && size && size <= MP_MAX_POOLED_BYTES
-             ? nallocx (size, flags)
-             : size;
+  return size && size <= MP_MAX_POOLED_BYTES ? nallocx (size, flags) : size;
 }
 
 MP_DEFINE (void *, mallocx, size_t size, int flags)
@@ -35,7 +33,7 @@ MP_DEFINE (void *, mallocx, size_t size, int flags)
   enum mp_heap heap = mp_heap_for_hint (mp_request_hint (size, 1));
   return heap == MP_DEFAULT_HEAP || mp_flags_choose_source (flags)
              ? mp_jemalloc.mallocx (size, flags)
-             : mp_allocate_in (heap, promised_size (heap, size, flags), flags);
+             : mp_allocate_in (heap, promised_size (size, flags), flags);
 }
 
 MP_DEFINE (void *, rallocx, void *ptr, size_t size, int flags)
@@ -45,7 +43,7 @@ MP_DEFINE (void *, rallocx, void *ptr, size_t size, int flags)
     return mp_jemalloc.rallocx (ptr, size, flags);
   return mp_flags_choose_source (flags)
              ? mp_move (ptr, mp_jemalloc.mallocx (size, flags), size)
-             : mp_reallocate_in (heap, ptr, promised_size (heap, size, flags),
+             : mp_reallocate_in (heap, ptr, promised_size (size, flags),
                                  flags);
 }
 

@@ -3,7 +3,8 @@
 
    This library keeps cold allocations off the pages of all others, and packs
    small busy ones into pools.  Each heap has a number.  jemalloc serves the
-   default heap, and the cold one from an arena of its own.  free and realloc
+   default heap.  Small cold blocks have a pool too, and large ones an arena of
+   jemalloc.  free and realloc
    look each pointer up, so that it goes back to the heap that it came from.
 
    A request passes through these stages.
@@ -17,17 +18,19 @@
    program's malloc and free are both ours, which init.c tests at start-up. For
    the default heap, malloc jumps to jemalloc's malloc.
 
-   3. cold-tcache.c serves a cold request from the thread's cache, or else from
-   the cold arena.  pools/thread-heap.c serves a pooled one from a chunk that
-   the thread owns.
+   3. pools/thread-heap.c serves a small request from a chunk that the thread
+   owns.  cold/arena.c serves a large cold one.
 
-   4. cold-arena.c gives that arena its pages, and pools/segments.c the chunks
-   theirs.  jemalloc/thp.c asks for huge pages for the other arenas.
+   4. pools/segments.c gives the chunks their pages, and cold/pages.c the
+   cold arena.  jemalloc/thp.c asks for huge pages for the other arenas.
+
+   5. With the option cold_dir, cold/regions.c backs the cold pages with files,
+   and cold/evict.c takes the idle ones out of RAM.
 
    The options and the dispatch table are set at start-up and are constant
-   afterwards.  The cold arena is created by the first cold request and lasts
-   as long as the process.  A thread's cache and its heap of chunks last from
-   their first use until the thread exits.  A thread-local hint lasts for one
+   afterwards.  The cold arena is created by its first request and lasts
+   as long as the process.  A thread's heap of chunks lasts from
+   its first use until the thread exits.  A thread-local hint lasts for one
    call. The library adds no header to an allocation.
 
    The other override-*.c replace what else would reach glibc's unused heap, or
@@ -73,5 +76,5 @@ mp_one_shot_hint_unused (uint8_t hint, enum mp_allocation_family family)
 int
 memprof_is_cold (const void *pointer)
 {
-  return mp_is_cold (pointer);
+  return mp_heap_of (pointer) == MP_COLD_HEAP;
 }

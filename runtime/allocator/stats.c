@@ -17,6 +17,8 @@ static const char *const reason_texts[MP_IGNORE_REASONS] = {
                       "its calls of malloc get the hints",
   [MP_NO_COLD_MEMORY]
   = "the cold heap could not grow; raise the limit on address space",
+  [MP_PAGE_ALIGNED]
+  = "blocks that are aligned to a page stay out of the files of cold_dir",
   [MP_THREAD_EXITING]
   = "they came from pthread key destructors of an exiting thread",
   [MP_NOT_LOADED] = "only a shared object was built with hints; link the "
@@ -56,10 +58,8 @@ mp_note_ignore_reason (enum mp_ignore_reason reason)
   noted[reason] = true;
 }
 
-/* Return NUMBER as text in DIGITS.  */
-
-static const char *
-format_number (uint64_t number, char digits[static 24])
+const char *
+mp_format_count (uint64_t number, char digits[static 24])
 {
   mp_append_number (&(struct mp_text){ .data = digits, .size = 24 }, number);
   return digits;
@@ -72,8 +72,8 @@ print_heap (enum mp_heap heap, const char *name)
 {
   char count[24];
   char bytes[24];
-  mp_message (name, ": ", format_number (heaps[heap].allocations, count),
-              " allocations, ", format_number (heaps[heap].bytes, bytes),
+  mp_message (name, ": ", mp_format_count (heaps[heap].allocations, count),
+              " allocations, ", mp_format_count (heaps[heap].bytes, bytes),
               " bytes", NULL);
 }
 
@@ -87,7 +87,7 @@ mp_print_stats (void)
   for (int reason = 0; reason < MP_IGNORE_REASONS; reason++)
     if (ignored[reason] || noted[reason])
       mp_message ("hints were ignored, ",
-                  format_number (ignored[reason], count),
+                  mp_format_count (ignored[reason], count),
                   " of them cold: ", reason_texts[reason], NULL);
 }
 

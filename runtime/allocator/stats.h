@@ -17,6 +17,8 @@ enum mp_ignore_reason
   MP_NEW_REPLACED,
   /* The cold heap could not grow.  */
   MP_NO_COLD_MEMORY,
+  /* A block that is aligned to a page stays out of the cold files.  */
+  MP_PAGE_ALIGNED,
   /* jemalloc had already destroyed the thread's state.  */
   MP_THREAD_EXITING,
   /* The process has only libmemprof-fallback.  */
@@ -32,6 +34,9 @@ extern void mp_count_ignored (enum mp_heap heap, enum mp_ignore_reason reason);
 
 /* Make the statistics list REASON even if no cold hint is ignored for it.  */
 extern void mp_note_ignore_reason (enum mp_ignore_reason reason);
+
+/* Return NUMBER as text in DIGITS.  */
+extern const char *mp_format_count (uint64_t number, char digits[static 24]);
 
 /* Print the counts, and set them to zero.  */
 extern void mp_print_stats (void);

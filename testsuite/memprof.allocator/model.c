@@ -1,7 +1,8 @@
 /* Usage: model SEED
    Threads allocate, resize and free one another's blocks at random, in every heap and by
    every route, while generations of them exit and the process forks.  Each block is filled
-   with a pattern of its own up to its usable size, so any overlap damages one.  */
+   with a pattern of its own up to its usable size, so any overlap damages one.  With EVICTING,
+   most blocks are cold or mostly idle, some are large, and each generation starts with a rest.  */
 #include "pools.h"
 #include <assert.h>
 #include <malloc.h>
@@ -12,7 +13,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#ifdef EVICTING
+enum { SLOTS = 10000, THREADS = 3, GENERATIONS = 8, STEPS = 5000 };
+#else
 enum { SLOTS = 60000, THREADS = 4, GENERATIONS = 8, STEPS = 60000 };
+#endif
 
 static struct slot
 {
@@ -36,7 +41,12 @@ step (struct slot *slot, unsigned *seed)
   /* Most requests share a few bins, which move on with each generation.  */
   size_t size = rand_r (seed) % 8 ? 8 * (generation * 7 + rand_r (seed) % 4) + 1 : rand_r (seed) % 700;
   int heap = rand_r (seed) % 16;
-  unsigned hint = !heap ? MEMPROF_COLD : heap == 1 ? MEMPROF_NOTCOLD : POOL (heap == 2 ? rand_r (seed) % POOLS : heap % 2 * 63);
+  unsigned hint = !heap ? MEMPROF_COLD : heap == 1 ? MEMPROF_NOTCOLD : POOL (heap == 2 ? rand_r (seed) % POOLS : heap % 2 * (POOLS - 1));
+#ifdef EVICTING
+  hint = heap < 8 ? MEMPROF_COLD : hint;
+  int large = rand_r (seed) % 4000;
+  size += large < 1 ? 4 << 20 : large < 50 ? rand_r (seed) % 100000 : large < 600 ? rand_r (seed) % 5000 : 0;
+#endif
   size_t alignment = rand_r (seed) % 2 ? 8 : 16;
   unsigned full_hint = alignment == 8 ? hint | ALIGN_8 : hint;
   unsigned char *old = slot->block, *block;
@@ -102,6 +112,18 @@ work (void *seed_bits)
   return NULL;
 }
 
+/* In a child, the slots that other threads were changing stay busy.  */
+static void
+check_all (void)
+{
+  for (int i = 0; i < SLOTS; i++)
+    if (!atomic_flag_test_and_set (&slots[i].busy))
+      {
+        check (slots[i].block, slots[i].size, slots[i].pattern);
+        atomic_flag_clear (&slots[i].busy);
+      }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -109,6 +131,9 @@ main (int argc, char **argv)
   for (generation = 0; generation < GENERATIONS; generation++)
     {
       pthread_t threads[THREADS];
+#ifdef EVICTING
+      usleep (50000);
+#endif
       for (int i = 0; i < THREADS; i++)
         pthread_create (&threads[i], NULL, work, (void *) seed++);
       work ((void *) seed++);
@@ -116,6 +141,7 @@ main (int argc, char **argv)
         {
           alarm (60);
           work ((void *) seed);
+          check_all ();
           _exit (0);
         }
       malloc_trim (0);
@@ -124,7 +150,6 @@ main (int argc, char **argv)
       for (int i = 0; i < THREADS; i++)
         pthread_join (threads[i], NULL);
     }
-  for (int i = 0; i < SLOTS; i++)
-    check (slots[i].block, slots[i].size, slots[i].pattern);
+  check_all ();
   printf ("%ld checks\n", (long) checked);
 }

@@ -37,13 +37,13 @@ grow (void *bytes)
   return NULL;
 }
 
-/* Likewise, in a pool.  */
+/* Likewise, in the chunks for HINT.  */
 static void
-grow_pool (size_t bytes)
+grow_pool (size_t bytes, uint8_t hint)
 {
   for (count = 0; count < bytes / SIZE; count++)
     for (int i = 0; i < SIZE / 256; i++)
-      pieces[count] = memset (memprof_malloc (256, 129), 1, 256);
+      pieces[count] = memset (memprof_malloc (256, hint), 1, 256);
 }
 
 /* Fill the BYTES of ARRAY, and make them the pieces.  */
@@ -58,9 +58,9 @@ int
 main (int argc, char **argv)
 {
   pthread_t thread;
-  grow_pool (MIB);
+  grow_pool (MIB, 129);
   show ("few");
-  grow_pool (64 * MIB);
+  grow_pool (64 * MIB, 129);
   show ("pool");
   grow ((void *) (3 * MIB));
   show ("small");
@@ -74,6 +74,13 @@ main (int argc, char **argv)
   show ("thread");
   fill (memprof_malloc (40 * MIB, MEMPROF_COLD), 40 * MIB);
   show ("cold");
+  if (argc == 1)
+    {
+      grow_pool (64 * MIB, MEMPROF_COLD);
+      show ("small-cold");
+      grow_pool (64 * MIB, 156);
+      show ("mostly-idle");
+    }
   usleep (argc > 1 ? 500000 : 0);
   return 0;
 }

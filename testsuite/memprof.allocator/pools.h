@@ -2,7 +2,7 @@
 #include <memprof.h>
 #include <stdlib.h>
 
-enum { POOLS = 64, MAX_POOLED = 512, ALIGN_8 = 0x200 };
+enum { POOLS = 28, MAX_POOLED = 512, ALIGN_8 = 0x200 };
 #define POOL(number) (129 + (number))
 
 __BEGIN_DECLS

@@ -9,7 +9,7 @@
 
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 
-enum { COUNT = 24000, SIZE = 256 };
+enum { COUNT = 14000, SIZE = 256 };
 
 /* Too little is freed here for either heap to return it by itself.  */
 static void
@@ -20,14 +20,14 @@ check_heap (uint8_t hint)
   for (int i = 0; i < COUNT; i++)
     all[i] = memset (memprof_malloc (SIZE, hint), 1, SIZE);
   struct mallinfo2 full = mallinfo2 ();
-  assert (full.uordblks - start > 5 * MIB && full.uordblks - start < 7 * MIB);
-  assert (full.arena == full.uordblks + full.fordblks && mallinfo ().uordblks > 5 * MIB);
+  assert (full.uordblks - start > 3 * MIB && full.uordblks - start < 4 * MIB);
+  assert (full.arena == full.uordblks + full.fordblks && mallinfo ().uordblks > 3 * MIB);
   for (int i = 0; i < COUNT; i++)
     free (all[i]);
 
   long untrimmed = RESIDENT ();
   assert (malloc_trim (0) == 1 && malloc_trim (0) == 0);
-  assert (RESIDENT () < untrimmed - 4 * MIB && mallinfo2 ().uordblks < start + MIB / 16);
+  assert (RESIDENT () < untrimmed - 3 * MIB && mallinfo2 ().uordblks < start + MIB / 16);
 
   /* Locked pages cannot be returned, which must not show in errno.  */
   size_t page = getpagesize ();

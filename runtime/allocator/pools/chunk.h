@@ -8,6 +8,7 @@
 #ifndef MEMPROF_RUNTIME_ALLOCATOR_POOLS_CHUNK_H
 #define MEMPROF_RUNTIME_ALLOCATOR_POOLS_CHUNK_H
 
+#include "profile/format/raw.h"
 #include "runtime/allocator/heap-map.h"
 #include "runtime/allocator/pools/list.h"
 #include <stdatomic.h>

@@ -2,14 +2,16 @@
 /* segments.c -- get empty chunks from the system, and give them back.
 
    Chunks are mapped a segment at a time, which is the size of a huge page.  A
-   free chunk is dirty if it may be resident, and otherwise clean.  Any pool,
-   size class and thread can take it.
+   free chunk is dirty if it may be resident, and otherwise clean.  Any size
+   class and thread can take it, for any pool that uses its set of segments.
 
    A heap may go quiet at any moment, and a thread of our own would make every
    program multithreaded.  So the free that leaves too much dirty memory gives
    it back.  Empty segments go first, since purging part of one breaks up its
    huge page.  */
 #include "runtime/allocator/pools/segments.h"
+#include "runtime/allocator/cold/pages.h"
+#include "runtime/allocator/cold/regions.h"
 #include "runtime/allocator/pools/lock.h"
 #include "runtime/common/support/mmap.h"
 #include <errno.h>
@@ -49,12 +51,27 @@ enum kind
   KINDS
 };
 
+struct set
+{
+  struct mp_link *lists[KINDS];
+  size_t taken_chunks, dirty_chunks, extra_kept;
+  /* How many chunks have been filled since a segment was last mapped.  */
+  size_t filled_chunks;
+  /* How many chunks went back to the system in the burst that ended at
+     PURGED_MS, and have not been needed again.  */
+  size_t purged_chunks;
+  uint64_t purged_ms, regrown_ms;
+};
+
 struct segment
 {
   /* Its place in the list of its kind.  */
   struct mp_link link;
+  struct set *set;
   char *start;
   uint64_t free, dirty;
+  /* The chunks that are committed in a cold file.  */
+  uint64_t committed;
   enum kind kind;
   /* Whether the kernel was last advised to give it a huge page.  */
   bool huge;
@@ -72,14 +89,7 @@ enum mp_huge_pages mp_segment_huge_pages;
 MP_THREAD_LOCAL bool mp_holds_all_locks;
 
 /* The lock protects these, and the segments.  */
-static struct mp_link *lists[KINDS];
-static size_t taken_chunks, dirty_chunks, extra_kept;
-/* How many chunks have been filled since a segment was last mapped.  */
-static size_t filled_chunks;
-/* How many chunks went back to the system in the burst that ended at
-   PURGED_MS, and have not been needed again.  */
-static size_t purged_chunks;
-static uint64_t purged_ms, regrown_ms;
+static struct set sets[MP_SEGMENT_SETS];
 
 static uint64_t
 now_ms (void)
@@ -93,6 +103,20 @@ static inline unsigned
 count (uint64_t chunks)
 {
   return __builtin_popcountll (chunks);
+}
+
+/* Return whether the segments of SET come from cold/pages.c.  */
+
+static bool
+has_cold_policy (const struct set *set)
+{
+  return set == &sets[MP_COLD_SEGMENTS] && mp_has_cold_policy ();
+}
+
+static bool
+uses_files (const struct set *set)
+{
+  return set == &sets[MP_COLD_SEGMENTS] && mp_uses_cold_files;
 }
 
 /* Return the segment at ADDRESS, which has a leaf.  */
@@ -120,16 +144,18 @@ kind_of (uint64_t free, uint64_t dirty)
 static void
 update (struct segment *segment, uint64_t free, uint64_t dirty)
 {
-  dirty_chunks = dirty_chunks + count (dirty) - count (segment->dirty);
+  struct set *set = segment->set;
+  set->dirty_chunks
+      = set->dirty_chunks + count (dirty) - count (segment->dirty);
   segment->free = free;
   segment->dirty = dirty;
   enum kind kind = kind_of (free, dirty);
   if (kind == segment->kind)
     return;
   if (segment->kind != EXHAUSTED)
-    mp_list_remove (&lists[segment->kind], &segment->link);
+    mp_list_remove (&set->lists[segment->kind], &segment->link);
   if (kind != EXHAUSTED)
-    mp_list_append (&lists[kind], &segment->link);
+    mp_list_append (&set->lists[kind], &segment->link);
   segment->kind = kind;
 }
 
@@ -145,14 +171,16 @@ free_chunks (struct segment *segment, uint64_t chunks, uint64_t dirty)
   update (segment, chunks, chunks == ALL_CHUNKS && dirty ? ALL_CHUNKS : dirty);
 }
 
-/* Return whether new memory is to get huge pages.  One store makes all of such
-   a page resident, so most chunks must be going to be filled.  */
+/* Return whether new memory of SET is to get huge pages.  One store makes all
+   of such a page resident, so most chunks must be going to be filled.  */
 
 static bool
-wants_huge_pages (void)
+wants_huge_pages (const struct set *set)
 {
+  if (has_cold_policy (set))
+    return false;
   return mp_segment_huge_pages == MP_HUGE_AUTO
-             ? filled_chunks >= SEGMENT_CHUNKS / 2
+             ? set->filled_chunks >= SEGMENT_CHUNKS / 2
              : mp_segment_huge_pages == MP_HUGE_ALWAYS;
 }
 
@@ -164,34 +192,49 @@ advise (struct segment *segment, bool huge)
   segment->huge = huge;
 }
 
-/* Note that the heap needs CHUNKS more from the system.  If it has only just
+/* Note that SET needs CHUNKS more from the system.  If it has only just
    given them back, keep them next time.  */
 
 static void
-note_growth (size_t chunks)
+note_growth (struct set *set, size_t chunks)
 {
-  if (!purged_chunks)
+  if (!set->purged_chunks)
     return;
   uint64_t now = now_ms ();
-  if (now - purged_ms > REGROWTH_MS)
+  if (now - set->purged_ms > REGROWTH_MS)
     {
-      purged_chunks = 0;
+      set->purged_chunks = 0;
       return;
     }
-  if (chunks > purged_chunks)
-    chunks = purged_chunks;
-  purged_chunks -= chunks;
-  extra_kept = extra_kept + chunks < MAX_EXTRA_KEPT ? extra_kept + chunks
-                                                    : MAX_EXTRA_KEPT;
-  regrown_ms = now;
+  if (chunks > set->purged_chunks)
+    chunks = set->purged_chunks;
+  set->purged_chunks -= chunks;
+  set->extra_kept = set->extra_kept + chunks < MAX_EXTRA_KEPT
+                        ? set->extra_kept + chunks
+                        : MAX_EXTRA_KEPT;
+  set->regrown_ms = now;
 }
 
-/* Map a segment, and return it or NULL.  */
+/* Unmap the segment of SET at START, and return whether it is gone.  */
+
+static bool
+unmap_segment (const struct set *set, char *start)
+{
+  if (!has_cold_policy (set))
+    return !munmap (start, SEGMENT_BYTES);
+  mp_unmap_cold (start, SEGMENT_BYTES, MP_COLD_SEGMENT);
+  return true;
+}
+
+/* Map a segment for SET, and return it or NULL.  */
 
 static struct segment *
-map_segment (void)
+map_segment (struct set *set)
 {
-  char *start = mp_map_aligned (SEGMENT_BYTES, SEGMENT_BYTES);
+  char *start
+      = has_cold_policy (set)
+            ? mp_map_cold (SEGMENT_BYTES, SEGMENT_BYTES, MP_COLD_SEGMENT)
+            : mp_map_aligned (SEGMENT_BYTES, SEGMENT_BYTES);
   if (!start)
     return NULL;
   if (!mp_chunk_leaf (start))
@@ -199,50 +242,56 @@ map_segment (void)
         = mp_alloc_pages (sizeof (struct leaf));
   if (!mp_chunk_leaf (start))
     {
-      munmap (start, SEGMENT_BYTES);
+      unmap_segment (set, start);
       return NULL;
     }
   struct segment *segment = segment_at (start);
-  *segment = (struct segment){ .start = start, .kind = EXHAUSTED };
-  advise (segment, wants_huge_pages ());
+  *segment = (struct segment){ .set = set, .start = start, .kind = EXHAUSTED };
+  advise (segment, wants_huge_pages (set));
   update (segment, ALL_CHUNKS, segment->huge ? ALL_CHUNKS : 0);
-  note_growth (count (segment->dirty));
-  filled_chunks = 0;
+  note_growth (set, count (segment->dirty));
+  set->filled_chunks = 0;
   return segment;
 }
 
-/* Return the segment to take a chunk from, or NULL.  */
+/* Return the segment of SET to take a chunk from, or NULL.  */
 
 static struct segment *
-find_segment (void)
+find_segment (struct set *set)
 {
   for (int kind = 0; kind < EXHAUSTED; kind++)
-    if (lists[kind])
-      return (struct segment *) lists[kind];
-  return map_segment ();
+    if (set->lists[kind])
+      return (struct segment *) set->lists[kind];
+  return map_segment (set);
 }
 
 struct mp_chunk *
-mp_take_chunk (bool dense)
+mp_take_chunk (enum mp_segment_set which, bool dense)
 {
+  struct set *set = &sets[which];
   int saved_errno = errno;
   mp_lock (&mp_segments_lock);
-  filled_chunks += dense;
+  set->filled_chunks += dense;
   struct mp_chunk *chunk = NULL;
-  struct segment *segment = find_segment ();
+  struct segment *segment = find_segment (set);
   if (segment)
     {
       size_t index
           = __builtin_ctzll (segment->dirty ? segment->dirty : segment->free);
       uint64_t others = ~((uint64_t) 1 << index);
       if (!segment->dirty)
-        note_growth (1);
+        note_growth (set, 1);
       update (segment, segment->free & others, segment->dirty & others);
       /* The kernel may then join its small pages in the background.  */
-      if (!segment->free && !segment->huge && wants_huge_pages ())
+      if (!segment->free && !segment->huge && wants_huge_pages (set))
         advise (segment, true);
-      taken_chunks++;
+      set->taken_chunks++;
       char *start = segment->start + index * MP_CHUNK_BYTES;
+      if (uses_files (set) && !(segment->committed & ~others))
+        {
+          mp_commit (start, MP_CHUNK_BYTES, false);
+          segment->committed |= ~others;
+        }
       chunk = mp_chunk_in_leaf (mp_chunk_leaf (start), start);
       chunk->start = start;
     }
@@ -251,23 +300,29 @@ mp_take_chunk (bool dense)
   return chunk;
 }
 
-/* Drop the whole pages of the CHUNKS of the segment at START.  */
+/* Drop the whole pages of the CHUNKS of SET's segment at START.  Return those
+   that are still committed in a file.  */
 
-static void
-drop_pages (char *start, uint64_t chunks)
+static uint64_t
+drop_pages (const struct set *set, char *start, uint64_t chunks)
 {
   size_t page = getpagesize ();
+  uint64_t kept = 0;
   for (size_t first = 0; first < SEGMENT_CHUNKS; first++)
     {
       size_t end = first;
-      while (end < SEGMENT_CHUNKS && chunks >> end & 1)
-        end++;
+      uint64_t run = 0;
+      for (; end < SEGMENT_CHUNKS && chunks >> end & 1; end++)
+        run |= (uint64_t) 1 << end;
       size_t from = (first * MP_CHUNK_BYTES + page - 1) & -page;
       size_t to = end * MP_CHUNK_BYTES & -page;
-      if (from < to)
+      if (from < to && !uses_files (set))
         madvise (start + from, to - from, MADV_DONTNEED);
+      else if (from < to && !mp_decommit (start + from, to - from))
+        kept |= run;
       first = end;
     }
+  return kept;
 }
 
 /* Give the free chunks of SEGMENT back to the system.  They count as taken
@@ -276,38 +331,44 @@ drop_pages (char *start, uint64_t chunks)
 static void
 purge (struct segment *segment)
 {
+  struct set *set = segment->set;
   char *start = segment->start;
   uint64_t chunks = segment->free;
-  purged_chunks += count (segment->dirty);
-  purged_ms = now_ms ();
+  uint64_t dropped = uses_files (set) ? chunks & segment->committed : chunks;
+  set->purged_chunks += count (segment->dirty);
+  set->purged_ms = now_ms ();
   update (segment, 0, 0);
   /* Otherwise the kernel would fill the holes again.  */
   if (chunks != ALL_CHUNKS && segment->huge)
     advise (segment, false);
 
   mp_unlock (&mp_segments_lock);
-  bool unmapped = chunks == ALL_CHUNKS && !munmap (start, SEGMENT_BYTES);
+  bool unmapped = chunks == ALL_CHUNKS && unmap_segment (set, start);
   if (!unmapped)
-    drop_pages (start, chunks);
+    dropped &= ~drop_pages (set, start, dropped);
   mp_lock (&mp_segments_lock);
   if (!unmapped)
-    free_chunks (segment, chunks, 0);
+    {
+      segment->committed &= ~dropped;
+      free_chunks (segment, chunks, 0);
+    }
 }
 
-/* Return a segment to purge, or NULL if there are few enough dirty chunks.  */
+/* Return a segment of SET to purge, or NULL if it has few enough dirty
+   chunks.  */
 
 static struct segment *
-find_surplus (void)
+find_surplus (struct set *set)
 {
-  if (dirty_chunks <= MIN_KEPT)
+  if (set->dirty_chunks <= MIN_KEPT)
     return NULL;
-  if (extra_kept && now_ms () - regrown_ms > FORGET_MS)
-    extra_kept = 0;
-  size_t kept = MIN_KEPT + extra_kept;
-  if (lists[EMPTY] && dirty_chunks > kept + taken_chunks / 16)
-    return (struct segment *) lists[EMPTY];
-  return dirty_chunks > kept + taken_chunks / 2
-             ? (struct segment *) lists[SPARSE]
+  if (set->extra_kept && now_ms () - set->regrown_ms > FORGET_MS)
+    set->extra_kept = 0;
+  size_t kept = MIN_KEPT + set->extra_kept;
+  if (set->lists[EMPTY] && set->dirty_chunks > kept + set->taken_chunks / 16)
+    return (struct segment *) set->lists[EMPTY];
+  return set->dirty_chunks > kept + set->taken_chunks / 2
+             ? (struct segment *) set->lists[SPARSE]
              : NULL;
 }
 
@@ -317,27 +378,29 @@ mp_return_chunk (struct mp_chunk *chunk)
   int saved_errno = errno;
   mp_lock (&mp_segments_lock);
   struct segment *segment = segment_at (chunk->start);
+  struct set *set = segment->set;
   uint64_t bit = (uint64_t) 1
                  << (chunk->start - segment->start) / MP_CHUNK_BYTES;
   free_chunks (segment, bit, bit);
-  taken_chunks--;
-  while ((segment = find_surplus ()))
+  set->taken_chunks--;
+  while ((segment = find_surplus (set)))
     purge (segment);
   mp_unlock (&mp_segments_lock);
   errno = saved_errno;
 }
 
 void
-mp_purge_segments (void)
+mp_purge_segments (enum mp_segment_set which)
 {
+  struct set *set = &sets[which];
   int saved_errno = errno;
   mp_lock (&mp_segments_lock);
   /* Other threads may go on freeing, so stop after what is dirty now.  */
-  size_t most = dirty_chunks;
+  size_t most = set->dirty_chunks;
   for (int kind = EMPTY; kind >= BUSY; kind--)
-    for (; lists[kind] && most; most--)
-      purge ((struct segment *) lists[kind]);
-  extra_kept = purged_chunks = 0;
+    for (; set->lists[kind] && most; most--)
+      purge ((struct segment *) set->lists[kind]);
+  set->extra_kept = set->purged_chunks = 0;
   mp_unlock (&mp_segments_lock);
   errno = saved_errno;
 }
@@ -346,8 +409,12 @@ struct mp_segment_totals
 mp_segment_totals (void)
 {
   mp_lock (&mp_segments_lock);
-  struct mp_segment_totals totals = { .taken = taken_chunks * MP_CHUNK_BYTES,
-                                      .dirty = dirty_chunks * MP_CHUNK_BYTES };
+  struct mp_segment_totals totals = { 0 };
+  for (struct set *set = sets; set < sets + MP_SEGMENT_SETS; set++)
+    {
+      totals.taken += set->taken_chunks * MP_CHUNK_BYTES;
+      totals.dirty += set->dirty_chunks * MP_CHUNK_BYTES;
+    }
   mp_unlock (&mp_segments_lock);
   return totals;
 }

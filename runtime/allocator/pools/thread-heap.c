@@ -19,6 +19,7 @@
    The order of locking is: the registry, a thread's heap, the orphans, the
    segments.  */
 #include "runtime/allocator/pools/thread-heap.h"
+#include "runtime/allocator/cold/regions.h"
 #include "runtime/allocator/options.h"
 #include "runtime/allocator/pools/lock.h"
 #include "runtime/allocator/pools/segments.h"
@@ -30,7 +31,7 @@ enum
   /* A full chunk becomes partial when this part of it is free.  Reusing each
      block at once would send every allocation down the slow path.  */
   REUSE_DIVISOR = 16,
-  /* The most empty chunks that a heap keeps for any bin.  */
+  /* The most empty chunks that a heap keeps of each set of segments.  */
   MAX_SPARES = 4,
   /* The most chunks that stay current although they have been empty.  */
   MAX_RETAINED = 128
@@ -45,8 +46,8 @@ struct mp_thread_heap
 {
   /* The lock protects the lists.  */
   pthread_mutex_t lock;
-  struct mp_link *full, *spares;
-  unsigned spare_count;
+  struct mp_link *full, *spares[MP_SEGMENT_SETS];
+  unsigned spare_counts[MP_SEGMENT_SETS];
 
   /* The next of all heaps, and of those without a thread.  */
   struct mp_thread_heap *next, *next_unused;
@@ -80,6 +81,19 @@ static inline size_t
 bin_of (const struct mp_chunk *chunk)
 {
   return mp_pool_bin (chunk->pool, chunk->block_size, true);
+}
+
+/* Return the segments that POOL takes its chunks from.  Only eviction can tell
+   which pages of the mostly idle heap are in use.  */
+
+static inline enum mp_segment_set
+set_for (size_t pool)
+{
+  return pool == MP_COLD_POOL
+                 || (pool == mp_pool_of_heap (MP_MOSTLY_IDLE_HEAP)
+                     && mp_uses_cold_files)
+             ? MP_COLD_SEGMENTS
+             : MP_BUSY_SEGMENTS;
 }
 
 static inline enum mp_chunk_state
@@ -123,21 +137,23 @@ return_chunk (struct mp_chunk *chunk)
 static void
 discard (struct mp_thread_heap *heap, struct mp_chunk *chunk)
 {
-  if (heap == &orphans || heap->spare_count == MAX_SPARES)
+  enum mp_segment_set set = set_for (chunk->pool);
+  if (heap == &orphans || heap->spare_counts[set] == MAX_SPARES)
     {
       return_chunk (chunk);
       return;
     }
   assign (chunk, heap, MP_CHUNK_EMPTY);
-  mp_list_append (&heap->spares, &chunk->link);
-  heap->spare_count++;
+  mp_list_append (&heap->spares[set], &chunk->link);
+  heap->spare_counts[set]++;
 }
 
 static void
 return_spares (struct mp_thread_heap *heap)
 {
-  for (; heap->spare_count; heap->spare_count--)
-    return_chunk (take_first (&heap->spares));
+  for (int set = 0; set < MP_SEGMENT_SETS; set++)
+    for (; heap->spare_counts[set]; heap->spare_counts[set]--)
+      return_chunk (take_first (&heap->spares[set]));
 }
 
 /* Return the list of HEAP for CHUNK, which is full or partial.  */
@@ -210,9 +226,10 @@ find_chunk (struct mp_thread_heap *heap, size_t bin, bool dense)
   if (chunk)
     return chunk;
 
-  if ((chunk = take_first (&heap->spares)))
-    heap->spare_count--;
-  else if (!(chunk = mp_take_chunk (dense)))
+  enum mp_segment_set set = set_for (bin / MP_POOL_CLASSES);
+  if ((chunk = take_first (&heap->spares[set])))
+    heap->spare_counts[set]--;
+  else if (!(chunk = mp_take_chunk (set, dense)))
     return NULL;
   /* A bin with few blocks reuses the same ones again and again.  At the starts
      of their chunks, those of all bins would compete for one cache set.  */

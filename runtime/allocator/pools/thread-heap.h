@@ -11,7 +11,9 @@
 
 enum
 {
-  MP_POOLS = MP_HEAPS - MP_FIRST_POOL,
+  /* The small blocks of the cold heap have a pool too, after the others.  */
+  MP_COLD_POOL = MP_HEAPS - MP_FIRST_POOL,
+  MP_POOLS,
   /* Size class N has blocks of N + 1 grains.  Those of the odd classes are
      aligned to 16 bytes.  */
   MP_POOL_GRAIN = 8,
@@ -46,6 +48,21 @@ extern void mp_pool_release_remote (void *block, struct mp_chunk *chunk);
 /* Give back the empty chunks that this thread keeps.  */
 extern void mp_flush_thread_heap (void);
 
+/* Return the pool of HEAP, which is not the default one.  */
+
+static inline size_t
+mp_pool_of_heap (enum mp_heap heap)
+{
+  return heap == MP_COLD_HEAP ? MP_COLD_POOL : heap - MP_FIRST_POOL;
+}
+
+static inline enum mp_heap
+mp_heap_of_chunk (const struct mp_chunk *chunk)
+{
+  return chunk->pool == MP_COLD_POOL ? MP_COLD_HEAP
+                                     : MP_FIRST_POOL + chunk->pool;
+}
+
 /* Return the bin of POOL for SIZE bytes, from 1 to MP_MAX_POOLED_BYTES.  Its
    blocks are aligned to 16 bytes, unless ALIGN_8.  */
 
@@ -56,14 +73,20 @@ mp_pool_bin (size_t pool, size_t size, bool align_8)
 }
 
 /* The fast path of allocation.  Return the current chunk for a request of SIZE
-   with HINT, if that is for a pool and a block is at hand; otherwise NULL.  */
+   with HINT, if that is cold or for a pool and a block is at hand; otherwise
+   NULL.  */
 
 static inline struct mp_chunk *
 mp_ready_chunk (size_t size, unsigned hint)
 {
   size_t pool = (hint & ~MP_HINT_ALIGN_8) - MP_FIRST_POOL_HINT;
-  if (MP_UNLIKELY (pool >= MP_POOLS)
-      || MP_UNLIKELY (size - 1 >= MP_MAX_POOLED_BYTES))
+  if (MP_UNLIKELY (pool >= MP_COLD_POOL))
+    {
+      if ((hint & ~MP_HINT_ALIGN_8) >= MP_MIN_NOTCOLD_HINT)
+        return NULL;
+      pool = MP_COLD_POOL;
+    }
+  if (MP_UNLIKELY (size - 1 >= MP_MAX_POOLED_BYTES))
     return NULL;
   struct mp_chunk *chunk
       = mp_pool_thread

@@ -48,7 +48,7 @@ churn (long number, unsigned seed)
   for (int step = 0; step < STEPS; step++)
     {
       size_t size = 80 + phase * 112 % 368 + random () % 64;
-      int hint = FIRST_POOL_HINT + (phase * 5 + random () % 4) % 64;
+      int hint = FIRST_POOL_HINT + (phase * 5 + random () % 4) % 27;
       store (slots[random () % SLOTS],
              live_bytes < LIVE_BYTES
                  ? memset (memprof_malloc (size, hint), 1, size)

@@ -3,7 +3,6 @@
    of several threads.  MEMPROF_ALLOC_OPTIONS chooses between the fast paths
    and those that keep statistics.  */
 #include "runtime/allocator/allocate.h"
-#include "runtime/allocator/cold-arena.h"
 #include "runtime/allocator/options.h"
 #include "runtime/allocator/pools/segments.h"
 #include "runtime/common/public-api.h"
@@ -53,8 +52,8 @@ test_free (void *ptr)
 void
 test_background_work (void)
 {
-  mp_advise_cold_heap ();
-  mp_purge_segments ();
+  mp_purge_segments (MP_BUSY_SEGMENTS);
+  mp_purge_segments (MP_COLD_SEGMENTS);
 }
 
 /* Allocate batches of pooled blocks from the number SEED on, and free those
@@ -108,7 +107,6 @@ int
 main (void)
 {
   require (mp_dispatch.owns_malloc, "malloc and free are the allocator's");
-  mp_options.advice = MP_ADVISE_COLD;
   if (!mp_options.stats)
     run_batches ();
   printf ("%" PRIu64 " blocks\n", run_traffic ());

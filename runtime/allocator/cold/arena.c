@@ -1,58 +1,38 @@
 /* SPDX-License-Identifier: MIT */
-/* cold-arena.c -- the arena of cold allocations, and its pages.
+/* arena.c -- the jemalloc arena for the cold blocks that chunks cannot hold.
 
    The arena grows by mappings of a few megabytes, and a larger allocation gets
    a mapping of its own.  A mapping that is freed as a whole is unmapped.  Of
    any other only the pages are returned, so that the number of mappings stays
-   far below the kernel's limit.  */
-#include "runtime/allocator/cold-arena.h"
-#include "runtime/allocator/heap-map.h"
+   far below the kernel's limit.
+
+   No thread cache is used.  The default one would mix the arenas, and
+   jemalloc 5.3 damages its lists if a forked child flushes an explicit one. */
+#include "runtime/allocator/cold/arena.h"
+#include "runtime/allocator/cold/pages.h"
+#include "runtime/allocator/cold/regions.h"
 #include "runtime/allocator/jemalloc/control.h"
-#include "runtime/allocator/options.h"
-#include "runtime/common/support/mmap.h"
-#include "runtime/common/support/write.h"
+#include "runtime/allocator/jemalloc/functions.h"
+#include "runtime/common/support/macros.h"
 #include <errno.h>
 #include <jemalloc/jemalloc.h>
-#include <limits.h>
-#include <linux/mempolicy.h>
 #include <pthread.h>
-#include <string.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <sys/sysinfo.h>
-#include <unistd.h>
 
 enum
 {
   /* The most that the arena maps ahead of its need.  */
   MAX_GROWTH_BYTES = 4 << 20,
   /* How far the heap may shrink before its free pages are purged.  */
-  MAX_SHRINKAGE_BYTES = 8 << 20
+  MAX_SHRINKAGE_BYTES = 8 << 20,
+  /* Threads report in batches, so that they seldom write shared data.  */
+  MAX_UNREPORTED_BYTES = 64 << 10
 };
 
 static unsigned cold_arena;
-static int arena_flag;
-
-/* Bind the SIZE bytes at START to the chosen NUMA node, or say why not.  */
-
-static void
-bind_to_node (void *start, size_t size)
-{
-  enum
-  {
-    WORD_BITS = sizeof (unsigned long) * CHAR_BIT
-  };
-  static atomic_flag warned = ATOMIC_FLAG_INIT;
-  unsigned long nodes[MP_MAX_NODES / WORD_BITS] = { 0 };
-  nodes[mp_options.node / WORD_BITS] = 1UL << mp_options.node % WORD_BITS;
-  if (syscall (SYS_mbind, start, size, MPOL_BIND, nodes, MP_MAX_NODES + 1, 0)
-      && !atomic_flag_test_and_set (&warned))
-    mp_message (
-        "MEMPROF_ALLOC_OPTIONS: ignoring node: ", strerrordesc_np (errno),
-        "; name a node that has memory, as "
-        "/sys/devices/system/node/has_memory lists them",
-        NULL);
-}
+/* The flags of mallocx for it, or 0 if there is none.  */
+static _Atomic int arena_flags;
 
 /* Return whether SIZE is more than the machine's RAM and swap.  Such a mapping
    may succeed, but the map's entries for it could exhaust memory.  */
@@ -63,28 +43,6 @@ exceeds_memory (size_t size)
   struct sysinfo system;
   return size > MAX_GROWTH_BYTES && !sysinfo (&system)
          && size / system.mem_unit > system.totalram + system.totalswap;
-}
-
-/* Map SIZE bytes at ALIGNMENT for the cold heap, and return them or NULL.  One
-   more page follows them, which stays out of the heap map and so shows where
-   the mapping ends.  */
-
-static void *
-map_pages (size_t size, size_t alignment)
-{
-  size_t kept = size + getpagesize ();
-  void *start = mp_map_aligned (kept, alignment);
-  if (!start)
-    return NULL;
-  if (!mp_set_heap (start, size, MP_COLD_HEAP))
-    {
-      munmap (start, kept);
-      return NULL;
-    }
-  madvise (start, kept, MADV_NOHUGEPAGE);
-  if (mp_options.node != MP_ANY_NODE)
-    bind_to_node (start, kept);
-  return start;
 }
 
 /* The extent hooks.  jemalloc's manual describes their parameters.  */
@@ -99,10 +57,15 @@ allocate_extent (extent_hooks_t *hooks, void *wanted, size_t size,
   if (wanted || (!*commit && size > MAX_GROWTH_BYTES) || exceeds_memory (size))
     return NULL;
   int saved_errno = errno;
-  void *extent = map_pages (size, alignment);
+  void *extent = mp_map_cold (size, alignment, MP_COLD_ARENA);
+  if (extent && mp_uses_cold_files && *commit)
+    mp_commit (extent, size, true);
   errno = saved_errno;
   if (extent)
-    *zero = *commit = true;
+    {
+      *zero = true;
+      *commit |= !mp_uses_cold_files;
+    }
   return extent;
 }
 
@@ -112,13 +75,31 @@ unmap_extent (extent_hooks_t *hooks, void *extent, size_t size, bool committed,
 {
   (void) hooks, (void) committed, (void) arena;
   char *start = extent;
-  if (mp_is_cold (start - 1) || mp_is_cold (start + size))
+  if (mp_use_of (start - 1) == MP_COLD_ARENA
+      || mp_use_of (start + size) == MP_COLD_ARENA)
     return true;
-  mp_set_heap (start, size, MP_DEFAULT_HEAP);
-  if (!munmap (start, size + getpagesize ()))
-    return false;
-  mp_set_heap (start, size, MP_COLD_HEAP);
-  return true;
+  mp_unmap_cold (start, size, MP_COLD_ARENA);
+  return false;
+}
+
+static bool
+commit_extent (extent_hooks_t *hooks, void *extent, size_t size, size_t offset,
+               size_t length, unsigned arena)
+{
+  (void) hooks, (void) size, (void) arena;
+  int saved_errno = errno;
+  /* jemalloc takes it to be zeros.  */
+  mp_commit ((char *) extent + offset, length, true);
+  errno = saved_errno;
+  return false;
+}
+
+static bool
+decommit_extent (extent_hooks_t *hooks, void *extent, size_t size,
+                 size_t offset, size_t length, unsigned arena)
+{
+  (void) hooks, (void) size, (void) arena;
+  return !mp_decommit ((char *) extent + offset, length);
 }
 
 static bool
@@ -156,9 +137,15 @@ create_arena (void)
 {
   static extent_hooks_t hooks = { .alloc = allocate_extent,
                                   .dalloc = unmap_extent,
-                                  .purge_forced = purge_extent,
                                   .split = split_extent,
                                   .merge = merge_extents };
+  if (mp_uses_cold_files)
+    {
+      hooks.commit = commit_extent;
+      hooks.decommit = decommit_extent;
+    }
+  else
+    hooks.purge_forced = purge_extent;
   int saved_errno = errno;
   if (mp_read_control ("arenas.create", &cold_arena, sizeof cold_arena)
       && mp_control_arena (cold_arena, "extent_hooks", NULL,
@@ -167,30 +154,29 @@ create_arena (void)
     {
       mp_control_arena (cold_arena, "retain_grow_limit", NULL,
                         &(size_t){ MAX_GROWTH_BYTES }, sizeof (size_t));
-      arena_flag = MALLOCX_ARENA (cold_arena);
+      arena_flags = MALLOCX_ARENA (cold_arena) | MALLOCX_TCACHE_NONE;
     }
   errno = saved_errno;
 }
 
-int
-mp_cold_arena (void)
-{
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once (&once, create_arena);
-  return arena_flag;
-}
-
-/* jemalloc purges an arena only while that arena is in use, and the cold one
+/* Note that the arena got BYTES back from this thread, or handed out -BYTES.
+   jemalloc purges an arena only while that arena is in use, and the cold one
    may never be used again.  So purge for as long as the heap keeps shrinking.
    A heap that frees and allocates alike keeps its pages.  */
 
-void
-mp_note_cold_shrinkage (ptrdiff_t bytes)
+static void
+note_shrinkage (ptrdiff_t bytes)
 {
+  static MP_THREAD_LOCAL ptrdiff_t unreported;
+  unreported += bytes;
+  if (unreported <= MAX_UNREPORTED_BYTES
+      && unreported >= -MAX_UNREPORTED_BYTES)
+    return;
   /* A lost update only moves the next purge a little.  */
   static _Atomic ptrdiff_t shrinkage;
   ptrdiff_t total
-      = atomic_load_explicit (&shrinkage, memory_order_relaxed) + bytes;
+      = atomic_load_explicit (&shrinkage, memory_order_relaxed) + unreported;
+  unreported = 0;
   atomic_store_explicit (&shrinkage,
                          total < 0                     ? 0
                          : total > MAX_SHRINKAGE_BYTES ? MAX_SHRINKAGE_BYTES
@@ -201,30 +187,45 @@ mp_note_cold_shrinkage (ptrdiff_t bytes)
       && mp_control_arena (cold_arena, "dirty_decay_ms", &decay_ms, NULL,
                            sizeof decay_ms)
       && decay_ms >= 0)
-    mp_control_arena (cold_arena, "purge", NULL, NULL, 0);
+    mp_purge_cold_arena ();
 }
 
-/* Give the advice for the SIZE bytes at START.  It does no harm if they have
-   just been unmapped, or reused.  */
-
-static void
-advise (void *start, size_t size)
+void *
+mp_cold_allocate (size_t size, int flags)
 {
-  static bool warned;
-  uintptr_t lead = (uintptr_t) start % getpagesize ();
-  if (madvise ((char *) start - lead, size + lead,
-               mp_options.advice == MP_ADVISE_COLD ? MADV_COLD : MADV_PAGEOUT)
-      && errno != ENOMEM && !warned)
-    {
-      mp_message ("MEMPROF_ALLOC_OPTIONS: the kernel refuses advise: ",
-                  strerrordesc_np (errno),
-                  "; it needs Linux 5.4 and memory that is not locked", NULL);
-      warned = true;
-    }
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  if (MP_UNLIKELY (!arena_flags))
+    pthread_once (&once, create_arena);
+  int cold = arena_flags;
+  void *ptr = cold ? mp_jemalloc.mallocx (size, cold | flags) : NULL;
+  if (ptr)
+    note_shrinkage (-nallocx (size, flags));
+  return ptr;
+}
+
+void *
+mp_cold_reallocate (void *ptr, size_t size, int flags)
+{
+  size_t old_size = mp_jemalloc.sallocx (ptr, 0);
+  ptr = mp_jemalloc.rallocx (ptr, size, arena_flags | flags);
+  if (ptr)
+    note_shrinkage (old_size - nallocx (size, flags));
+  return ptr;
 }
 
 void
-mp_advise_cold_heap (void)
+mp_cold_release (void *ptr)
 {
-  mp_visit_heap (MP_COLD_HEAP, advise);
+  int saved_errno = errno;
+  size_t size = mp_jemalloc.sallocx (ptr, 0);
+  mp_jemalloc.dallocx (ptr, MALLOCX_TCACHE_NONE);
+  note_shrinkage (size);
+  errno = saved_errno;
+}
+
+void
+mp_purge_cold_arena (void)
+{
+  if (arena_flags)
+    mp_control_arena (cold_arena, "purge", NULL, NULL, 0);
 }

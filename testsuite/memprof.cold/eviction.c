@@ -1,0 +1,63 @@
+/* Usage: eviction idle SIZE HINT | read | written | reloaded | short  */
+#include "cold.h"
+#include <sys/resource.h>
+
+static struct rusage
+usage (void)
+{
+  struct rusage now;
+  getrusage (RUSAGE_THREAD, &now);
+  return now;
+}
+
+/* Use every 23rd page of DATA, and store to it if WRITE.  That is one in most windows of a
+   read fault.  Return how many pages that is.  */
+static long
+use (struct data data, int write)
+{
+  long pages = 0;
+  for (size_t i = 0; i < data.count; i += 23 * getpagesize () / data.size, pages++)
+    {
+      volatile unsigned char *byte = data.blocks[i];
+      write ? *byte = 1 + i % 251 : *byte;
+    }
+  return pages;
+}
+
+int
+main (int argc, char **argv)
+{
+  if (IS ("idle"))
+    {
+      struct data busy = fill (MIB, 256, 129), data = fill (12 * MIB, atol (argv[2]), atoi (argv[3]));
+      must_leave (data);
+      /* One touch brings back one page.  */
+      assert (*data.blocks[0] == 1 && percent_in_ram (data) < 3 && percent_in_ram (busy) == 100);
+      check (data);
+      return 0;
+    }
+  struct data data = fill (16 * MIB, 256, MOSTLY_IDLE);
+  if (IS ("short"))
+    return 0;
+  int write = IS ("written");
+  if (IS ("reloaded"))
+    {
+      /* The child brings everything back.  */
+      must_leave (data);
+      if (!fork ())
+        check (data), _exit (0);
+      reap ();
+    }
+  long pages = use (data, write);
+  struct rusage start = usage ();
+  WAIT_UNTIL ((use (data, write), percent_in_ram (data) < 7));
+  struct rusage settled = usage ();
+  /* Go on until each page has been watched a few more times.  */
+  WAIT_UNTIL ((use (data, write), usage ().ru_minflt > settled.ru_minflt + (IS ("reloaded") ? 0 : 3 * pages)));
+  struct rusage end = usage ();
+  /* The kernel counts a page as output when it becomes dirty.  */
+  printf ("%ld %ld %ld\n", pages, end.ru_majflt - start.ru_majflt, (end.ru_oublock - settled.ru_oublock) * 512 / getpagesize ());
+  if (!IS ("reloaded"))
+    WAIT_UNTIL (percent_in_ram (data) == 0);
+  check (data);
+}
