@@ -25,7 +25,8 @@ enum
 /* The bit of a stack's frame word which says that the frame was inlined.  */
 #define MP_STACK_INLINED 0x80000000U
 
-/* A context's flags word has its heap from this bit on.  */
+/* A context's flags word has its reason and its heap from these bits on.  */
+#define MP_CONTEXT_REASON_SHIFT 8
 #define MP_CONTEXT_HEAP_SHIFT 16
 
 /* The most nodes in a decision tree, leaves included.  */
@@ -76,6 +77,22 @@ enum mp_counter
   /* The bytes that LLVM's reports leave out.  If a profile has several records
      of one context, they count only the largest.  */
   MP_REPEATED_BYTES,
+  /* Version 1 lacks the counters from here on.  The bytes of the allocations
+     that realloc replaced.  */
+  MP_REALLOCATED_BYTES,
+  /* The fields of mp_raw_usage, summed over the runs.  classify/idle.h
+     interprets them.  */
+  MP_STEADY_BYTES,
+  MP_SETTLED_BYTES,
+  MP_STEADY_ACCESSES,
+  MP_REACHED_BYTES,
+  MP_ONCE_BYTES,
+  MP_TWICE_BYTES,
+  MP_UNSAMPLED_BYTES,
+  /* The bytes that forked children inherited and used.  */
+  MP_CHILD_USED_BYTES,
+  /* The bytes that were allocated with the hint of MP_MOSTLY_IDLE_HEAP.  */
+  MP_MOSTLY_IDLE_HINTED_BYTES,
   MP_COUNTERS
 };
 
@@ -85,7 +102,47 @@ enum mp_context_flags
      made the allocations.  */
   MP_CONTEXT_IN_CALLEE = 1,
   /* The stack was truncated, or has no frame in instrumented code.  */
-  MP_CONTEXT_PARTIAL = 2
+  MP_CONTEXT_PARTIAL = 2,
+  /* The allocations were made by or for uninstrumented code that may go on
+     using them.  */
+  MP_CONTEXT_UNSEEN = 4
+};
+
+/* Why the groups rule gives a context its heap.  */
+enum mp_heap_reason
+{
+  /* The profile has no groups rule.  */
+  MP_WHY_NO_RULE,
+
+  /* It is cold: it lives long, and hardly any of it is in use.  */
+  MP_WHY_IDLE,
+  /* It is mostly idle: a small part is in use, or is soon freed again.  */
+  MP_WHY_MOSTLY_IDLE,
+  /* It is in one of those two heaps because the rest of its group is.  */
+  MP_WHY_WITH_GROUP,
+
+  /* The other reasons are for the default heap and the pools.  Too much of it
+     is in use.  */
+  MP_WHY_IN_USE,
+  /* Likewise, but only in forked children, which do most of the work.  */
+  MP_WHY_USED_BY_CHILDREN,
+  /* Most of it is idle, but the rest has many accesses or allocations.  */
+  MP_WHY_BUSY,
+  /* It is freed soon, or before the steady state, or is allocated late.  */
+  MP_WHY_SHORT_LIVED,
+  /* It has MP_CONTEXT_UNSEEN, or MP_CONTEXT_PARTIAL.  */
+  MP_WHY_UNSEEN,
+  MP_WHY_PARTIAL,
+  /* It has only a forked child's accesses to inherited memory.  */
+  MP_WHY_NO_ALLOCATIONS,
+  /* It is cold or mostly idle by itself, but too small for a group of its
+     own.  */
+  MP_WHY_TOO_SMALL,
+  /* Likewise, but the marks do not set it apart from data in use.  */
+  MP_WHY_MIXED_GROUP,
+  /* Likewise, but it is allocated by uninstrumented code that calls back.  */
+  MP_WHY_CALLS_BACK,
+  MP_HEAP_REASONS
 };
 
 /* The tables, in their order in the file.  */
@@ -106,10 +163,19 @@ enum mp_table
   MP_TABLES
 };
 
-/* Return the size of a record of TABLE.  */
+/* Return the number of a context's counters in VERSION.  */
+
+static inline int
+mp_counter_count (uint32_t version)
+{
+  return version > MP_OLDEST_INDEXED_VERSION ? MP_COUNTERS
+                                             : MP_REALLOCATED_BYTES;
+}
+
+/* Return the size of a record of TABLE in VERSION.  */
 
 static inline size_t
-mp_record_size (enum mp_table table)
+mp_record_size (enum mp_table table, uint32_t version)
 {
   switch (table)
     {
@@ -128,7 +194,7 @@ mp_record_size (enum mp_table table)
     case MP_RULES:
       return 8;
     case MP_CONTEXTS:
-      return 24 + 8 * MP_COUNTERS;
+      return 24 + 8 * (size_t) mp_counter_count (version);
     case MP_STRINGS:
     default:
       return 1;

@@ -2,6 +2,7 @@
 /* write.c -- write a merger as an indexed profile, with every table sorted so
    that a compilation finds its part by binary search.  */
 #include "profile/classify/budget.h"
+#include "profile/classify/idle.h"
 #include "profile/classify/pools.h"
 #include "profile/format/indexed.h"
 #include "profile/indexed/lookup.h"
@@ -240,6 +241,7 @@ sort_contexts (const struct writer *writer, struct mp_training *training)
   MP_RELEASE (scratch);
 
   *training = (struct mp_training){
+    .totals = &merger->totals,
     .functions = XNEWVEC (uint32_t, merger->frames.length),
     .stacks = XNEWVEC (struct mp_stack, merger->stacks.length),
     .contexts = XNEWVEC (struct mp_context, merger->contexts.length),
@@ -288,8 +290,9 @@ write_contexts (struct writer *writer, const struct mp_training *training)
     {
       const struct mp_context *context = &training->contexts[i];
       mp_write_u32 (contexts, context->stack);
-      mp_write_u32 (contexts,
-                    context->flags | context->heap << MP_CONTEXT_HEAP_SHIFT);
+      mp_write_u32 (contexts, context->flags
+                                  | context->reason << MP_CONTEXT_REASON_SHIFT
+                                  | context->heap << MP_CONTEXT_HEAP_SHIFT);
       mp_write_u64 (contexts, context->id);
       mp_write_u64 (contexts, context->budget_needed);
       for (int counter = 0; counter < MP_COUNTERS; counter++)
@@ -333,7 +336,7 @@ write_rule (struct writer *writer, struct mp_training *training)
   totals->has_rule = !totals->llvm_runs;
   if (totals->has_rule)
     {
-      mp_learn_groups (training, totals->charged_accesses, &groups);
+      mp_learn_groups (training, &groups);
       mp_add_pools (training, &groups);
     }
   totals->placed_bytes = groups.placed_bytes;
@@ -384,14 +387,21 @@ assemble (struct writer *writer, mp_buffer *image)
   mp_write_u64 (image, totals->charged_accesses);
   for (int table = 0; table < MP_TABLES; table++)
     {
-      assert (writer->tables[table].length % mp_record_size (table) == 0);
-      mp_write_u32 (image,
-                    writer->tables[table].length / mp_record_size (table));
+      size_t record_size = mp_record_size (table, MP_INDEXED_VERSION);
+      assert (writer->tables[table].length % record_size == 0);
+      mp_write_u32 (image, writer->tables[table].length / record_size);
     }
   mp_write_u32 (image, (totals->has_rule ? MP_HAS_RULE : 0)
                            | (totals->has_regions ? MP_HAS_REGIONS : 0));
   mp_write_u64 (image, totals->placed_bytes);
   mp_write_u64 (image, totals->rule_id);
+  mp_write_u64 (image, totals->steady_runs);
+  mp_write_u64 (image, totals->forked_runs);
+  mp_write_u64 (image, totals->parent_work);
+  mp_write_u64 (image, totals->child_work);
+  mp_write_u64 (image, totals->peak_live_bytes);
+  mp_write_u64 (image, totals->steady_live_bytes);
+  mp_write_u64 (image, totals->process_bytes);
   for (int table = 0; table < MP_TABLES; table++)
     {
       mp_write_bytes (image, writer->tables[table].at,
@@ -411,6 +421,11 @@ mp_merger_write (struct mp_merger *merger, mp_buffer *image)
   struct writer writer = { .merger = merger };
   merger->totals.charged_accesses
       = mp_rank_for_budget (merger->contexts.at, merger->contexts.length);
+  merger->totals.steady_live_bytes = 0;
+  for (size_t i = 0; i < merger->contexts.length; i++)
+    merger->totals.steady_live_bytes = mp_saturating_add (
+        merger->totals.steady_live_bytes,
+        mp_steady_bytes (&merger->totals, &merger->contexts.at[i]));
   free (write_sorted (&writer, merger->programs.length, compare_programs,
                       write_program));
   free (

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* json.c -- print a profile as JSON, which docs/formats.md describes.  */
 #include "tools/format/json.h"
+#include "profile/classify/idle.h"
 #include <inttypes.h>
 
 enum
@@ -118,6 +119,49 @@ print_marked_calls (struct profile_view *view)
   puts ("],");
 }
 
+/* Print the members for the sizes of the heap in TOTALS.  */
+
+static void
+print_heap_sizes (const struct mp_totals *totals)
+{
+  printf (" \"peak_live_bytes\": %" PRIu64 ", \"steady_live_bytes\": %" PRIu64
+          ", \"process_bytes\": %" PRIu64 ",\n",
+          totals->peak_live_bytes, totals->steady_live_bytes,
+          totals->process_bytes);
+}
+
+/* Print the members that the groups rule adds to CONTEXT, in a profile with
+   TOTALS.  */
+
+static void
+print_placement (const struct mp_totals *totals,
+                 const struct mp_context *context)
+{
+  static const char *const reasons[MP_HEAP_REASONS]
+      = { [MP_WHY_NO_RULE] = "no_rule",
+          [MP_WHY_IDLE] = "idle",
+          [MP_WHY_MOSTLY_IDLE] = "mostly_idle",
+          [MP_WHY_WITH_GROUP] = "with_group",
+          [MP_WHY_IN_USE] = "in_use",
+          [MP_WHY_USED_BY_CHILDREN] = "used_by_children",
+          [MP_WHY_BUSY] = "busy",
+          [MP_WHY_SHORT_LIVED] = "short_lived",
+          [MP_WHY_UNSEEN] = "unseen",
+          [MP_WHY_PARTIAL] = "partial",
+          [MP_WHY_NO_ALLOCATIONS] = "no_allocations",
+          [MP_WHY_TOO_SMALL] = "too_small",
+          [MP_WHY_MIXED_GROUP] = "mixed_group",
+          [MP_WHY_CALLS_BACK] = "calls_back" };
+  printf (", \"heap\": %" PRIu32
+          ", \"reason\": \"%s\", \"steady_live_bytes\": %" PRIu64
+          ", \"idle_bytes\": %" PRIu64 ", \"steady_accesses\": %" PRIu64
+          ", \"mostly_idle_hinted_bytes\": %" PRIu64,
+          context->heap, reasons[context->reason],
+          mp_steady_bytes (totals, context), mp_idle_bytes (totals, context),
+          context->counters[MP_STEADY_ACCESSES],
+          context->counters[MP_MOSTLY_IDLE_HINTED_BYTES]);
+}
+
 void
 print_json (struct profile_view *view)
 {
@@ -130,7 +174,10 @@ print_json (struct profile_view *view)
           : mp_rule_is_threshold (view->rule, view->totals) ? "threshold"
                                                             : "budget");
   if (groups)
-    print_marked_calls (view);
+    {
+      print_heap_sizes (view->totals);
+      print_marked_calls (view);
+    }
   printf (" \"all\": {\"contexts\": %" PRIu64, view->all.contexts);
   print_counters (view->all.counters);
   printf ("},\n \"cold\": {\"contexts\": %" PRIu64, view->cold.contexts);
@@ -144,7 +191,7 @@ print_json (struct profile_view *view)
       printf ("%s\n  {\"id\": \"%" PRIu64 "\", \"type\": \"%s\"", i ? "," : "",
               context.id, mp_type_name (view->rows.at[i].type));
       if (groups)
-        printf (", \"heap\": %" PRIu32, context.heap);
+        print_placement (view->totals, &context);
       print_counters (context.counters);
       printf (", \"in_callee\": %s, \"stack\": [",
               context.flags & MP_CONTEXT_IN_CALLEE ? "true" : "false");
