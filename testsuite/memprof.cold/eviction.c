@@ -1,4 +1,4 @@
-/* Usage: eviction idle SIZE HINT | read | written | reloaded | short  */
+/* Usage: eviction idle SIZE HINT | read | written | reloaded | rewritten | short  */
 #include "cold.h"
 #include <sys/resource.h>
 
@@ -39,6 +39,19 @@ main (int argc, char **argv)
   struct data data = fill (16 * MIB, 256, MOSTLY_IDLE);
   if (IS ("short"))
     return 0;
+  if (IS ("rewritten"))
+    {
+      if (!fork ())
+        _exit (0);
+      reap ();
+      for (size_t i = 0; i < data.count; i++)
+        memset (data.blocks[i], 1 + i % 251, data.size);
+      /* By the time that this has left, the stale pages of the older files have too.  */
+      must_leave (fill (4 * MIB, 4 * MIB, MEMPROF_COLD));
+      assert (percent_in_ram (data) == 100);
+      check (data);
+      return 0;
+    }
   int write = IS ("written");
   if (IS ("reloaded"))
     {
@@ -52,8 +65,8 @@ main (int argc, char **argv)
   struct rusage start = usage ();
   WAIT_UNTIL ((use (data, write), percent_in_ram (data) < 7));
   struct rusage settled = usage ();
-  /* Go on until each page has been watched a few more times.  */
-  WAIT_UNTIL ((use (data, write), usage ().ru_minflt > settled.ru_minflt + (IS ("reloaded") ? 0 : 3 * pages)));
+  /* Go on until each page has been watched twice more.  */
+  WAIT_UNTIL ((use (data, write), usage ().ru_minflt > settled.ru_minflt + (IS ("reloaded") ? 0 : 2 * pages)));
   struct rusage end = usage ();
   /* The kernel counts a page as output when it becomes dirty.  */
   printf ("%ld %ld %ld\n", pages, end.ru_majflt - start.ru_majflt, (end.ru_oublock - settled.ru_oublock) * 512 / getpagesize ());

@@ -106,16 +106,17 @@ advise_set (char *slice, const struct page_set *set, int advice)
     madvise (slice + start, size, advice);
 }
 
-/* Return the resident pages of the current slice of SCAN.  */
+/* Return the resident pages of the current slice of SCAN, as the MAPPING of
+   its file has them.  */
 
 static struct page_set
-resident_pages (const struct scan *scan)
+resident_pages (const struct scan *scan, char *mapping)
 {
   struct page_set set = { 0 };
   unsigned char flags[SLICE_WINDOWS * MAX_WINDOW_PAGES];
   size_t count = scan->slice_size / getpagesize ();
   size_t per_window = window_pages ();
-  if (!mincore (scan->alias + scan->offset, scan->slice_size, flags))
+  if (!mincore (mapping + scan->offset, scan->slice_size, flags))
     for (size_t i = 0; i < count; i++)
       set.windows[i / per_window] |= (flags[i] & 1) << i % per_window;
   return set;
@@ -149,7 +150,7 @@ evict (const struct scan *scan, struct page_set set)
   char *slice = scan->alias + scan->offset;
   advise_set (slice, &set, MADV_POPULATE_READ);
   advise_set (slice, &set, MADV_PAGEOUT);
-  struct page_set resident = resident_pages (scan);
+  struct page_set resident = resident_pages (scan, scan->alias);
   if (!intersect (&set, &resident))
     return resident;
 
@@ -174,7 +175,7 @@ evict (const struct scan *scan, struct page_set set)
   any_stuck = true;
   msync (slice + dirty_start, dirty_end - dirty_start, MS_SYNC);
   advise_set (slice, &set, MADV_PAGEOUT);
-  return resident_pages (scan);
+  return resident_pages (scan, scan->alias);
 }
 
 /* Count the pages of WINDOW that have come back, now that it has the RESIDENT
@@ -188,12 +189,13 @@ count_returns (struct mp_window *window, unsigned resident)
 }
 
 /* End the step of WINDOW, whose resident pages were BEFORE the eviction and
-   are AFTER it.  */
+   are AFTER it.  The COPIED ones are in RAM whatever the file has.  */
 
 static void
-end_step (struct mp_window *window, unsigned before, unsigned after)
+end_step (struct mp_window *window, unsigned before, unsigned after,
+          unsigned copied)
 {
-  unsigned gone = window->watched & before & ~after;
+  unsigned gone = window->watched & before & ~after & ~copied;
   count_returns (window, before);
   evicted_pages += __builtin_popcount (gone);
   window->evicted |= gone;
@@ -307,7 +309,7 @@ tick_slice (struct scan *scan)
   if (!due)
     return;
 
-  struct page_set before = resident_pages (scan);
+  struct page_set before = resident_pages (scan, scan->alias);
   struct page_set after = before;
   if (intersect (&watched, &before))
     {
@@ -319,12 +321,16 @@ tick_slice (struct scan *scan)
 
   if (!(region = lock_scanned (scan)))
     return;
+  struct page_set copied = { 0 };
+  if (scan->offset < region->private_end)
+    copied = resident_pages (scan, region->start);
   for (size_t i = 0; i < slice_windows (scan); i++)
     if (!windows[i].ticks)
       {
         bool private
             = scan->offset + i * MP_WINDOW_BYTES < region->private_end;
-        end_step (&windows[i], before.windows[i], after.windows[i]);
+        end_step (&windows[i], before.windows[i], after.windows[i],
+                  copied.windows[i]);
         start_step (&windows[i],
                     private ? MAX_PRIVATE_PAUSE : MAX_SHARED_PAUSE);
         watched.windows[i] = windows[i].watched;
@@ -346,7 +352,7 @@ count_slice (struct scan *scan)
   struct mp_window *windows = region->windows + scan->offset / MP_WINDOW_BYTES;
   if (make_alias (scan, region))
     {
-      struct page_set resident = resident_pages (scan);
+      struct page_set resident = resident_pages (scan, scan->alias);
       for (size_t i = 0; i < slice_windows (scan); i++)
         count_returns (&windows[i], resident.windows[i]);
     }
