@@ -139,6 +139,8 @@ void *
 mp_hinted_malloc (size_t size, unsigned hint)
 {
   enum mp_heap heap = mp_heap_for_hint (hint);
+  if (heap == MP_DEFAULT_HEAP)
+    return mp_default_malloc (size);
   if (goes_to_chunk (heap, size, 0))
     return pooled_malloc (size, heap, hint & MP_HINT_ALIGN_8);
   return may_use_cold_arena (heap, 0) ? mp_allocate_in (heap, size, 0)
