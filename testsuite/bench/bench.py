@@ -9,12 +9,14 @@ import gain
 import merging
 import microbenchmarks
 import profiling
+import servers
 from harness import WORK
 
 BENCHMARKS: dict[str, Callable[[], None]] = {
     "delivery": delivery.programs,
     "programs": gain.programs,
     "budgets": gain.budgets,
+    "servers": servers.programs,
     "planning": compiling.planning,
     "paths": compiling.many_paths,
     "compiling": compiling.one_file,
