@@ -115,7 +115,7 @@ map (long fd, size_t size, int flags)
 static void
 prepare_file (struct request *request, long fd)
 {
-  struct statfs system;
+  struct statfs system = { 0 };
   if (!syscall (SYS_fstatfs, fd, &system)
       && (system.f_type == TMPFS_MAGIC || system.f_type == RAMFS_MAGIC))
     {
