@@ -4,7 +4,7 @@
 #ifndef MEMPROF_RUNTIME_ALLOCATOR_ALLOCATE_H
 #define MEMPROF_RUNTIME_ALLOCATOR_ALLOCATE_H
 
-#include "runtime/allocator/cold-tcache.h"
+#include "runtime/allocator/cold/arena.h"
 #include "runtime/allocator/heap-map.h"
 #include "runtime/allocator/pools/thread-heap.h"
 #include "runtime/common/malloc-api.h"
@@ -21,8 +21,12 @@ struct mp_dispatch
   /* Whether the program's malloc and free are ours.  If not, and until
    * start-up has found out, all hints are ignored.  */
   bool owns_malloc;
-  /* Whether hints for pools are obeyed.  */
-  bool pools;
+  /* The heaps whose small blocks come from chunks, and those whose other
+     blocks come from the cold arena.  Each has a bit.  */
+  uint32_t chunk_heaps, arena_heaps;
+  /* Whether operators new and delete would do no more than call our malloc and
+     free.  */
+  bool standard_operators;
   /* Whether start-up is over.  */
   bool initialized;
   /* The fast path of malloc, or NULL if there is none.  */
@@ -30,6 +34,8 @@ struct mp_dispatch
   /* The fastest way to free memory of the default heap.  */
   void (*free) (void *);
 };
+
+_Static_assert(MP_HEAPS <= 32, "a set of heaps fits 32 bits");
 
 extern struct mp_dispatch mp_dispatch;
 
@@ -81,11 +87,21 @@ mp_default_malloc (size_t size)
 
 /* Do as malloc with SIZE, for a request with HINT.  */
 
-static inline void *
+static inline __attribute__ ((always_inline)) void *
 mp_malloc (size_t size, unsigned hint)
 {
   struct mp_chunk *chunk = mp_ready_chunk (size, hint);
   return chunk ? mp_pop_block (chunk) : mp_hinted_malloc (size, hint);
+}
+
+/* Do as malloc with SIZE, for a request that may have a thread-local hint.  */
+
+static inline __attribute__ ((always_inline)) void *
+mp_plain_malloc (size_t size)
+{
+  return MP_UNLIKELY (mp_has_thread_hint ())
+             ? mp_malloc (size, mp_take_thread_hint (size, 1))
+             : mp_default_malloc (size);
 }
 
 /* Return the heap that PTR, which may be any address, is in.  */
@@ -94,12 +110,14 @@ static inline enum mp_heap
 mp_heap_of (const void *ptr)
 {
   struct mp_chunk *chunk = mp_chunk_of (ptr);
-  return chunk ? MP_FIRST_POOL + chunk->pool : mp_look_up (ptr).heap;
+  if (chunk)
+    return mp_heap_of_chunk (chunk);
+  return mp_use_of (ptr) == MP_COLD_ARENA ? MP_COLD_HEAP : MP_DEFAULT_HEAP;
 }
 
 /* Do as free with PTR, in whichever heap.  */
 
-static inline void
+static inline __attribute__ ((always_inline)) void
 mp_release (void *ptr)
 {
   struct mp_chunk *leaf = mp_chunk_leaf (ptr);
@@ -113,9 +131,8 @@ mp_release (void *ptr)
           return;
         }
     }
-  struct mp_map_entry entry = mp_look_up (ptr);
-  if (MP_UNLIKELY (entry.heap == MP_COLD_HEAP))
-    mp_cold_release (ptr, entry.bin);
+  if (MP_UNLIKELY (mp_use_of (ptr) == MP_COLD_ARENA))
+    mp_cold_release (ptr);
   else
     mp_dispatch.free (ptr);
 }

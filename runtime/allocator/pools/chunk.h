@@ -8,6 +8,7 @@
 #ifndef MEMPROF_RUNTIME_ALLOCATOR_POOLS_CHUNK_H
 #define MEMPROF_RUNTIME_ALLOCATOR_POOLS_CHUNK_H
 
+#include "profile/format/raw.h"
 #include "runtime/allocator/heap-map.h"
 #include "runtime/allocator/pools/list.h"
 #include <stdatomic.h>
@@ -78,7 +79,7 @@ static inline struct mp_chunk *
 mp_chunk_leaf (const void *ptr)
 {
   return atomic_load_explicit (&mp_chunk_root[mp_root_index ((uintptr_t) ptr)],
-                               memory_order_relaxed);
+                               memory_order_acquire);
 }
 
 /* Return the descriptor for PTR in its LEAF.  */
