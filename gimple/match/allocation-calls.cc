@@ -88,7 +88,8 @@ static bool
 has_type (gcall *call, tree type)
 {
   tree own = gimple_call_fntype (call);
-  return prototype_p (own) && !stdarg_p (own) && !TYPE_ATTRIBUTES (own)
+  /* The last test also compares the attributes that affect the ABI.  */
+  return prototype_p (own) && !stdarg_p (own)
          && POINTER_TYPE_P (TREE_TYPE (own))
          && useless_type_conversion_p (type, own);
 }

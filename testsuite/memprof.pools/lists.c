@@ -9,7 +9,7 @@
 struct node { struct node *next; long value, unused; };
 
 static void *other (size_t size) { void *block = malloc (size); __asm__ volatile (""); return block; }
-void *(*allocate) (size_t) = malloc;
+void *(__attribute__ ((alloc_size (1))) *allocate) (size_t) = malloc;
 
 static NOINLINE void *xmalloc (size_t size) { void *block = malloc (size); if (!block) abort (); return block; }
 
