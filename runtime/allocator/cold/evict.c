@@ -42,7 +42,8 @@ enum step
 {
   PAUSE,
   TOGETHER,
-  ALONE
+  ALONE,
+  ALONE_BRIEFLY
 };
 
 /* A set of the pages of a slice.  */
@@ -188,6 +189,26 @@ count_returns (struct mp_window *window, unsigned resident)
   window->evicted &= ~resident;
 }
 
+/* Update which pages of WINDOW have been evicted too early.  Its step ends
+   with the RESIDENT pages, and has evicted those that are GONE.  A page that
+   comes back later, as in a scan of all the data, was rightly evicted.  */
+
+static void
+note_refaults (struct mp_window *window, unsigned resident, unsigned gone)
+{
+  bool brief = window->step == ALONE_BRIEFLY;
+  window->refaulted |= (window->recent[0] | window->recent[1]) & resident;
+  window->refaulted &= ~gone;
+  window->recent_ticks += brief ? BRIEF_TICKS : LONG_TICKS;
+  if (window->recent_ticks >= MP_TICKS_PER_PERIOD)
+    {
+      window->recent[1] = brief ? window->recent[0] : 0;
+      window->recent[0] = window->recent_ticks = 0;
+    }
+  if (brief)
+    window->recent[0] |= gone;
+}
+
 /* End the step of WINDOW, whose resident pages were BEFORE the eviction and
    are AFTER it.  The COPIED ones are in RAM whatever the file has.  */
 
@@ -203,10 +224,8 @@ end_step (struct mp_window *window, unsigned before, unsigned after,
     {
       unsigned stayed = window->watched & after;
       window->pending = stayed & (stayed - 1) ? stayed : 0;
-      /* Those that are still away did not leave too early.  */
-      window->refaulted &= before;
     }
-  window->refaulted |= gone;
+  note_refaults (window, before, gone);
   window->pending &= after;
   if (after != window->resident)
     window->pause = window->pause_left = 0;
@@ -225,7 +244,10 @@ start_step (struct mp_window *window, unsigned max_pause)
       window->watched = window->pending & -window->pending;
       window->pending &= ~window->watched;
       if (!(window->refaulted & window->watched))
-        window->ticks = BRIEF_TICKS;
+        {
+          window->step = ALONE_BRIEFLY;
+          window->ticks = BRIEF_TICKS;
+        }
       return;
     }
   if (window->step != PAUSE)

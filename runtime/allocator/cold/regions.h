@@ -22,12 +22,16 @@ struct mp_window
   uint16_t pending;
   /* The pages that have left RAM and have not been seen again.  */
   uint16_t evicted;
-  /* The pages that have come back soon after leaving.  */
+  /* The pages that a brief step has evicted in this period and the last.  */
+  uint16_t recent[2];
+  /* The pages that came back that soon, and so are watched for longer.  */
   uint16_t refaulted;
   /* The pages that were resident at the last step.  */
   uint16_t resident;
   /* The kind of the current step, and the ticks until its end.  */
   uint8_t step, ticks;
+  /* The ticks of the steps since RECENT last moved on.  */
+  uint8_t recent_ticks;
   /* How many steps the next pause takes, and how many this one has left.  */
   uint8_t pause, pause_left;
 };
