@@ -117,6 +117,37 @@ judge (const struct mp_usage *usage, const struct mp_usage *heap)
              : MP_WHY_IN_USE;
 }
 
+/* Return the share of VALUE that NUMERATOR is of DENOMINATOR, but no more than
+   all.  */
+
+static inline uint64_t
+scale (uint64_t value, uint64_t numerator, uint64_t denominator)
+{
+  return numerator < denominator
+             ? (uint64_t) ((wide) value * numerator / denominator)
+             : value;
+}
+
+/* Return the accesses to CONTEXT in the steady state.  Its counter has those
+   to settled allocations.  A context that goes on allocating is also charged
+   for what it does with the new ones, beyond filling them.  */
+
+static uint64_t
+steady_accesses (const struct mp_context *context)
+{
+  const uint64_t *counters = context->counters;
+  uint64_t to_settled = counters[MP_STEADY_ACCESSES];
+  uint64_t all = mp_charged_accesses (context);
+  if (all <= to_settled
+      || counters[MP_STEADY_BYTES] <= counters[MP_SETTLED_BYTES])
+    return to_settled;
+  /* Each new byte is unsettled for a known share of the steady state.  */
+  return to_settled
+         + scale (all - to_settled,
+                  counters[MP_STEADY_BYTES] - counters[MP_SETTLED_BYTES],
+                  counters[MP_BYTES] / MP_SETTLING_DIVISOR);
+}
+
 /* Return those sums of CONTEXT that do not depend on its label, in a profile
    with TOTALS.  */
 
@@ -142,7 +173,7 @@ measure (const struct mp_context *context, const struct mp_totals *totals)
   if (mp_children_serve (totals))
     usage.child_bytes = counters[MP_CHILD_USED_BYTES];
   if (settles (&usage))
-    usage.accesses = counters[MP_STEADY_ACCESSES];
+    usage.accesses = steady_accesses (context);
   return usage;
 }
 
@@ -208,17 +239,6 @@ mp_context_usage (const struct mp_context *context,
   usage.uncertain_bytes = uncertain ? usage.bytes : 0;
   usage.idle_accesses = idle ? usage.accesses : 0;
   return usage;
-}
-
-/* Return the share of VALUE that NUMERATOR is of DENOMINATOR, but no more than
-   all.  */
-
-static inline uint64_t
-scale (uint64_t value, uint64_t numerator, uint64_t denominator)
-{
-  return numerator < denominator
-             ? (uint64_t) ((wide) value * numerator / denominator)
-             : value;
 }
 
 void

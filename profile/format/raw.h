@@ -132,6 +132,10 @@ enum mp_heap
 /* A forwarder's hint has this bit if an alignment of 8 bytes is enough.  */
 #define MP_HINT_ALIGN_8 0x200
 
+/* An allocation is settled once it is older than the steady state's length
+   divided by this.  */
+#define MP_SETTLING_DIVISOR 8
+
 /* The most calls that a profile may mark.  */
 #define MP_MAX_MARKS 48
 

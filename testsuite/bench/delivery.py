@@ -12,7 +12,7 @@ import inputs
 import training
 from builds import Build
 from cache import cached
-from harness import print_table, run, say
+from harness import WORK, print_table, run, say
 from recipes import chosen
 from timing import CACHEGRIND, alone, instructions
 
@@ -45,20 +45,24 @@ def main_reason(missed: list[tuple[int, str]]) -> Optional[str]:
     return None
 
 
-def cold_heap_bytes(hinted: Build, on_training_input: bool) -> int:
-    """Return the bytes that a run of HINTED allocates in the cold heap."""
-    errors = alone(inputs.job(hinted, on_training_input).setting(MEMPROF_ALLOC_OPTIONS="stats=1")).errors
-    (size,) = re.findall(r"memprof-alloc: cold: \d+ allocations, (\d+) bytes", errors)
-    return int(size)
+def received(hinted: Build, on_training_input: bool, options: str = "") -> dict[str, tuple[int, int]]:
+    """Return the allocations and the bytes of each heap in a run of HINTED, with the allocator's OPTIONS."""
+    errors = alone(inputs.job(hinted, on_training_input).setting(MEMPROF_ALLOC_OPTIONS=f"stats=1{options}")).errors
+    return {heap: (int(count), int(size)) for heap, count, size in re.findall(r"memprof-alloc: (\w+): (\d+) allocations, (\d+) bytes", errors)}
+
+
+def placed_share(heaps: dict[str, tuple[int, int]]) -> Optional[str]:
+    placed = heaps["cold"][0] + heaps["pools"][0]
+    return percent(placed, placed + heaps["other"][0])
 
 
 def training_row(hinted: Build, profile: pathlib.Path) -> list[object]:
-    """On the training input the allocations are those of PROFILE, so each lost byte should have a remark."""
-    rule, arrived, missed = training.summary(profile), cold_heap_bytes(hinted, True), losses(hinted.remarks)
-    explained = sum(size for size, _ in missed)
+    """On the training input the allocations are those of PROFILE.  Without cold_dir, large mostly idle blocks would not count."""
+    rule, missed = training.summary(profile), losses(hinted.remarks)
+    trained, measured = (received(hinted, on_training_input, f":cold_dir={WORK}") for on_training_input in (True, False))
     in_clones = set(re.findall(r"memprof: mark (\d+) is carried by clones", hinted.remarks.read_text()))
-    return [hinted.name, rule.sites, rule.marks, len(in_clones), f"{rule.cold_bytes:,}", percent(arrived, rule.cold_bytes),
-            f"{explained:,}", f"{rule.cold_bytes - arrived - explained:,}", main_reason(missed)]
+    return [hinted.name, rule.marks, len(in_clones), f"{rule.placed_bytes / 1e6:.1f}", percent(trained["cold"][1] + trained["pools"][1], rule.placed_bytes),
+            f"{sum(size for size, _ in missed):,}", main_reason(missed), placed_share(trained), placed_share(measured)]
 
 
 def audit_row(hinted: Build, profile: pathlib.Path) -> list[object]:
@@ -70,7 +74,7 @@ def audit_row(hinted: Build, profile: pathlib.Path) -> list[object]:
     right, missed, wrong = (int(re.findall(rf"^{label}: +(\d+) bytes", report, re.M)[0])
                             for label in ("Cold and hinted cold", "Cold but missed", "Hinted cold but not cold"))
     return [hinted.name, f"{(right + missed) / 1e6:.1f}", percent(right, right + missed), f"{(right + wrong) / 1e6:.1f}",
-            percent(wrong, right + wrong), percent(cold_heap_bytes(hinted, False), right + wrong)]
+            percent(wrong, right + wrong), percent(received(hinted, False)["cold"][1], right + wrong)]
 
 
 def counted(build: Build, **variables: str) -> tuple[int, str]:
@@ -104,8 +108,9 @@ def programs() -> None:
         rows.append([row(hinted, profile) for row in (training_row, audit_row, cost_row)])
     trained, audits, costs = zip(*rows)
     print(f"\nDelivery, {'with' if builds.LTO else 'without'} -flto")
-    print_table("The training input", ["program", "sites", "marks", "carried by clones", "placed bytes", "% arrived",
-                                       "lost with a remark", "lost without", "main reason"], trained)
+    print_table("Placed bytes on the training input, and placed allocations on both",
+                ["program", "marks", "carried by clones", "placed MB", "% arrived", "bytes lost with a remark", "main reason",
+                 "% of allocations, training", "measured"], trained)
     print_table("The audit on the measured input",
                 ["program", "cold MB", "% arrived", "hinted MB", "% wrong", "% of those in the hinted build's cold heap"], audits)
     print_table("Code, over the plain build with our allocator",

@@ -23,7 +23,8 @@ from redis_client import encode
 from services import Load, Server
 from timing import one_core
 
-LOADS: dict[str, Callable[[bool], Load]] = {"redis": services.redis, "hunspell": services.hunspell, "memcached": services.memcached}
+LOADS: dict[str, Callable[[bool], Load]] = {
+    "redis": services.redis, "memcached": services.memcached, "cpython": services.cpython, "hunspell": services.hunspell}
 # The allocator's default.  A shorter period makes the benchmark shorter.
 PERIOD_SECONDS = float(os.environ.get("PERIOD") or 10)
 SETTLING_PERIODS, MEASURED_PERIODS = 12, 7
@@ -67,9 +68,9 @@ def profile(name: str) -> pathlib.Path:
 
 
 def forecast(path: pathlib.Path) -> Optional[float]:
-    """Return the percentage of RAM that the profile at PATH says cold_dir will save."""
+    """Return the percentage of the live heap that "memprof show" says cold_dir will free, for the profile at PATH."""
     shown = json.loads(run(["memprof", "show", "--json", path]))
-    return 100 * shown["forecast"]["freed_bytes"] / shown["process_bytes"] if "forecast" in shown and shown["process_bytes"] else None
+    return 100 * shown["forecast"]["freed_bytes"] / shown["steady_live_bytes"] if "forecast" in shown else None
 
 
 def all_cold() -> pathlib.Path:

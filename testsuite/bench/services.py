@@ -16,7 +16,7 @@ import debian
 import inputs
 import redis_client
 from builds import Build
-from harness import WORK, Command, run
+from harness import WORK, WORKLOADS, Command, run
 from recipes import CONFIGURE, MAKE, PYTHON, RECIPES, Recipe
 
 # Only this benchmark has memcached, which needs libevent-dev.
@@ -41,6 +41,7 @@ class Load:
     # Whether it answers on a pipe, and not on a socket.
     piped: bool = False
     snapshot: Optional[pathlib.Path] = None
+    variables: dict[str, str] = dataclasses.field(default_factory=dict)
 
     def batches(self, requests: Sequence[bytes], size: int = redis_client.PIPELINE) -> list[bytes]:
         return [b"".join(requests[first:first + size]) + self.last_request for first in range(0, len(requests), size)]
@@ -79,6 +80,17 @@ def hunspell(training: bool) -> Load:
                 [], serving, [f"{word}\n".encode() for word in unused(german, serving)], piped=True)
 
 
+def cpython(training: bool) -> Load:
+    """The same catalogue as Redis has, with 2% of it in use."""
+    records = {record["Package"]: record for record in inputs.records(training, 10_000 if training else 25_000)}
+    rng = random.Random(len(records))
+    serving = [f"get {name}\n".encode() for name in rng.choices(rng.sample(list(records), len(records) // 50), k=100_000 if training else 20_000)]
+    return Load(["-B", "-S", WORKLOADS / "catalogue.py"], b"ping\n", b"PONG\n",
+                [f"store {json.dumps(record)}\n".encode() for record in records.values()], serving,
+                [f"get {name}\n".encode() for name in unused(records, serving)], piped=True,
+                variables={"PYTHONMALLOC": "malloc", "PYTHONHASHSEED": "0"})
+
+
 class Server:
     """A program that has started and stored its data, in an empty directory on the disk of the build."""
 
@@ -88,7 +100,7 @@ class Server:
         if load.snapshot:
             (self.directory / "dump.rdb").hardlink_to(load.snapshot)
         # env gives the variables to the program alone.
-        command: Command = ["env", *(f"{name}={value}" for name, value in variables.items()),
+        command: Command = ["env", *(f"{name}={value}" for name, value in {**load.variables, **variables}.items()),
                             *(["stdbuf", "-oL"] if load.piped else []), build.executable, *load.arguments]
         with (self.directory / "errors").open("w") as errors:
             self.process = cleanup.enter_context(subprocess.Popen(

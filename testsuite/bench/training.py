@@ -1,9 +1,8 @@
 """Profiles of the real programs."""
 import dataclasses
+import json
 import os
 import pathlib
-import re
-from typing import Optional
 
 import builds
 import inputs
@@ -56,14 +55,13 @@ class Summary:
     cold_bytes: int
     # The percentage of the accesses that go to the cold bytes.
     cold_accesses: float
-    # Only the groups rule has these.
-    sites: Optional[int]
-    marks: Optional[int]
+    # The bytes of all heaps but the default one.
+    placed_bytes: int
+    marks: int
 
 
 def summary(path: pathlib.Path, *options: str) -> Summary:
     """Return what "memprof show" with OPTIONS says of the profile at PATH."""
-    text = " ".join(run(["memprof", "show", "--top=1", *options, path]).split())
-    contexts, size, share = re.findall(r"Heap: (\d+) context.*? Cold: \d+ contexts?, (\d+) bytes .*? accesses \(([\d.]+)%\)", text)[0]
-    rule = re.search(r"allocation sites: (\d+), marked calls: (\d+)", text)
-    return Summary(int(contexts), int(size), float(share), int(rule[1]) if rule else None, int(rule[2]) if rule else None)
+    shown = json.loads(run(["memprof", "show", "--json", "--top=1", *options, path]))
+    return Summary(shown["all"]["contexts"], shown["cold"]["bytes"], 100 * shown["cold"]["accesses"] / shown["all"]["accesses"],
+                   sum(shown[heap]["bytes"] for heap in ("cold", "mostly_idle", "pooled") if heap in shown), len(shown.get("marks", [])))

@@ -19,8 +19,13 @@ main (int argc, char **argv)
     }
   for (int i = 0; i < REQUESTS; i++)
     {
-      (void) *values[request () % (COUNT / step) * step];
-      (void) *nodes[request () % COUNT];
+      unsigned long random = request ();
+      /* Enough samples must repeat for a close estimate.  */
+      for (int j = 0; j < 4; j++, random = random * 69069 + 1)
+        {
+          (void) *values[(random >> 16) % (COUNT / step) * step];
+          (void) *nodes[(random >> 20) % COUNT];
+        }
     }
   SHOW ("archive", archive[0]);
   SHOW ("nodes", nodes[0]);

@@ -177,6 +177,16 @@ print_placement (const struct mp_totals *totals,
           context->counters[MP_MOSTLY_IDLE_HINTED_BYTES]);
 }
 
+/* Print SUMS as the member NAME.  */
+
+static void
+print_sums (const char *name, const struct sums *sums)
+{
+  printf (" \"%s\": {\"contexts\": %" PRIu64, name, sums->contexts);
+  print_counters (sums->counters);
+  fputs ("},\n", stdout);
+}
+
 void
 print_json (struct profile_view *view)
 {
@@ -195,11 +205,14 @@ print_json (struct profile_view *view)
         print_forecast (view);
       print_marked_calls (view);
     }
-  printf (" \"all\": {\"contexts\": %" PRIu64, view->all.contexts);
-  print_counters (view->all.counters);
-  printf ("},\n \"cold\": {\"contexts\": %" PRIu64, view->cold.contexts);
-  print_counters (view->cold.counters);
-  fputs ("},\n \"contexts\": [", stdout);
+  print_sums ("all", &view->all);
+  print_sums ("cold", &view->cold);
+  if (groups)
+    {
+      print_sums ("mostly_idle", &view->mostly_idle);
+      print_sums ("pooled", &view->pooled);
+    }
+  fputs (" \"contexts\": [", stdout);
   for (size_t i = 0; i < view->rows.length; i++)
     {
       struct mp_context context

@@ -5,6 +5,7 @@
    ends by freeing most of the heap.  It starts later if the heap grows beyond
    the middle of the run and then levels off.  */
 #include "runtime/profiler/dump/steady-state.h"
+#include "profile/format/raw.h"
 #include "runtime/profiler/heap/live-heap.h"
 
 enum
@@ -17,8 +18,7 @@ enum
   /* It also has if it stays so for half of the wall time, as in a server that
      waits, unless that is short enough to be a scheduling delay.  */
   MIN_PLATEAU_MS = 250,
-  /* The end of loading, and the filling of each allocation, may take one part
-     in this many of the steady state.  */
+  /* The end of loading may take one part in this many of the steady state.  */
   MARGIN_SHARE = 8
 };
 
@@ -108,7 +108,8 @@ mp_find_steady_state (struct mp_time length)
       break;
     }
   uint64_t start = mp_slice_start (first);
-  return (struct mp_steady_state){ mp_slice_start (first_slice_with (
-                                       level - level / NEARLY, last)),
-                                   start, end, (end - start) / MARGIN_SHARE };
+  return (struct mp_steady_state){
+    mp_slice_start (first_slice_with (level - level / NEARLY, last)), start,
+    end, (end - start) / MP_SETTLING_DIVISOR
+  };
 }
