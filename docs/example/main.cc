@@ -1,12 +1,17 @@
 /* For each session, which is visited all the time, nine records go to a log
-   that is never read.  Only the caller tells the two kinds apart.  */
+   that is never read.  Only the caller tells the two kinds apart.
+
+   Usage: app [SESSIONS [SECONDS]]
+   With SECONDS, it goes on visiting for so long, and then prints its RAM.  */
 #include "store.h"
 #include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 #include <random>
+#include <string>
 #include <vector>
 
 static const long logged_per_session = 9, steps = 4000000;
@@ -28,6 +33,28 @@ count_pages (std::vector<Record *> records)
   return end - records.begin ();
 }
 
+/* Visit STEPS sessions from SESSION on, and return the sum of their ids.  */
+static long
+visit (const Record *session)
+{
+  long sum = 0;
+  for (long step = 0; step < steps; step++, session = session->next)
+    sum += session->fields[0];
+  return sum;
+}
+
+/* Return the anonymous memory of this process.  */
+static long
+anonymous_bytes ()
+{
+  std::ifstream status ("/proc/self/status");
+  long kibibytes = 0;
+  for (std::string word; status >> word;)
+    if (word == "RssAnon:")
+      status >> kibibytes;
+  return kibibytes * 1024;
+}
+
 int
 main (int argc, char **argv)
 {
@@ -44,14 +71,20 @@ main (int argc, char **argv)
     ring[i]->next = ring[(i + 1) % sessions];
 
   auto start = std::chrono::steady_clock::now ();
-  long sum = 0;
-  const Record *session = ring[0];
-  for (long step = 0; step < steps; step++, session = session->next)
-    sum += session->fields[0];
+  long sum = visit (ring[0]);
   std::chrono::duration<double, std::nano> time
       = std::chrono::steady_clock::now () - start;
   printf (
       "sum %ld, %.1f ns a step; the sessions lie on %ld pages; %ld would do\n",
       sum, time.count () / steps, count_pages (ring),
       sessions * static_cast<long> (sizeof (Record)) / page_bytes);
+
+  if (argc > 2)
+    {
+      auto end = start + std::chrono::seconds (atol (argv[2]));
+      while (std::chrono::steady_clock::now () < end)
+        if (visit (ring[0]) != sum)
+          return 1;
+      printf ("%ld bytes of anonymous memory\n", anonymous_bytes ());
+    }
 }
