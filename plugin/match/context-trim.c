@@ -115,6 +115,9 @@ add_suffix (struct trimmer *trimmer, enum mp_suffix_kind kind, uint32_t low,
           {
             mp_profile_frames (map->profile, selected.stack,
                                &trimmer->scratch);
+            for (size_t j = 0; j < trimmer->scratch.length; j++)
+              trimmer->scratch.at[j]
+                  = mp_canonical_frame (map, trimmer->scratch.at[j]);
             size_record.frames
                 = mp_summarize_frames (trimmer->builder, &trimmer->scratch,
                                        trimmer->query->frames.length);
