@@ -166,10 +166,8 @@ extern __typeof__ (mp_learn_groups)
     choose_groups __asm__("__wrap_mp_learn_groups");
 
 void
-choose_groups (struct mp_training *training, uint64_t total,
-               struct mp_groups *groups)
+choose_groups (struct mp_training *training, struct mp_groups *groups)
 {
-  (void) total;
   uint64_t *marks = choose_marks (training, groups);
   MP_VEC (struct marked_context) site = { 0 };
   mp_indices frames = { 0 };
