@@ -85,6 +85,17 @@ may_use_cold_arena (enum mp_heap heap, int flags)
               && mp_flags_alignment (flags) >= (size_t) getpagesize ());
 }
 
+/* Count a request for SIZE bytes of HEAP if that is a pool which cannot take
+   so many.  */
+
+static inline void
+count_if_oversize (enum mp_heap heap, size_t size)
+{
+  if (MP_UNLIKELY (mp_options.stats) && heap >= MP_FIRST_POOL
+      && size > MP_MAX_POOLED_BYTES && !may_use_cold_arena (heap, 0))
+    mp_count_oversize (size);
+}
+
 /* Return SIZE bytes from a chunk of HEAP, or NULL.  They are aligned to 16
    bytes, unless ALIGN_8.  */
 
@@ -143,6 +154,7 @@ mp_hinted_malloc (size_t size, unsigned hint)
     return mp_default_malloc (size);
   if (goes_to_chunk (heap, size, 0))
     return pooled_malloc (size, heap, hint & MP_HINT_ALIGN_8);
+  count_if_oversize (heap, size);
   return may_use_cold_arena (heap, 0) ? mp_allocate_in (heap, size, 0)
                                       : mp_default_malloc (size);
 }
@@ -161,6 +173,7 @@ mp_allocate (size_t size, size_t alignment, unsigned hint, bool clear)
     return finish_allocation (NULL, size);
   int flags = (alignment > MP_MALLOC_ALIGNMENT ? MALLOCX_ALIGN (alignment) : 0)
               | (clear ? MALLOCX_ZERO : 0);
+  count_if_oversize (mp_heap_for_hint (hint), size);
   return mp_allocate_in (mp_heap_for_hint (hint), size, flags);
 }
 
@@ -270,6 +283,7 @@ mp_reallocate (void *ptr, size_t size, unsigned hint)
   if (chunk)
     return reallocate_pooled (ptr, chunk, size, hint);
 
+  count_if_oversize (mp_heap_for_hint (hint), size);
   enum mp_heap heap = serving_heap (mp_heap_for_hint (hint), size, 0);
   enum mp_heap old_heap = mp_heap_of (ptr);
   if (hint == MP_RAW_NO_HINT

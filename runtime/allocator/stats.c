@@ -26,11 +26,17 @@ static const char *const reason_texts[MP_IGNORE_REASONS] = {
                     "'memprof flags', or preload libmemprof-alloc",
 };
 
-/* The pools are counted together, as the first.  */
+/* The pools are counted together, as the first.  The last entry has those of
+   the default heap's allocations that were too large for their pools.  */
+enum
+{
+  OVERSIZE = MP_FIRST_POOL + 1
+};
+
 static struct
 {
   _Atomic uint64_t allocations, bytes;
-} heaps[MP_FIRST_POOL + 1];
+} heaps[OVERSIZE + 1];
 
 static _Atomic uint64_t ignored[MP_IGNORE_REASONS];
 static bool noted[MP_IGNORE_REASONS];
@@ -43,6 +49,13 @@ mp_count_allocation (size_t size, enum mp_heap heap)
   atomic_fetch_add_explicit (&heaps[heap].allocations, 1,
                              memory_order_relaxed);
   atomic_fetch_add_explicit (&heaps[heap].bytes, size, memory_order_relaxed);
+}
+
+void
+mp_count_oversize (size_t size)
+{
+  heaps[OVERSIZE].allocations++;
+  heaps[OVERSIZE].bytes += size;
 }
 
 void
@@ -68,7 +81,7 @@ mp_format_count (uint64_t number, char digits[static 24])
 /* Print the counts of HEAP under NAME.  */
 
 static void
-print_heap (enum mp_heap heap, const char *name)
+print_heap (unsigned heap, const char *name)
 {
   char count[24];
   char bytes[24];
@@ -84,6 +97,8 @@ mp_print_stats (void)
   print_heap (MP_COLD_HEAP, "cold");
   print_heap (MP_FIRST_POOL, "pools");
   print_heap (MP_DEFAULT_HEAP, "other");
+  if (heaps[OVERSIZE].allocations)
+    print_heap (OVERSIZE, "of those, too large for their pools");
   for (int reason = 0; reason < MP_IGNORE_REASONS; reason++)
     if (ignored[reason] || noted[reason])
       mp_message ("hints were ignored, ",
@@ -94,7 +109,7 @@ mp_print_stats (void)
 void
 mp_clear_stats (void)
 {
-  for (int heap = 0; heap <= MP_FIRST_POOL; heap++)
+  for (int heap = 0; heap <= OVERSIZE; heap++)
     heaps[heap].allocations = heaps[heap].bytes = 0;
   for (int reason = 0; reason < MP_IGNORE_REASONS; reason++)
     ignored[reason] = 0;

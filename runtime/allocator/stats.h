@@ -29,6 +29,9 @@ enum mp_ignore_reason
 /* Count an allocation of SIZE bytes in HEAP.  */
 extern void mp_count_allocation (size_t size, enum mp_heap heap);
 
+/* Count a request of SIZE bytes that is too large for its pool.  */
+extern void mp_count_oversize (size_t size);
+
 /* Count a request for HEAP, if cold, that was ignored because of REASON.  */
 extern void mp_count_ignored (enum mp_heap heap, enum mp_ignore_reason reason);
 

@@ -48,7 +48,7 @@ def main_reason(missed: list[tuple[int, str]]) -> Optional[str]:
 def received(hinted: Build, on_training_input: bool, options: str = "") -> dict[str, tuple[int, int]]:
     """Return the allocations and the bytes of each heap in a run of HINTED, with the allocator's OPTIONS."""
     errors = alone(inputs.job(hinted, on_training_input).setting(MEMPROF_ALLOC_OPTIONS=f"stats=1{options}")).errors
-    return {heap: (int(count), int(size)) for heap, count, size in re.findall(r"memprof-alloc: (\w+): (\d+) allocations, (\d+) bytes", errors)}
+    return {heap: (int(count), int(size)) for heap, count, size in re.findall(r"memprof-alloc: ([^:\n]+): (\d+) allocations, (\d+) bytes", errors)}
 
 
 def placed_share(heaps: dict[str, tuple[int, int]]) -> Optional[str]:
@@ -60,8 +60,10 @@ def training_row(hinted: Build, profile: pathlib.Path) -> list[object]:
     """On the training input the allocations are those of PROFILE.  Without cold_dir, large mostly idle blocks would not count."""
     rule, missed = training.summary(profile), losses(hinted.remarks)
     trained, measured = (received(hinted, on_training_input, f":cold_dir={WORK}") for on_training_input in (True, False))
+    oversize = trained.get("of those, too large for their pools", (0, 0))[1]
     in_clones = set(re.findall(r"memprof: mark (\d+) is carried by clones", hinted.remarks.read_text()))
-    return [hinted.name, rule.marks, len(in_clones), f"{rule.placed_bytes / 1e6:.1f}", percent(trained["cold"][1] + trained["pools"][1], rule.placed_bytes),
+    return [hinted.name, rule.marks, len(in_clones), f"{rule.placed_bytes / 1e6:.1f}",
+            percent(trained["cold"][1] + trained["pools"][1] + oversize, rule.placed_bytes), percent(oversize, rule.placed_bytes),
             f"{sum(size for size, _ in missed):,}", main_reason(missed), placed_share(trained), placed_share(measured)]
 
 
@@ -109,7 +111,7 @@ def programs() -> None:
     trained, audits, costs = zip(*rows)
     print(f"\nDelivery, {'with' if builds.LTO else 'without'} -flto")
     print_table("Placed bytes on the training input, and placed allocations on both",
-                ["program", "marks", "carried by clones", "placed MB", "% arrived", "bytes lost with a remark", "main reason",
+                ["program", "marks", "carried by clones", "placed MB", "% arrived", "% too large for a pool", "bytes lost with a remark", "main reason",
                  "% of allocations, training", "measured"], trained)
     print_table("The audit on the measured input",
                 ["program", "cold MB", "% arrived", "hinted MB", "% wrong", "% of those in the hinted build's cold heap"], audits)
