@@ -63,7 +63,7 @@ def training_row(hinted: Build, profile: pathlib.Path) -> list[object]:
     oversize = trained.get("of those, too large for their pools", (0, 0))[1]
     in_clones = set(re.findall(r"memprof: mark (\d+) is carried by clones", hinted.remarks.read_text()))
     return [hinted.name, rule.marks, len(in_clones), f"{rule.placed_bytes / 1e6:.1f}",
-            percent(trained["cold"][1] + trained["pools"][1] + oversize, rule.placed_bytes), percent(oversize, rule.placed_bytes),
+            percent(trained["cold"][1] + trained["pools"][1], rule.placed_bytes), f"{oversize / 1e6:.1f}",
             f"{sum(size for size, _ in missed):,}", main_reason(missed), placed_share(trained), placed_share(measured)]
 
 
@@ -111,7 +111,7 @@ def programs() -> None:
     trained, audits, costs = zip(*rows)
     print(f"\nDelivery, {'with' if builds.LTO else 'without'} -flto")
     print_table("Placed bytes on the training input, and placed allocations on both",
-                ["program", "marks", "carried by clones", "placed MB", "% arrived", "% too large for a pool", "bytes lost with a remark", "main reason",
+                ["program", "marks", "carried by clones", "placed MB", "% arrived", "MB too large for a pool", "bytes lost with a remark", "main reason",
                  "% of allocations, training", "measured"], trained)
     print_table("The audit on the measured input",
                 ["program", "cold MB", "% arrived", "hinted MB", "% wrong", "% of those in the hinted build's cold heap"], audits)
