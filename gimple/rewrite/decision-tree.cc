@@ -109,7 +109,7 @@ void
 expand_decision_tree (gcall *call, const mp_placement &placement,
                       gcall *calls[MP_HEAPS])
 {
-  std::fill (calls, calls + MP_HEAPS, nullptr);
+  memset (calls, 0, MP_HEAPS * sizeof *calls);
   if (mp_tree_heap (placement.tree) != MP_NONE)
     {
       calls[mp_tree_heap (placement.tree)] = call;
