@@ -6,17 +6,16 @@
 #include "runtime/common/support/format.h"
 #include "runtime/common/support/write.h"
 #include "runtime/profiler/contexts/modules.h"
+#include "runtime/profiler/dump/descriptors.h"
 #include "runtime/profiler/state/containers.h"
 #include "runtime/profiler/state/options.h"
 #include "runtime/profiler/state/process.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/single_threaded.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -222,32 +221,14 @@ run_job (void *data)
   return 0;
 }
 
-/* Like replace_profile, but isolated from other threads.  One of them might
-   close our descriptor and open a file of its own under that number, or rely
-   on getting the lowest free one.  So a thread with its own copy of the
-   descriptor table does the writing, and this one waits for it.  */
-
-static int
-replace_profile_privately (const struct mp_array *pieces, size_t count)
-{
-  static _Alignas(16) char stack[1 << 16];
-  struct job job = { pieces, count, 0 };
-  if (__libc_single_threaded
-      || clone (run_job, stack + sizeof stack,
-                CLONE_VM | CLONE_FS | CLONE_SIGHAND | CLONE_THREAD
-                    | CLONE_VFORK,
-                &job)
-             < 0)
-    run_job (&job);
-  return job.error;
-}
-
 bool
 mp_write_profile (const struct mp_array *pieces, size_t count)
 {
   if (!name.length)
     choose_name ();
-  int error = replace_profile_privately (pieces, count);
+  struct job job = { pieces, count, 0 };
+  mp_call_with_own_descriptors (run_job, &job);
+  int error = job.error;
   if (error && !warned)
     mp_message ("cannot write ", name_buffer, ": ", strerrordesc_np (error),
                 "; choose another place with MEMPROF_OPTIONS=path=PATTERN",

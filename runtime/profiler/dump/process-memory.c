@@ -3,11 +3,17 @@
 #include "runtime/profiler/dump/process-memory.h"
 #include "runtime/profiler/contexts/context-tree.h"
 #include "runtime/profiler/contexts/raw-tables.h"
+#include "runtime/profiler/dump/descriptors.h"
 #include "runtime/profiler/heap/live-heap.h"
 #include "runtime/profiler/heap/sample-log.h"
 #include <fcntl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+enum
+{
+  STATUS_BYTES = 4096
+};
 
 /* Return the bytes that the line of STATUS with LABEL gives, or 0.  The C
    library's string functions would count as the program's accesses.  */
@@ -42,20 +48,31 @@ overhead_bytes (void)
   return bytes + mp_context_count * sizeof (struct mp_counters);
 }
 
+/* Read the process's status into the STATUS_BYTES at DATA, and return 0.
+   Unlike their wrappers, the system calls are no cancellation points.  */
+
+static int
+read_status (void *data)
+{
+  char *status = data;
+  long length = 0;
+  long fd = syscall (SYS_openat, AT_FDCWD, "/proc/self/status",
+                     O_RDONLY | O_CLOEXEC);
+  if (fd >= 0)
+    {
+      length = syscall (SYS_read, fd, status, STATUS_BYTES - 1);
+      syscall (SYS_close, fd);
+    }
+  status[length > 0 ? length : 0] = '\0';
+  return 0;
+}
+
 uint64_t
 mp_process_bytes (void)
 {
-  /* A signal handler's stack may be small.  Unlike their wrappers, the system
-     calls are no cancellation points.  */
-  static char status[4096];
-  long fd = syscall (SYS_openat, AT_FDCWD, "/proc/self/status",
-                     O_RDONLY | O_CLOEXEC);
-  if (fd < 0)
-    return 0;
-  long length = syscall (SYS_read, fd, status, sizeof status - 1);
-  syscall (SYS_close, fd);
-  status[length > 0 ? length : 0] = '\0';
-
+  /* A signal handler's stack may be small.  */
+  static char status[STATUS_BYTES];
+  mp_call_with_own_descriptors (read_status, status);
   uint64_t peak = status_bytes (status, "VmHWM:");
   uint64_t other = status_bytes (status, "RssFile:")
                    + status_bytes (status, "RssShmem:") + overhead_bytes ();
