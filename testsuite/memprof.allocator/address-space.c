@@ -32,7 +32,8 @@ growth (void)
   must_have_at_most (start + 8 * MIB);
   for (int i = 0; i < 50000; i++)
     cold (4096);
-  must_have_at_most (start + 220 * MIB);
+  /* jemalloc's radix tree takes 6 MiB more whenever the heap enters another gigabyte.  */
+  must_have_at_most (start + 236 * MIB);
 
   /* Large allocations give their addresses back, also after shrinking.  */
   start = STATUS ("VmSize");
@@ -42,7 +43,7 @@ growth (void)
       free (ptr);
       assert (!memprof_is_cold (ptr));
     }
-  must_have_at_most (start + 8 * MIB);
+  must_have_at_most (start + 24 * MIB);
   for (int i = 0; i < 100; i++)
     free (realloc (cold (96 * MIB), 5 * MIB));
   must_have_at_most (start + 210 * MIB);
