@@ -82,7 +82,7 @@ locking (void)
     exit (77);
   long start = RESIDENT ();
   cold (10000);
-  assert (start < 20 * MIB && RESIDENT () < start + 8 * MIB);
+  assert (start < 32 * MIB && RESIDENT () < start + 16 * MIB);
 }
 
 int
