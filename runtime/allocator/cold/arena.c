@@ -119,16 +119,6 @@ split_extent (extent_hooks_t *hooks, void *extent, size_t size, size_t first,
   return false;
 }
 
-static bool
-merge_extents (extent_hooks_t *hooks, void *first, size_t first_size,
-               void *second, size_t second_size, bool committed,
-               unsigned arena)
-{
-  (void) hooks, (void) first, (void) first_size, (void) second,
-      (void) second_size, (void) committed, (void) arena;
-  return false;
-}
-
 /* Create the cold arena.  It gets its hooks afterwards, so that its
    metadata stays out of the cold heap.  */
 
@@ -138,7 +128,7 @@ create_arena (void)
   static extent_hooks_t hooks = { .alloc = allocate_extent,
                                   .dalloc = unmap_extent,
                                   .split = split_extent,
-                                  .merge = merge_extents };
+                                  .merge = mp_merge_extents };
   if (mp_uses_cold_files)
     {
       hooks.commit = commit_extent;

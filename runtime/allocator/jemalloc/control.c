@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* control.c -- short forms of mallctl.  */
+/* control.c -- configure jemalloc's arenas.  */
 #include "runtime/allocator/jemalloc/control.h"
 #include "runtime/common/support/format.h"
 #include <jemalloc/jemalloc.h>
@@ -22,4 +22,14 @@ mp_control_arena (unsigned arena, const char *name, void *old_value,
   mp_append (&path, name);
   return !mallctl (buffer, old_value, old_value ? &size : NULL, new_value,
                    new_value ? size : 0);
+}
+
+bool
+mp_merge_extents (extent_hooks_t *hooks, void *first, size_t first_size,
+                  void *second, size_t second_size, bool committed,
+                  unsigned arena)
+{
+  (void) hooks, (void) first, (void) first_size, (void) second,
+      (void) second_size, (void) committed, (void) arena;
+  return false;
 }

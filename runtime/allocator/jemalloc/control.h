@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* control.h -- short forms of mallctl.  Each returns whether it succeeded.  */
+/* control.h -- configure jemalloc's arenas.  The short forms of mallctl return
+   whether they succeeded.  */
 #ifndef MEMPROF_RUNTIME_ALLOCATOR_JEMALLOC_CONTROL_H
 #define MEMPROF_RUNTIME_ALLOCATOR_JEMALLOC_CONTROL_H
 
+#include <jemalloc/jemalloc.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -15,6 +17,12 @@ extern bool mp_read_control (const char *name, void *value, size_t size);
    NEW_VALUE.  Either may be NULL, and both are for a command.  */
 extern bool mp_control_arena (unsigned arena, const char *name,
                               void *old_value, void *new_value, size_t size);
+
+/* An extent hook that allows every merge.  */
+extern bool mp_merge_extents (extent_hooks_t *hooks, void *first,
+                              size_t first_size, void *second,
+                              size_t second_size, bool committed,
+                              unsigned arena);
 
 #pragma GCC visibility pop
 

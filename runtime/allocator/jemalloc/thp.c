@@ -246,20 +246,6 @@ purge_at_once (extent_hooks_t *hooks, void *extent, size_t size, size_t offset,
                          length, arena);
 }
 
-/* jemalloc's own hook also allows every merge of mapped memory.  But it first
-   initializes a thread that has only freed so far, and that needs a lock which
-   the caller holds.  */
-
-static bool
-merge_extents (extent_hooks_t *hooks, void *first, size_t first_size,
-               void *second, size_t second_size, bool committed,
-               unsigned arena)
-{
-  (void) hooks, (void) first, (void) first_size, (void) second,
-      (void) second_size, (void) committed, (void) arena;
-  return false;
-}
-
 /* Return whether jemalloc's own option thp has VALUE.  */
 
 static bool
@@ -292,7 +278,10 @@ prepare_hooks (void)
   /* A huge page takes the place of one page of page table entries.  */
   frame_bytes = getpagesize () / sizeof (void *) * getpagesize ();
   thp_hooks = *default_hooks;
-  thp_hooks.merge = merge_extents;
+  /* jemalloc's own hook also allows every merge of mapped memory.  But it
+     first initializes a thread that has only freed so far, and that needs a
+     lock which the caller holds.  */
+  thp_hooks.merge = mp_merge_extents;
   thp_hooks.decommit = decommit_extent;
   thp_hooks.purge_lazy = purge_lazily;
   thp_hooks.purge_forced = purge_at_once;
