@@ -209,16 +209,16 @@ next_command (const struct profile_view *view, bool audit)
 }
 
 void
-add_forecast (paragraphs *list, const struct profile_view *view)
+add_forecast (paragraphs *list, const struct profile_view *view,
+              const struct forecast *forecast)
 {
-  struct forecast forecast = make_forecast (view);
   bool audit = view->all.counters[MP_HINTED_BYTES];
-  add_memory (list, view, &forecast);
-  add_pools (list, view, &forecast);
-  if (audit || forecast.gains)
+  add_memory (list, view, forecast);
+  add_pools (list, view, forecast);
+  if (audit || forecast->gains)
     MP_PUSH (*list,
              (struct paragraph){ "Next:", next_command (view, audit), true });
-  else if (forecast.mostly_unseen)
+  else if (forecast->mostly_unseen)
     add_paragraph (list, "Next:",
                    "This program will not gain as it is built. If it has an "
                    "allocator of its own, configure it to use malloc, and "

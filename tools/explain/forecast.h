@@ -26,7 +26,8 @@ struct forecast
 /* Return the forecast for VIEW.  */
 extern struct forecast make_forecast (const struct profile_view *view);
 
-/* Append to LIST the forecast for VIEW in words, and the next step.  */
-extern void add_forecast (paragraphs *list, const struct profile_view *view);
+/* Append to LIST the FORECAST for VIEW in words, and the next step.  */
+extern void add_forecast (paragraphs *list, const struct profile_view *view,
+                          const struct forecast *forecast);
 
 #endif

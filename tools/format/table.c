@@ -143,7 +143,8 @@ void
 print_table (struct profile_view *view, uint64_t top, bool grouped)
 {
   paragraphs text = { 0 };
-  add_forecast (&text, view);
+  struct forecast forecast = make_forecast (view);
+  add_forecast (&text, view, &forecast);
   print_paragraphs (&text);
   putchar ('\n');
   add_runs (&text, view);

@@ -90,7 +90,7 @@ write_summary (FILE *stream, const struct profile_view *view)
   fputc (']', stream);
 
   paragraphs text = { 0 };
-  add_forecast (&text, view);
+  add_forecast (&text, view, &forecast);
   add_runs (&text, view);
   add_rule (&text, view);
   write_paragraphs (stream, "forecast", &text);
