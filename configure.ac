@@ -1,4 +1,4 @@
-AC_INIT([gcc-memprof], [0.2.0])
+AC_INIT([gcc-memprof], [0.3.0])
 AC_CONFIG_SRCDIR([gimple/plugin-init.cc])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
@@ -39,7 +39,12 @@ AC_ARG_ENABLE([runtime],
 AM_CONDITIONAL([BUILD_RUNTIME], [test "$enable_runtime" != no])
 AS_IF([test "$enable_runtime" != no], [
 MEMPROF_LIBRARY([JEMALLOC], [jemalloc], [jemalloc/jemalloc.h], [mallocx],
-  [libjemalloc-dev])])
+  [libjemalloc-dev])
+AC_CHECK_TOOL([OBJCOPY], [objcopy])
+AC_CHECK_LIB([:libjemalloc_pic.a], [mallocx], [embed_jemalloc=yes],
+  [AC_MSG_WARN([without libjemalloc_pic.a, MALLOC_CONF applies only to programs that link jemalloc])],
+  [-lm -pthread -ldl])])
+AM_CONDITIONAL([EMBED_JEMALLOC], [test "$embed_jemalloc" = yes])
 
 # Only the tests need these, and "make check" says so if they are missing.
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [],

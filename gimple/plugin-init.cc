@@ -3,24 +3,13 @@
    checked the compiler.  The same passes load into cc1, cc1plus and lto1, and
    each finds out for itself whether it has work to do, since a link learns the
    mode from its objects.  */
-#include "gimple/support/gcc-common.h"
+#include "gimple/support/passes.h"
 
-#include "gimple/clone/ipa-clone.h"
-#include "gimple/clone/ipa-promote.h"
-#include "gimple/correlate/pass-prepare.h"
 #include "gimple/correlate/profile.h"
-#include "gimple/correlate/tail-recursion.h"
-#include "gimple/instrument/pass-gates.h"
-#include "gimple/instrument/pass-instrument.h"
-#include "gimple/support/option-layout.h"
-#include "gimple/match/pass-match.h"
-#include "gimple/rewrite/pass-rewrite.h"
 #include "gimple/support/decl-cache.h"
-#include "gimple/support/deps.h"
 #include "gimple/support/gcc-workarounds.h"
 #include "gimple/support/options.h"
 #include "gimple/support/reproducible.h"
-#include "plugin/support/options.h"
 
 /* Have the plugin NAME put PASS at POSITION next to the pass REFERENCE: its
    first INSTANCE, or with 0 each one.  */
@@ -88,19 +77,32 @@ plugin_init (plugin_name_args *info, plugin_gcc_version *)
                      const_cast<ggc_root_tab *> (decl_cache_roots));
   register_callback (name, PLUGIN_OVERRIDE_GATE, override_gate, NULL);
   register_callback (name, PLUGIN_START_UNIT, start_unit, NULL);
+  register_callback (name, PLUGIN_ALL_IPA_PASSES_START, find_overaligned_types,
+                     NULL);
+  register_callback (name, PLUGIN_ALL_IPA_PASSES_START, find_allocated_types,
+                     NULL);
+  register_callback (name, PLUGIN_ALL_IPA_PASSES_END, partition_variables,
+                     NULL);
+  register_callback (name, PLUGIN_FINISH_UNIT, list_variables, NULL);
   register_callback (name, PLUGIN_PRAGMAS, add_dependencies, NULL);
 
   add_pass (name, make_prepare_pass (), PASS_POS_INSERT_BEFORE, "visibility");
+  add_pass (name, make_locate_loads_pass (), PASS_POS_INSERT_BEFORE,
+            "visibility");
   add_pass (name, make_after_tailr_pass (), PASS_POS_INSERT_AFTER, "tailr", 0);
   add_pass (name, make_match_pass (), PASS_POS_INSERT_AFTER, "emutls");
+  /* This comes to lie before the match pass.  */
+  add_pass (name, make_openmp_pass (), PASS_POS_INSERT_AFTER, "emutls");
   /* After ICF and devirtualization, while the graph still matches the
      summaries, and so that ipa-cp and the inliner optimize the clones.  */
   add_pass (name, make_clone_pass (), PASS_POS_INSERT_BEFORE, "cp");
   add_pass (name, make_promote_pass (), PASS_POS_INSERT_AFTER, "inline");
   add_pass (name, make_early_rewrite_pass (), PASS_POS_INSERT_BEFORE,
             "ehdisp");
+  add_pass (name, make_scalar_loops_pass (), PASS_POS_INSERT_BEFORE, "ifcvt");
   add_pass (name, make_before_tailc_pass (), PASS_POS_INSERT_BEFORE, "tailc");
   add_pass (name, make_rewrite_pass (), PASS_POS_INSERT_BEFORE, "optimized");
+  add_pass (name, make_prefetch_pass (), PASS_POS_INSERT_BEFORE, "optimized");
   add_pass (name, make_instrument_pass (), PASS_POS_INSERT_AFTER, "optimized");
   return 0;
 }

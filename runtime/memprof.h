@@ -9,6 +9,15 @@
 #include <stdint.h>
 #include <sys/cdefs.h>
 
+#ifdef __cplusplus
+#include <new>
+#endif
+#ifdef __cpp_aligned_new
+#define MEMPROF_ALIGNMENT_TYPE std::align_val_t
+#else
+#define MEMPROF_ALIGNMENT_TYPE size_t
+#endif
+
 /* A hint runs from 0, the coldest, to 255.  Those below 128 are cold.  */
 #define MEMPROF_COLD 1
 #define MEMPROF_NOTCOLD 128
@@ -44,10 +53,25 @@ extern int memprof_dump (void);
    Without the profiler, do nothing.  */
 extern void memprof_reset (void);
 
+/* Size-returning new, as LLVM and tcmalloc have it.  These fail as operator
+   new does, and return the block P with its capacity N.  Sized delete takes
+   any size from the request up to N.  */
+typedef struct __sized_ptr_t
+{
+  void *p;
+  size_t n;
+} __sized_ptr_t;
+
+extern __sized_ptr_t __size_returning_new (size_t size);
+extern __sized_ptr_t __size_returning_new_hot_cold (size_t size, uint8_t hint);
+extern __sized_ptr_t
+__size_returning_new_aligned (size_t size, MEMPROF_ALIGNMENT_TYPE alignment);
+extern __sized_ptr_t __size_returning_new_aligned_hot_cold (
+    size_t size, MEMPROF_ALIGNMENT_TYPE alignment, uint8_t hint);
+
 __END_DECLS
 
 #if defined __cplusplus && __cplusplus >= 201103L
-#include <new>
 
 /* The hinted operators of LLVM and tcmalloc.  Plain delete releases what they
    return.  */
@@ -65,6 +89,21 @@ void *operator new (size_t, std::align_val_t, const std::nothrow_t &,
 void *operator new[] (size_t, std::align_val_t, const std::nothrow_t &,
                       __hot_cold_t) noexcept;
 #endif
+
+inline __sized_ptr_t
+__size_returning_new_hot_cold (size_t size, __hot_cold_t hint)
+{
+  return __size_returning_new_hot_cold (size, static_cast<uint8_t> (hint));
+}
+
+inline __sized_ptr_t
+__size_returning_new_aligned_hot_cold (size_t size,
+                                       MEMPROF_ALIGNMENT_TYPE alignment,
+                                       __hot_cold_t hint)
+{
+  return __size_returning_new_aligned_hot_cold (size, alignment,
+                                                static_cast<uint8_t> (hint));
+}
 #endif
 
 #endif

@@ -7,8 +7,9 @@
 #include <string.h>
 
 static const struct command *const commands[]
-    = { &flags_command, &merge_command,  &show_command,
-        &audit_command, &report_command, &diff_command };
+    = { &try_command,    &build_command, &run_command,    &flags_command,
+        &merge_command,  &show_command,  &fields_command, &audit_command,
+        &report_command, &diff_command };
 
 /* The subcommand that the command line names.  */
 static const struct command *running;
@@ -22,7 +23,10 @@ print_overview (void)
         "Profile-guided heap optimization for GCC.\n");
   for (size_t i = 0; i < ARRAY_SIZE (commands); i++)
     printf ("  %-7s %s\n", commands[i]->name, commands[i]->purpose);
-  puts ("\nThe four steps:\n"
+  puts ("\nTo see what a program gains:\n"
+        "  memprof try --build make --train './app small' --measure './app "
+        "large'\n"
+        "\nThe four steps:\n"
         "  g++ -O2 $(memprof flags --generate) app.cc -o app\n"
         "  ./app\n"
         "  memprof merge -o app.memprof *.memprofraw\n"
@@ -88,7 +92,11 @@ run (char **args, struct mp_value *values)
   mp_option_defaults (running->options, running->option_count, values);
   while (*args)
     if (options_over || (*args)[0] != '-' || !(*args)[1])
-      operands[count++] = *args++;
+      {
+        operands[count++] = *args++;
+        /* The options of a command to be run are its own.  */
+        options_over |= strstr (running->operands, "COMMAND") != NULL;
+      }
     else if (!strcmp (*args, "--"))
       options_over = *args++;
     else if (!strcmp (*args, "--help") || !strcmp (*args, "-h"))

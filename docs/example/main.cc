@@ -1,8 +1,8 @@
 /* For each session, which is visited all the time, nine records go to a log
    that is never read.  Only the caller tells the two kinds apart.
 
-   Usage: app [SESSIONS [SECONDS]]
-   With SECONDS, it goes on visiting for so long, and then prints its RAM.  */
+   Usage: app [SESSIONS [SECONDS]] With SECONDS, it goes on visiting for so
+   long, and then prints its RAM.  With 0, it frees the log instead.  */
 #include "store.h"
 #include <algorithm>
 #include <chrono>
@@ -12,9 +12,10 @@
 #include <fstream>
 #include <random>
 #include <string>
+#include <utility>
 #include <vector>
 
-static const long logged_per_session = 9, steps = 4000000;
+static const long logged_per_session = 9, steps = 4000000, passes = 5;
 static const long page_bytes = 4096;
 
 Record *log_head;
@@ -41,6 +42,28 @@ visit (const Record *session)
   for (long step = 0; step < steps; step++, session = session->next)
     sum += session->fields[0];
   return sum;
+}
+
+/* Return a checksum of the RECORDS.  Each takes so long that the processor
+   does not see the next one coming.  */
+static unsigned long
+checksum (const std::vector<Record *> &records)
+{
+  unsigned long sum = 0;
+  for (const Record *record : records)
+    for (size_t byte = 0; byte < sizeof record->fields; byte++)
+      sum = sum * 33
+            + reinterpret_cast<const unsigned char *> (record->fields)[byte];
+  return sum;
+}
+
+/* Return the nanoseconds since START.  */
+static double
+since (std::chrono::steady_clock::time_point start)
+{
+  return std::chrono::duration<double, std::nano> (
+             std::chrono::steady_clock::now () - start)
+      .count ();
 }
 
 /* Return the anonymous memory of this process.  */
@@ -72,12 +95,15 @@ main (int argc, char **argv)
 
   auto start = std::chrono::steady_clock::now ();
   long sum = visit (ring[0]);
-  std::chrono::duration<double, std::nano> time
-      = std::chrono::steady_clock::now () - start;
-  printf (
-      "sum %ld, %.1f ns a step; the sessions lie on %ld pages; %ld would do\n",
-      sum, time.count () / steps, count_pages (ring),
-      sessions * static_cast<long> (sizeof (Record)) / page_bytes);
+  double visiting = since (start) / steps;
+  auto middle = std::chrono::steady_clock::now ();
+  unsigned long check = 0;
+  for (long pass = 0; pass < passes; pass++)
+    check += checksum (ring);
+  double checking = since (middle) / static_cast<double> (passes * sessions);
+  printf ("%5.1f ns a visit, %5.1f ns a checksum, %ld pages of sessions "
+          "(result %lu)\n",
+          visiting, checking, count_pages (ring), (sum + check) % 1000);
 
   if (argc > 2)
     {
@@ -85,6 +111,8 @@ main (int argc, char **argv)
       while (std::chrono::steady_clock::now () < end)
         if (visit (ring[0]) != sum)
           return 1;
+      while (log_head && !atol (argv[2]))
+        delete std::exchange (log_head, log_head->next);
       printf ("%ld bytes of anonymous memory\n", anonymous_bytes ());
     }
 }

@@ -3,7 +3,7 @@
 __attribute__ ((noinline)) static Record *
 allocate ()
 {
-  return new Record;
+  return new Record ();
 }
 
 __attribute__ ((noinline)) Record *

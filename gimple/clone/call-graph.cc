@@ -6,7 +6,7 @@
 #include "gimple/match/inline-asm.h"
 #include "gimple/summary/lto-stream.h"
 #include "gimple/support/tree-utils.h"
-#include "plugin/clone/execution-counts.h"
+#include "plugin/clone/clones.h"
 #include "plugin/report/clone-remarks.h"
 
 /* Return what bears on cloning NODE of GRAPH.  */
@@ -241,7 +241,7 @@ call_graph::create_clones (const mp_clones *cloning)
 {
   uint32_t *numbers = mp_number_clones (&program, cloning);
   /* A link may have clones of both kinds, whose names must differ.  */
-  const char *suffix = for_groups ? MP_MARK_CLONE_SUFFIX : "memprof";
+  const char *suffix = for_groups ? MP_MARK_CLONE_SUFFIX : MP_CLONE_SUFFIX;
   for (size_t i = program.functions.length; i < cloning->clones.length; i++)
     {
       cgraph_node *clone

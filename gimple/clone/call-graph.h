@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* call-graph.h -- describe GCC's call graph to a planner, and give it the
- * plan's clones.  */
+   plan's clones.  */
 #ifndef MEMPROF_GIMPLE_CLONE_CALL_GRAPH_H
 #define MEMPROF_GIMPLE_CLONE_CALL_GRAPH_H
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* hinted-decls.h -- carry the hints of a call from WPA to the end of GIMPLE.
- */
+/* hinted-decls.h -- carry the hints of a call from WPA to the end of
+   GIMPLE.  */
 #ifndef MEMPROF_GIMPLE_CLONE_HINTED_DECLS_H
 #define MEMPROF_GIMPLE_CLONE_HINTED_DECLS_H
 
@@ -16,7 +16,7 @@ extern void set_placement (cgraph_edge *edge, const mp_placement &placement);
    tree lasts as long as the callee's declaration.  */
 extern bool get_placement (gcall *call, mp_placement *placement);
 
-/* Make EDGE, a call that sets or saves marks, pass ARGUMENT instead.  */
+/* Make EDGE, a call that sets marks, pass ARGUMENT instead.  */
 extern void set_argument (cgraph_edge *edge, uint64_t argument);
 
 /* Return what set_argument gave to CALL, or NULL_TREE.  */

@@ -28,7 +28,7 @@
 
    Without -flto the second stage runs on the single unit, straight after
    matching.  */
-#include "gimple/clone/ipa-clone.h"
+#include "gimple/support/passes.h"
 
 #include "gimple/clone/call-graph.h"
 #include "gimple/clone/hinted-decls.h"
@@ -41,11 +41,10 @@
 #include "gimple/support/tree-utils.h"
 #include "plugin/clone/mark-plan.h"
 #include "plugin/clone/plan.h"
-#include "plugin/clone/verify.h"
+#include "plugin/report/clone-remarks.h"
 #include "plugin/report/dumps.h"
 #include "plugin/report/lost-bytes.h"
-#include "plugin/report/mark-remarks.h"
-#include "plugin/report/plan-reports.h"
+#include "plugin/report/reports.h"
 
 /* Make the changes of CLONE in the exact PLAN, whose nodes GRAPH has.  */
 
@@ -92,11 +91,6 @@ apply_site (const mp_mark_plan *plan, uint32_t clone,
       if (mp_dynamic_marks (plan, site) != site->marks)
         set_argument (edge, mp_dynamic_marks (plan, site));
     }
-  else if (site->kind == MP_SITE_SAVE_MARKS)
-    {
-      if (!mp_has_marks_word (plan))
-        set_argument (edge, 0);
-    }
   else if (site->kind != MP_SITE_CALL)
     {
       mp_reason reason;
@@ -104,7 +98,8 @@ apply_site (const mp_mark_plan *plan, uint32_t clone,
       mp_placement placement = mp_tree_placement (
           &options, allocation_function (edge->callee->decl), tree,
           site->marks);
-      placement.packed = site->packed;
+      placement.hint_flags = site->hint_flags;
+      placement.own_marks = site->own_marks;
       if (!reason && !mp_is_plain_placement (&placement))
         set_placement (edge, placement);
       free (tree);
@@ -156,21 +151,26 @@ plan_is_final ()
   return in_lto_p || !flag_generate_lto;
 }
 
-/* Check and explain PLAN as far as the options ask for it.  */
+/* Stop if a verifier has returned a MESSAGE.  */
 
 static void
-explain_plan (const mp_plan *plan)
+check_verdict (const char *message)
 {
-  if (mp_setting (&options, MP_OPT_VERIFY))
-    {
-      if (char *message = mp_verify_plan (plan))
-        internal_error ("memprof: %s", message);
-      if (dump_file)
-        fputs ("The plan was verified.\n", dump_file);
-    }
+  if (message)
+    internal_error ("memprof: %s", message);
+  if (dump_file)
+    fputs ("The plan was verified.\n", dump_file);
+}
+
+/* Show the graphs of PLAN with SHOW, as far as the options ask for them.  */
+
+template <typename plan_type>
+static void
+show_graphs (const plan_type *plan,
+             char *(*show) (const plan_type *, const char *, FILE *) )
+{
   if (char *unwritten
-      = mp_explain_plan (plan, in_lto_p ? NULL : main_input_filename,
-                         plan_is_final () ? remark_sink () : NULL, stderr))
+      = show (plan, in_lto_p ? NULL : main_input_filename, stderr))
     {
       error_at (UNKNOWN_LOCATION,
                 "memprof: cannot write %qs: %m; change "
@@ -188,7 +188,13 @@ clone_for_contexts ()
   call_graph graph (false);
   mp_plan plan;
   mp_make_plan (&plan, &summary, &graph.program, &options);
-  explain_plan (&plan);
+  if (mp_setting (&options, MP_OPT_VERIFY))
+    check_verdict (mp_verify_plan (&plan));
+  if (plan_is_final () && remark_sink ())
+    mp_report_plan (&plan, remark_sink ());
+  if (mp_setting (&options, MP_OPT_REPORT_SIZES))
+    mp_report_sizes (&plan, stderr);
+  show_graphs (&plan, mp_show_graphs);
   if (plan_is_final ())
     warn_of_profile (mp_plan_loss_warning (&plan));
   apply_plan (&graph, &plan);
@@ -204,6 +210,11 @@ clone_for_groups ()
   call_graph graph (true);
   mp_mark_plan plan;
   mp_plan_marks (&plan, &summary, &graph.program, &options);
+  if (mp_setting (&options, MP_OPT_VERIFY))
+    check_verdict (mp_verify_mark_plan (&plan));
+  if (mp_setting (&options, MP_OPT_REPORT_SIZES))
+    mp_report_group_sizes (&plan, stderr);
+  show_graphs (&plan, mp_show_group_graphs);
   if (plan_is_final ())
     {
       if (mp_remark_sink *sink = remark_sink ())

@@ -14,6 +14,7 @@
 #include "gimple/clone/ipa-promote.h"
 
 #include "gimple/support/gcc-workarounds.h"
+#include "gimple/support/passes.h"
 #include "gimple/support/tree-utils.h"
 
 /* The functions that are kept alive for promotions alone.  */
@@ -56,8 +57,8 @@ update_size (cgraph_edge *edge)
 void
 promote_later (cgraph_edge *edge, promotion target)
 {
-  /* Drop GCC's own speculation on this target, which the inliner might act on.
-   */
+  /* Drop GCC's own speculation on this target, which the inliner might act
+     on.  */
   for (cgraph_edge *speculation
        = edge->speculative ? edge->first_speculative_call_target () : NULL;
        speculation;)

@@ -9,6 +9,5 @@
 
 /* Arrange that the indirect EDGE runs TARGET's clone in its stead.  */
 extern void promote_later (cgraph_edge *edge, promotion target);
-extern opt_pass *make_promote_pass ();
 
 #endif

@@ -20,9 +20,10 @@
    4. A profiling build finds the functions that cannot allocate, and gives the
    unit a constructor that registers it with the profiler.  What LTRANS needs
    of a description goes into an attribute.  */
-#include "gimple/correlate/pass-prepare.h"
+#include "gimple/support/passes.h"
 
 #include "gimple/correlate/profile.h"
+#include "gimple/correlate/static-data.h"
 #include "gimple/instrument/callsite-table.h"
 #include "gimple/source/callsite-locations.h"
 #include "gimple/source/function-table.h"
@@ -214,6 +215,7 @@ prepare_pass::execute (function *)
       if (!frame_map.unit_known)
         report_unknown_unit ();
     }
+  mark_variables ();
   if (generating ())
     {
       mark_functions (nodes);

@@ -43,9 +43,15 @@ open_profile ()
           options.values, mp_profile_totals (frame_map.profile)))
     fatal_error (UNKNOWN_LOCATION, "memprof: cannot use %qs: %s",
                  options.values[MP_OPT_USE].text, conflict);
-  if (char *conflict
+  if (char *message
       = mp_settle_rule (&options, mp_profile_totals (frame_map.profile)))
-    fatal_error (UNKNOWN_LOCATION, "memprof: %s", conflict);
+    {
+      if (mp_selected_rule (options.values, NULL) == MP_GROUPS_RULE)
+        fatal_error (UNKNOWN_LOCATION, "memprof: %s", message);
+      inform (UNKNOWN_LOCATION, "memprof: %s", message);
+      free (message);
+    }
+  mp_apply_rule (frame_map.profile, options.values);
   frame_map.options = &options;
   frame_map.path = main_input_filename;
   frame_map.recorded_path = recorded_path (main_input_filename);

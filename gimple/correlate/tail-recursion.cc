@@ -10,7 +10,7 @@
 
    If a hinted build loses a call that the profile has, the frame map is told,
    and no context is followed from that function to its callers.  */
-#include "gimple/correlate/tail-recursion.h"
+#include "gimple/support/passes.h"
 
 #include "gimple/correlate/profile.h"
 #include "gimple/source/function-table.h"

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* access-counters.cc -- make a function count its accesses to the heap, where
    plugin/instrument/access-counters.h says.  */
-#include "gimple/instrument/access-counters.h"
+#include "gimple/instrument/instrument.h"
+#include "gimple/instrument/callsite-table.h"
 
 #include "gimple/instrument/find-accesses.h"
-#include "gimple/instrument/loop-counters.h"
 #include "gimple/instrument/target/target.h"
 #include "gimple/instrument/tls.h"
 #include "gimple/support/tree-utils.h"
@@ -42,6 +42,82 @@ build_load (tree counter)
   return gimple_build_assign (counter, tls_slot (MP_TLS_SAMPLING_COUNTER));
 }
 
+/* Return the first byte that ACCESS reads, which is a load.  STATEMENTS
+   compute its address.  */
+
+static tree
+loaded_byte (const heap_access &access, gimple_seq *statements)
+{
+  if (access.byte
+      && TREE_CODE (access.traced.reference) == TREE_CODE (access.byte))
+    return access.byte;
+  poly_int64 offset;
+  tree base = get_addr_base_and_unit_offset (access.traced.reference, &offset);
+  if (access.byte && base && TREE_CODE (base) == MEM_REF)
+    return build2 (
+        MEM_REF, char_type_node, TREE_OPERAND (base, 0),
+        build_int_cst (ptr_type_node,
+                       mem_ref_offset (base).force_shwi () + offset));
+  tree address = make_ssa_name (ptr_type_node);
+  tree value = force_gimple_operand (address_of (access.traced), statements,
+                                     true, NULL_TREE);
+  gimple_seq_add_stmt (statements, gimple_build_assign (address, value));
+  return build2 (MEM_REF, char_type_node, address,
+                 build_zero_cst (ptr_type_node));
+}
+
+/* Write the record for GROUP of STATE, whose counter passes the address at
+   ORIGIN from its pointer.  LOAD is the access to trace, or NULL.  Return a
+   reference to it, which the caller frees.  */
+
+static char *
+add_group (const counting *state, mp_access_group group, HOST_WIDE_INT origin,
+           const heap_access *load)
+{
+  const vec<heap_access> &all = state->accesses.all;
+  auto_vec<mp_table_access, 16> list;
+  uint64_t words = 0;
+  for (unsigned i = group.first; i < all.length () && words < group.weight;
+       i++)
+    if (all[i].group == group.first && all[i].bytes)
+      {
+        HOST_WIDE_INT offset = all[i].offset - origin;
+        words += CEIL (all[i].bytes, 8);
+        if (offset == (int16_t) offset)
+          list.safe_push (
+              { (int16_t) offset, (uint16_t) MIN (all[i].bytes, UINT16_MAX) });
+      }
+  /* The profiler may read the words only where it has their address.  */
+  return add_load (load ? &load->traced : NULL,
+                   load == &all[group.first] ? load->traced.words : 0,
+                   all[group.first].bounds, list);
+}
+
+/* Return the statements that count GROUP of STATE.  */
+
+static gimple_seq
+count_group (counting *state, mp_access_group group)
+{
+  const heap_access &first = state->accesses.all[group.first];
+  bool starts_with_load = group.load == group.first;
+  gimple_seq statements = NULL;
+  tree byte = starts_with_load ? loaded_byte (first, &statements) : first.byte;
+  uint64_t ignored = 0;
+  HOST_WIDE_INT origin = first.byte_offset;
+  if (byte != first.byte)
+    origin += offset_in_base (first.traced.reference, &ignored);
+  char *load = add_group (
+      state, group, origin,
+      group.load == MP_NONE ? NULL : &state->accesses.all[group.load]);
+  gimple_seq_add_seq (
+      &statements,
+      build_counter (state->counter,
+                     build_int_cst (uint64_type_node, group.weight), byte,
+                     load));
+  free (load);
+  return statements;
+}
+
 /* Put before the statement at *ITERATOR the counters of STATE that start
    there.  Return whether there are any.  */
 
@@ -56,9 +132,7 @@ emit_counters (counting *state, gimple_stmt_iterator *iterator)
       heap_access access = state->accesses.all[group.first];
       if (access.statement != gsi_stmt (*iterator))
         break;
-      gimple_seq count = build_counter (
-          state->counter, build_int_cst (uint64_type_node, group.weight),
-          access.byte);
+      gimple_seq count = count_group (state, group);
       gimple_seq_set_location (count, gimple_location (access.statement));
       gsi_insert_seq_before (iterator, count, GSI_SAME_STMT);
     }
@@ -112,14 +186,19 @@ count_before_loop (counting *state, basic_block block)
   for (size_t i = kept; i < counters.groups.length; i++)
     {
       mp_access_group group = counters.groups.at[i];
-      if (tree first = first_reference (
-              block, state->accesses.all[group.first].byte, &statements))
+      const heap_access &access = state->accesses.all[group.first];
+      if (tree first = reads_pointer_array (access)
+                           ? NULL_TREE
+                           : first_reference (block, access.byte, &statements))
         {
           tree weight = gimple_build (
               &statements, MULT_EXPR, uint64_type_node, iterations,
               build_int_cst (uint64_type_node, group.weight));
-          gimple_seq_add_seq (&statements,
-                              build_counter (state->counter, weight, first));
+          char *list = add_group (state, group, access.byte_offset, NULL);
+          gimple_seq_add_seq (
+              &statements,
+              build_counter (state->counter, weight, first, list));
+          free (list);
         }
       else
         counters.groups.at[kept++] = group;
@@ -129,11 +208,10 @@ count_before_loop (counting *state, basic_block block)
       { loop_preheader_edge (block->loop_father), statements });
 }
 
-/* Add the accesses and the calls of BLOCK to STATE.  WITH_LOOPS says that
-   loops can be analyzed.  */
+/* Add the accesses and the calls of BLOCK to STATE.    */
 
 static void
-describe_block (counting *state, basic_block block, bool with_loops)
+describe_block (counting *state, basic_block block)
 {
   mp_access_groups *counters = &state->accesses.counters;
   mp_counting_block *record = &state->blocks[block->index];
@@ -149,7 +227,7 @@ describe_block (counting *state, basic_block block, bool with_loops)
         }
     }
   record->ends_counting = counters->first_open < counters->groups.length;
-  if (with_loops && record->ends_counting && !record->calls)
+  if (state->accesses.with_loops && record->ends_counting && !record->calls)
     count_before_loop (state, block);
 }
 
@@ -158,10 +236,11 @@ describe_block (counting *state, basic_block block, bool with_loops)
 static void
 describe_blocks (counting *state, function *fn)
 {
-  bool with_loops = optimize && current_loops;
+  bool with_loops = state->accesses.with_loops = optimize && current_loops;
   if (with_loops)
     {
       loop_optimizer_init (LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
+      calculate_dominance_info (CDI_DOMINATORS);
       scev_initialize ();
     }
   state->blocks.safe_grow_cleared (last_basic_block_for_fn (fn));
@@ -171,7 +250,7 @@ describe_blocks (counting *state, function *fn)
     {
       edge successor;
       edge_iterator successors;
-      describe_block (state, block, with_loops);
+      describe_block (state, block);
       FOR_EACH_EDGE (successor, successors, block->succs)
         arcs.safe_push (
             { (uint32_t) block->index, (uint32_t) successor->dest->index });

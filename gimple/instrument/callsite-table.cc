@@ -4,13 +4,14 @@
    final pass prints a call insn with that location, a record follows it.  */
 #include "gimple/instrument/callsite-table.h"
 
+#include "gimple/source/function-table.h"
 #include "gimple/source/inline-stack.h"
 #include "gimple/support/options.h"
 #include "gimple/support/reproducible.h"
 #include "gimple/support/tree-utils.h"
 #include "plugin/instrument/callsite-table.h"
 #include "plugin/source/known-allocators.h"
-#include "profile/format/raw.h"
+#include "profile/format/indexed.h"
 
 /* Before the constructors of users, which start at 101.  */
 static const int registration_priority = MAX_RESERVED_INIT_PRIORITY - 1;
@@ -26,7 +27,7 @@ struct tracked_call
 
 }
 
-static mp_callsite_table table = { recorded_path, {}, {}, {}, 0, 0 };
+static mp_callsite_table table = { recorded_path, {}, {}, {}, 0, 0, 0 };
 
 /* The tracked calls of the function with the DECL_UID OWNER, and the index of
    each by its location.  */
@@ -52,7 +53,9 @@ after_insn (FILE *out, rtx_insn *insn, rtx *operands, int count)
   if (index != MP_NONE)
     {
       const tracked_call &call = calls[index];
-      mp_write_callsite (&table, out, &call.stack, call.increment, call.flags,
+      bool varies = cfun->calls_alloca || crtl->stack_realign_needed;
+      mp_write_callsite (&table, out, &call.stack, call.increment,
+                         call.flags | (varies ? 0 : MP_CALL_FIXED_FRAME),
                          in_section != last_section);
       last_section = in_section;
     }
@@ -142,6 +145,39 @@ add_callsite (gcall *call)
   return calls[index].increment;
 }
 
+char *
+add_load (const load *load, unsigned words, unsigned bounds,
+          const vec<mp_table_access> &accesses)
+{
+  auto_vec<inlined_scope, 16> scopes;
+  if (load)
+    list_load_scopes (*load, &scopes);
+  mp_inline_stack stack = {};
+  for (inlined_scope scope : scopes)
+    {
+      const mp_source_function *function = source_function (scope.function);
+      if (!function || !function->loads
+          || stack.frames.length == MP_LOAD_DEPTH)
+        break;
+      mp_location where = describe_location (scope.location);
+      MP_PUSH (stack.frames, mp_source_frame{ function->loads, where.file,
+                                              where.line, where.column });
+    }
+  char *reference = mp_write_load (
+      &table, asm_out_file, &stack,
+      { 0, (uint16_t) (load ? load->field : 0), (uint8_t) words,
+        (uint8_t) (load ? bounds : (unsigned) MP_NOT_A_LOAD) },
+      accesses.address (), accesses.length ());
+  MP_RELEASE (stack.frames);
+  return reference;
+}
+
+void
+add_variable (const char *symbol, uint64_t size, const char *name)
+{
+  mp_write_variable (&table, asm_out_file, symbol, size, name);
+}
+
 /* Return the address of the linker's symbol NAME, which this module alone can
    define and which is null if it has no call callsites.  */
 
@@ -183,4 +219,28 @@ register_unit (const uint64_t *fingerprint)
       literal (pattern, strlen (pattern) + 1));
   cgraph_build_static_cdtor ('I', call, registration_priority);
   free (path);
+
+  if (mp_setting (&options, MP_OPT_PARTITION))
+    cgraph_build_static_cdtor (
+        'I',
+        build_call_expr (
+            runtime_function (
+                "__memprof_register_variables_v1",
+                build_function_type_list (void_type_node, const_ptr_type_node,
+                                          const_ptr_type_node, NULL_TREE)),
+            2, section_bound ("__start_" MP_VARIABLES_SECTION),
+            section_bound ("__stop_" MP_VARIABLES_SECTION)),
+        registration_priority);
+
+  /* libgcov writes its files in a destructor with the priority between these
+     two.  */
+  for (int ignore = 0; profile_arc_flag && ignore < 2; ignore++)
+    cgraph_build_static_cdtor (
+        'D',
+        build_call_expr (runtime_function ("__memprof_ignore_v1",
+                                           build_function_type_list (
+                                               void_type_node,
+                                               integer_type_node, NULL_TREE)),
+                         1, build_int_cst (integer_type_node, ignore)),
+        MAX_RESERVED_INIT_PRIORITY + (ignore ? 1 : -1));
 }

@@ -4,10 +4,8 @@
 
    A call that may allocate becomes
 
-     outer = hash;
-     hash = outer * MP_CONTEXT_HASH_MULTIPLIER + INCREMENT;
-     CALL;
-     hash = outer;
+   outer = hash; hash = outer * MP_CONTEXT_HASH_MULTIPLIER + INCREMENT; CALL;
+   hash = outer;
 
    where INCREMENT stands for the call's inline stack.  A landing pad restores
    the hash too.  The profiler looks the hash up at each allocation, and
@@ -15,16 +13,16 @@
    same at any depth, and no code needs frame pointers.
 
    Tail calls keep their frames too, up to MP_MAX_TAIL_CALLS in a row.  Those
-   after that are jumps, and the contexts below them are marked as truncated.
- */
-#include "gimple/instrument/context-hash.h"
+   after that are jumps, and the contexts below them are marked as
+   truncated.  */
+#include "gimple/instrument/instrument.h"
 
 #include "gimple/instrument/callsite-table.h"
 #include "gimple/instrument/tls.h"
 #include "gimple/source/function-table.h"
 #include "gimple/support/tail-calls.h"
 #include "gimple/support/tree-utils.h"
-#include "profile/format/raw.h"
+#include "profile/format/abi.h"
 
 /* Return VALUE as a constant of the hash's type.  */
 
@@ -68,8 +66,8 @@ build_set_hash (tree value)
   return gimple_build_assign (tls_slot (MP_TLS_CONTEXT_HASH), value);
 }
 
-/* Add to STATEMENTS one that computes LEFT CODE RIGHT, and return its result.
- */
+/* Add to STATEMENTS one that computes LEFT CODE RIGHT, and return its
+   result.  */
 
 static tree
 compute (gimple_seq *statements, tree_code code, tree left, tree right)
@@ -90,7 +88,7 @@ insert_before (gcall *call, gimple_seq statements)
 }
 
 /* Add CALL to the context hash, which is OUTER until then.  Return the new
- * hash.  */
+   hash.  */
 
 static tree
 track_call (gcall *call, tree outer)
@@ -164,7 +162,9 @@ track_calls (function *fn)
 {
   auto_vec<gcall *> tracked;
   auto_vec<gcall *> returning_twice;
-  /* Whether control can come back by an edge that no tracked call prepares. */
+  auto_vec<gcall *> inheriting;
+  /* Whether control can come back by an edge that no tracked call
+     prepares.  */
   bool comes_back = false;
   basic_block block;
   FOR_EACH_BB_FN (block, fn)
@@ -173,6 +173,8 @@ track_calls (function *fn)
         gcall *call = dyn_cast<gcall *> (gsi_stmt (iterator));
         if (call && needs_tracking (call))
           tracked.safe_push (call);
+        else if (calls_runtime (call, MP_INHERIT_CONTEXT))
+          inheriting.safe_push (call);
         else if (call
                  && (gimple_call_flags (call) & ECF_RETURNS_TWICE
                      || gimple_call_builtin_p (call,
@@ -188,6 +190,13 @@ track_calls (function *fn)
   tree outer = comes_back ? load_on_entry (fn, tls_slot (MP_TLS_CONTEXT_HASH),
                                            "memprof_hash")
                           : create_tmp_reg (uint64_type_node, "memprof_hash");
+  for (gcall *call : inheriting)
+    {
+      gimple_stmt_iterator iterator = gsi_for_stmt (call);
+      insert_after_call (
+          &iterator,
+          gimple_build_assign (outer, tls_slot (MP_TLS_CONTEXT_HASH)));
+    }
   tree entered = NULL_TREE;
   FOR_EACH_BB_FN (block, fn)
     if (bb_has_eh_pred (block))

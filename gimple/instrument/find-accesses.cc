@@ -18,9 +18,10 @@ static void
 add_access (function_accesses *found, gimple *statement, tree pointer,
             tree byte, tree size)
 {
-  mp_add_access (&found->counters, found->all.length (), pointer,
-                 size && tree_fits_uhwi_p (size) ? tree_to_uhwi (size) : 1);
-  found->all.safe_push ({ statement, byte });
+  uint64_t bytes = size && tree_fits_uhwi_p (size) ? tree_to_uhwi (size) : 1;
+  uint32_t group = mp_add_access (&found->counters, found->all.length (),
+                                  pointer, false, bytes);
+  found->all.safe_push ({ statement, byte, {}, 0, 0, 0, bytes, group });
 }
 
 /* Add to FOUND that STATEMENT accesses SIZE bytes at ARGUMENT, if that can
@@ -39,27 +40,89 @@ add_pointer (function_accesses *found, gimple *statement, tree argument,
                 size);
 }
 
+/* Return what groups the accesses to parts of BASE, or NULL_TREE if that is a
+   variable.  */
+
+static tree
+pointer_of (tree base)
+{
+  if ((TREE_CODE (base) != MEM_REF && TREE_CODE (base) != TARGET_MEM_REF)
+      || !ADDR_SPACE_GENERIC_P (TYPE_ADDR_SPACE (TREE_TYPE (base))))
+    return NULL_TREE;
+  /* An address that is made of indices alone shares a group with no other.  */
+  tree pointer = TREE_OPERAND (base, 0);
+  return TREE_CODE (base) == TARGET_MEM_REF && integer_zerop (pointer) ? base
+         : TREE_CODE (pointer) == SSA_NAME ? pointer
+                                           : NULL_TREE;
+}
+
+HOST_WIDE_INT
+offset_in_base (tree reference, uint64_t *bytes)
+{
+  poly_int64 bits, offset;
+  tree variable;
+  machine_mode mode;
+  int is_unsigned, reverse, is_volatile = 0;
+  get_inner_reference (reference, &bits, &offset, &variable, &mode,
+                       &is_unsigned, &reverse, &is_volatile);
+  HOST_WIDE_INT first = constant_lower_bound (offset);
+  HOST_WIDE_INT width = constant_lower_bound (bits);
+  if (width > 0 && width < 64 && first >= 0)
+    *bytes = MIN (*bytes, (uint64_t) CEIL (first % BITS_PER_UNIT + width,
+                                           BITS_PER_UNIT));
+  return first / BITS_PER_UNIT;
+}
+
+bool
+reads_pointer_array (const heap_access &access)
+{
+  tree type = access.bounds ? TREE_TYPE (access.traced.reference) : NULL_TREE;
+  return type && (POINTER_TYPE_P (type) || AGGREGATE_TYPE_P (type));
+}
+
 /* Add to DATA, the function_accesses, that STATEMENT accesses REFERENCE, a
-   part of BASE, unless that is a variable.  */
+   part of BASE.  The only accesses to a variable that matter are those to an
+   array of pointers, and they count as none.  */
 
 static bool
 visit_reference (gimple *statement, tree base, tree reference, void *data)
 {
-  if ((TREE_CODE (base) != MEM_REF && TREE_CODE (base) != TARGET_MEM_REF)
-      || !ADDR_SPACE_GENERIC_P (TYPE_ADDR_SPACE (TREE_TYPE (base))))
+  function_accesses *found = static_cast<function_accesses *> (data);
+  heap_access access = { statement, NULL_TREE, {}, 0, 0, 0, 0, 0 };
+  for (const load &each : found->loads)
+    {
+      tree part = reference;
+      while (part != each.reference && handled_component_p (part))
+        part = TREE_OPERAND (part, 0);
+      if (part == each.reference)
+        access.traced = each;
+    }
+  auto_vec<array_bound, 4> bounds;
+  if (access.traced.statement && found->with_loops)
+    access.bounds = find_array_bounds (access.traced, &bounds);
+  tree pointer = pointer_of (base);
+  tree size = TYPE_SIZE_UNIT (TREE_TYPE (reference));
+  if (pointer)
+    {
+      access.byte = copy_node (base);
+      TREE_TYPE (access.byte) = char_type_node;
+      TREE_THIS_VOLATILE (access.byte) = TREE_SIDE_EFFECTS (access.byte) = 0;
+    }
+  else if (!reads_pointer_array (access))
     return false;
-  /* An address that is made of indices alone shares a group with no other.  */
-  tree pointer = TREE_OPERAND (base, 0);
-  if (TREE_CODE (base) == TARGET_MEM_REF && integer_zerop (pointer))
-    pointer = base;
-  else if (TREE_CODE (pointer) != SSA_NAME)
-    return false;
-
-  tree byte = copy_node (base);
-  TREE_TYPE (byte) = char_type_node;
-  TREE_THIS_VOLATILE (byte) = TREE_SIDE_EFFECTS (byte) = 0;
-  add_access (static_cast<function_accesses *> (data), statement, pointer,
-              byte, TYPE_SIZE_UNIT (TREE_TYPE (reference)));
+  access.bytes = !pointer                          ? 0
+                 : size && tree_fits_uhwi_p (size) ? tree_to_uhwi (size)
+                                                   : 1;
+  if (pointer)
+    {
+      access.byte_offset = mem_ref_offset (base).force_shwi ().to_constant ();
+      access.offset
+          = access.byte_offset + offset_in_base (reference, &access.bytes);
+    }
+  access.group = mp_add_access (&found->counters, found->all.length (),
+                                access.bounds ? reference : pointer,
+                                access.traced.statement, access.bytes);
+  found->all.safe_push (access);
   return false;
 }
 
@@ -130,6 +193,7 @@ describe_accesses (function_accesses *found, gimple *statement)
       || (!call && !is_gimple_assign (statement))
       || (call && gimple_call_flags (call) & ECF_RETURNS_TWICE))
     return;
+  find_loads (statement, &found->loads);
   walk_stmt_load_store_ops (statement, found, visit_reference,
                             visit_reference);
   if (!call || leaves_function (call)

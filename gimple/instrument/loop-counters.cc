@@ -5,7 +5,7 @@
    shows.  If the loop is one block whose trip count is known on entry, the
    accesses of a pointer that only steps are counted before it, at their first
    address.  */
-#include "gimple/instrument/loop-counters.h"
+#include "gimple/instrument/instrument.h"
 
 #include "gimple/instrument/counter-asm.h"
 

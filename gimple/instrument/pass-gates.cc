@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* pass-gates.cc -- disable the optimizations that would hide a call from the
    profile, or merge the calls of different contexts.  */
-#include "gimple/instrument/pass-gates.h"
+#include "gimple/support/passes.h"
 
 #include "gimple/source/function-table.h"
 #include "gimple/support/gcc-workarounds.h"

@@ -16,10 +16,9 @@
    3. callsite-table.cc notes the inline stack of each such call.  That list
    lives until the function has been printed as assembly, since only then is
    there a return address for each record of the table.  */
-#include "gimple/instrument/pass-instrument.h"
+#include "gimple/support/passes.h"
 
-#include "gimple/instrument/access-counters.h"
-#include "gimple/instrument/context-hash.h"
+#include "gimple/instrument/instrument.h"
 #include "gimple/source/function-table.h"
 #include "gimple/support/options.h"
 #include "gimple/support/tree-utils.h"
@@ -58,6 +57,38 @@ wants_instrumenting (function *fn)
              || (in_lto_p && holds_marked_code (DECL_INITIAL (fn->decl))));
 }
 
+/* Make FN tell the profiler of the buffers that it registers through liburing,
+   whose system calls nothing can intercept.  */
+
+static void
+note_kernel_buffers (function *fn)
+{
+  basic_block block;
+  FOR_EACH_BB_FN (block, fn)
+    FOR_EACH_STATEMENT (iterator, block)
+      {
+        gimple *call = gsi_stmt (iterator);
+        tree callee
+            = is_gimple_call (call) ? gimple_call_fndecl (call) : NULL_TREE;
+        unsigned count = callee ? gimple_call_num_args (call) : 0;
+        unsigned buffers
+            = callee
+                  ? mp_kernel_buffers_argument (assembler_name (callee), count)
+                  : 0;
+        if (buffers)
+          gsi_insert_before (
+              &iterator,
+              gimple_build_call (
+                  runtime_function ("__memprof_kernel_buffers",
+                                    build_function_type_list (
+                                        void_type_node, const_ptr_type_node,
+                                        unsigned_type_node, NULL_TREE)),
+                  2, unshare_expr (gimple_call_arg (call, buffers)),
+                  gimple_call_arg (call, count - 1)),
+              GSI_SAME_STMT);
+      }
+}
+
 namespace
 {
 
@@ -83,6 +114,8 @@ struct instrument_pass : gimple_opt_pass
     /* First, while the loops can still be analyzed.  */
     if (!has_attribute (fn->decl, "no_profile_instrument_function"))
       count_accesses (fn);
+    count_mentions (fn);
+    note_kernel_buffers (fn);
     track_calls (fn);
     mark_virtual_operands_for_renaming (fn);
     return TODO_update_ssa;

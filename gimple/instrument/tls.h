@@ -5,7 +5,7 @@
 
 #include "gimple/support/gcc-common.h"
 
-#include "profile/format/raw.h"
+#include "profile/format/abi.h"
 
 /* Return the thread-local variable NAME, of TYPE.  */
 extern tree thread_variable (const char *name, tree type);

@@ -9,11 +9,14 @@
        p = malloc (n);
      else
        p = pointer (n);  */
-#include "gimple/match/allocation-calls.h"
+#include "gimple/match/match.h"
 
 #include "gimple/support/decl-cache.h"
+#include "gimple/support/options.h"
+#include "gimple/support/passes.h"
 #include "gimple/support/tail-calls.h"
 #include "gimple/support/tree-utils.h"
+#include "profile/support/map.h"
 
 /* Return the number of bytes that CALL, a call of ALLOCATOR, asks for; or 0
    unless that is a constant and the block is new.  */
@@ -21,8 +24,8 @@
 static uint64_t
 constant_size (gcall *call, const mp_allocation_function *allocator)
 {
-  uint64_t size = mp_size_factors (allocator) ? 1 : 0;
-  for (unsigned i = 0; i < mp_size_factors (allocator); i++)
+  uint64_t size = allocator->size_factors ? 1 : 0;
+  for (unsigned i = 0; i < allocator->size_factors; i++)
     {
       tree factor = gimple_call_arg (call, i);
       if (!tree_fits_uhwi_p (factor) || tree_to_uhwi (factor) > UINT32_MAX)
@@ -39,7 +42,7 @@ static uint64_t
 element_size (gcall *call, const mp_allocation_function *allocator)
 {
   tree size = gimple_call_arg (call, 0);
-  if (mp_size_factors (allocator) != 1 || TREE_CODE (size) != SSA_NAME)
+  if (allocator->size_factors != 1 || TREE_CODE (size) != SSA_NAME)
     return 0;
   gassign *product = dyn_cast<gassign *> (SSA_NAME_DEF_STMT (size));
   if (!product || gimple_assign_rhs_code (product) != MULT_EXPR
@@ -66,10 +69,80 @@ structure_alignment (tree result, uint64_t size)
              : 0;
 }
 
+/* The sizes of the types whose alignment a typedef has raised beyond what
+   their size implies.  */
+static mp_map overaligned_sizes;
+
+/* Note the variants of the type that *OPERAND has or points to, for
+   walk_tree.  */
+
+static tree
+note_variants (tree *operand, int *, void *)
+{
+  tree type = EXPR_P (*operand) || DECL_P (*operand) ? TREE_TYPE (*operand)
+                                                     : NULL_TREE;
+  while (type && (POINTER_TYPE_P (type) || TREE_CODE (type) == ARRAY_TYPE))
+    type = TREE_TYPE (type);
+  for (tree variant
+       = type && TYPE_P (type) ? TYPE_MAIN_VARIANT (type) : NULL_TREE;
+       variant; variant = TYPE_NEXT_VARIANT (variant))
+    if (TYPE_USER_ALIGN (variant)
+        && tree_fits_uhwi_p (TYPE_SIZE_UNIT (variant))
+        && (tree_to_uhwi (TYPE_SIZE_UNIT (variant))
+            & (TYPE_ALIGN_UNIT (variant) - 1)))
+      mp_map_intern (&overaligned_sizes,
+                     tree_to_uhwi (TYPE_SIZE_UNIT (variant)), 0);
+  return NULL_TREE;
+}
+
+/* GIMPLE drops conversions between pointers, and LTO drops typedefs, so the
+   type of a call's result does not say all.  */
+
+void
+find_overaligned_types (void *, void *)
+{
+  cgraph_node *node;
+  basic_block block;
+  if (in_lto_p || !mp_setting (&options, MP_OPT_TYPE_ALIGNMENT))
+    return;
+  FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
+    if (has_source_body (node))
+      FOR_EACH_BB_FN (block, DECL_STRUCT_FUNCTION (node->decl))
+        FOR_EACH_STATEMENT (iterator, block)
+          for (unsigned i = 0; i < gimple_num_ops (gsi_stmt (iterator)); i++)
+            walk_tree (gimple_op_ptr (gsi_stmt (iterator), i), note_variants,
+                       NULL, NULL);
+}
+
+/* Return whether the source promises an alignment for RESULT, which a call in
+   FUNCTION returns.  */
+
+static bool
+has_promised_alignment (tree result, tree function)
+{
+  gimple *use;
+  imm_use_iterator uses;
+  bool promised = lookup_attribute ("assume_aligned",
+                                    TYPE_ATTRIBUTES (TREE_TYPE (function)))
+                  || lookup_attribute ("alloc_align",
+                                       TYPE_ATTRIBUTES (TREE_TYPE (function)));
+  if (result && TREE_CODE (result) == SSA_NAME)
+    FOR_EACH_IMM_USE_STMT (use, uses, result)
+  promised |= gimple_call_builtin_p (use, BUILT_IN_ASSUME_ALIGNED);
+  return promised;
+}
+
 unsigned
-needed_alignment (gcall *call, const mp_allocation_function *allocator)
+needed_alignment (gcall *call, tree function,
+                  const mp_allocation_function *allocator)
 {
   uint64_t size = constant_size (call, allocator);
+  if (!mp_setting (&options, MP_OPT_TYPE_ALIGNMENT)
+      || has_promised_alignment (gimple_call_lhs (call), function)
+      || mp_map_find (&overaligned_sizes,
+                      size ? size : element_size (call, allocator))
+             != MP_NONE)
+    return 0;
   /* GCC itself relies on this much of whatever malloc returns.  */
   unsigned least = MALLOC_ABI_ALIGNMENT / BITS_PER_UNIT;
   /* The size of a type is a multiple of its alignment.  */

@@ -7,11 +7,11 @@
    frames; and a fiber switch leaves them for a while.  So a function that
    catches an exception or calls setjmp saves the marks on entry, and restores
    them when control lands in it.  A fiber switch has both right around it.  */
-#include "gimple/match/nonlocal-exits.h"
+#include "gimple/match/match.h"
 
 #include "gimple/match/wrap-calls.h"
 #include "gimple/support/tree-utils.h"
-#include "profile/format/raw.h"
+#include "profile/format/abi.h"
 
 /* Return the assembler name of the function that STATEMENT calls, or "".  */
 
@@ -67,16 +67,17 @@ find_nonlocal_returns (function *fn, vec<gcall *> *calls)
 
 /* Return a call that saves the marks for PURPOSE, and add it to SAVES.  */
 
+/* Return a call that saves the marks for PURPOSE.  */
+
 static gcall *
-build_save (mp_save_purpose purpose, vec<gcall *> *saves)
+build_save (mp_save_purpose purpose)
 {
-  return *saves->safe_push (
-      build_enter (MP_SAVE_MARKS, build_int_cst (uint64_type_node, purpose),
-                   DECL_SOURCE_LOCATION (current_function_decl)));
+  return build_enter (MP_SAVE_MARKS, build_int_cst (uint64_type_node, purpose),
+                      DECL_SOURCE_LOCATION (current_function_decl));
 }
 
 void
-restore_marks_after (const vec<gcall *> &calls, vec<gcall *> *saves)
+restore_marks_after (const vec<gcall *> &calls)
 {
   gcall *on_entry = NULL;
   for (gcall *call : calls)
@@ -86,12 +87,12 @@ restore_marks_after (const vec<gcall *> &calls, vec<gcall *> *saves)
       if (!(gimple_call_flags (call) & ECF_RETURNS_TWICE)
           && mp_is_fiber_switch (callee_name (call)))
         {
-          save = build_save (MP_SAVE_FOR_SWITCH, saves);
+          save = build_save (MP_SAVE_FOR_SWITCH);
           gsi_insert_before (&iterator, save, GSI_SAME_STMT);
         }
       else if (!on_entry)
         {
-          save = on_entry = build_save (MP_SAVE_FOR_RETURN, saves);
+          save = on_entry = build_save (MP_SAVE_FOR_RETURN);
           gsi_insert_on_edge (single_succ_edge (ENTRY_BLOCK_PTR_FOR_FN (cfun)),
                               save);
         }

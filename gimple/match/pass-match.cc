@@ -20,14 +20,12 @@
    The matcher and its log live only during the pass.  At its end the reports
    are printed, and the frame map and the profile are released.  From then on
    the summary is all that is known of the profile.  */
-#include "gimple/match/pass-match.h"
+#include "gimple/support/passes.h"
 
 #include "gimple/correlate/profile.h"
-#include "gimple/match/allocation-calls.h"
+#include "gimple/match/match.h"
 #include "gimple/match/inline-asm.h"
-#include "gimple/match/nonlocal-exits.h"
 #include "gimple/match/wrap-calls.h"
-#include "gimple/source/callsite-locations.h"
 #include "gimple/source/function-table.h"
 #include "gimple/source/inline-stack.h"
 #include "gimple/summary/lto-link-warning.h"
@@ -37,9 +35,8 @@
 #include "gimple/support/tree-utils.h"
 #include "plugin/match/match-groups.h"
 #include "plugin/report/dumps.h"
-#include "plugin/report/llvm/match-info.h"
+#include "plugin/report/reports.h"
 #include "plugin/report/lost-bytes.h"
-#include "plugin/report/missed-at-compile.h"
 
 /* Return the allocation function that EDGE calls in a library, or NULL.  */
 
@@ -91,18 +88,18 @@ match_edge (mp_matcher *matcher, cgraph_edge *edge, mp_inline_stack *stack,
 
   const mp_allocation_function *allocator = called_allocator (edge);
   int flags = gimple_call_flags (call);
-  mp_source_call source
-      = { stack,
-          edge->callee
-              ? source_function (edge->callee->function_symbol ()->decl)
-              : NULL,
-          allocator, gimple_call_from_new_or_delete (call),
-          !gimple_call_must_tail_p (call) && !(flags & ECF_RETURNS_TWICE),
-          /* A leaf function may still call into other units.  */
-          !allocator
-              && !(edge->callee && fndecl_built_in_p (edge->callee->decl)
-                   && (flags & ECF_LEAF)),
-          allocator ? needed_alignment (call, allocator) : 0 };
+  mp_source_call source = {
+    stack,
+    edge->callee ? source_function (edge->callee->function_symbol ()->decl)
+                 : NULL,
+    allocator, gimple_call_from_new_or_delete (call),
+    !gimple_call_must_tail_p (call) && !(flags & ECF_RETURNS_TWICE),
+    /* A leaf function may still call into other units.  */
+    !allocator
+        && !(edge->callee && fndecl_built_in_p (edge->callee->decl)
+             && (flags & ECF_LEAF)),
+    allocator ? needed_alignment (call, edge->caller->decl, allocator) : 0
+  };
   mp_group_match match;
   if (mp_uses_groups (&frame_map))
     match = mp_match_group_call (matcher, &source);
@@ -123,7 +120,8 @@ match_edge (mp_matcher *matcher, cgraph_edge *edge, mp_inline_stack *stack,
   if (target)
     {
       source.allocator = allocation_function (target);
-      source.alignment = needed_alignment (call, source.allocator);
+      source.alignment
+          = needed_alignment (call, edge->caller->decl, source.allocator);
       found->promotions.safe_push (
           { call, mp_match_group_call (matcher, &source).call });
     }
@@ -206,12 +204,9 @@ match_function (mp_matcher *matcher, cgraph_node *node, mp_inline_stack *stack)
     find_nonlocal_returns (DECL_STRUCT_FUNCTION (node->decl), &returns);
   if (!found.wrappers.is_empty () || !returns.is_empty ())
     {
-      auto_vec<gcall *> saves;
       push_cfun (DECL_STRUCT_FUNCTION (node->decl));
       free_dominance_info (CDI_DOMINATORS);
-      restore_marks_after (returns, &saves);
-      for (gcall *save : saves)
-        found.calls.safe_push ({ save, mp_save_marks_site (matcher) });
+      restore_marks_after (returns);
       for (binding indirect : found.promotions)
         found.calls.safe_push (
             { promote_allocation (indirect.call,
@@ -228,6 +223,20 @@ match_function (mp_matcher *matcher, cgraph_node *node, mp_inline_stack *stack)
     }
   for (binding bound : found.calls)
     bind_call (node, bound);
+}
+
+/* If the unit is the start of the profiled program, refer to the bundled
+   allocator.  All other references are weak, so --as-needed could drop it.
+   This one has no relocation, and so is no error where it is missing.  */
+
+static void
+require_allocator ()
+{
+  static const char text[] = "\t.globl __memprof_runtime\n";
+  symtab_node *main = symtab_node::get_for_asmname (get_identifier ("main"));
+  if (main && main->definition && frame_map.unit_known && !flag_shlib
+      && mp_setting (&options, MP_OPT_ALLOCATOR) == MP_BUNDLED)
+    symtab->finalize_toplevel_asm (build_string (sizeof text, text));
 }
 
 namespace
@@ -255,6 +264,7 @@ match_pass::execute (function *)
 {
   mp_inline_stack stack = {};
   cgraph_node *node;
+  require_allocator ();
   bool print_matches = mp_setting (&options, MP_OPT_PRINT_MATCHES);
   mp_match_log log = {};
   mp_matcher matcher = {};
@@ -287,7 +297,7 @@ match_pass::execute (function *)
   close_profile ();
   warn_of_profile (stale);
   warn_of_profile (lost);
-  if (has_summary ())
+  if (has_summary () || summary.prefetches || uses_thread_state ())
     arm_link_warning ();
   return 0;
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* wrap-calls.cc -- put a hint region or marks around a call.
 
-     entered = __memprof_enter (MP_RAW_NO_HINT);
+     entered = __memprof_enter (MP_NO_HINT);
      CALL;
      __memprof_leave (entered);   on return, and while unwinding
 
@@ -12,11 +12,12 @@
    and a tail call stays one.  A pair that the plan has no use for is taken out
    again after the IPA passes.  */
 #include "gimple/match/wrap-calls.h"
+#include "gimple/support/options.h"
 
 #include "gimple/support/tail-calls.h"
 #include "gimple/support/tree-utils.h"
 #include "plugin/source/known-allocators.h"
-#include "profile/format/raw.h"
+#include "profile/format/abi.h"
 
 /* Return the edge that an exception takes out of BLOCK, or NULL.  */
 
@@ -75,13 +76,35 @@ add_cleanup (gcall *call, gimple *statement)
   find_edge (block, pad)->probability = probability;
 }
 
+static bool has_thread_state_calls;
+
+/* Return the run-time function NAME of TYPE.  A program that links this unit
+   may lack it.  */
+
+static tree
+thread_state_function (const char *name, tree type)
+{
+  tree decl = runtime_function (name, type);
+  declare_weak (decl);
+  if (mp_setting (&options, MP_OPT_ALLOCATOR) != MP_BUNDLED)
+    add_attribute (decl, OWN_MARKS_ATTRIBUTE);
+  has_thread_state_calls = true;
+  return decl;
+}
+
+bool
+uses_thread_state ()
+{
+  return has_thread_state_calls;
+}
+
 gcall *
 build_enter (const char *name, tree argument, location_t location)
 {
   tree type = build_function_type_list (uint64_type_node, TREE_TYPE (argument),
                                         NULL_TREE);
   gcall *enter
-      = gimple_build_call (runtime_function (name, type), 1, argument);
+      = gimple_build_call (thread_state_function (name, type), 1, argument);
   gimple_call_set_lhs (enter, make_ssa_name (uint64_type_node));
   gimple_set_location (enter, location);
   return enter;
@@ -92,7 +115,7 @@ build_leave (const char *name, gcall *enter, location_t location)
 {
   tree type
       = build_function_type_list (void_type_node, uint64_type_node, NULL_TREE);
-  gcall *leave = gimple_build_call (runtime_function (name, type), 1,
+  gcall *leave = gimple_build_call (thread_state_function (name, type), 1,
                                     gimple_call_lhs (enter));
   gimple_set_location (leave, location);
   return leave;
@@ -134,7 +157,7 @@ wrap_call (gcall *call, gcall *enter, const char *leave, gcall **jump)
 gcall *
 wrap_in_region (gcall *call, gcall **jump)
 {
-  tree hint = build_int_cst (integer_type_node, MP_RAW_NO_HINT);
+  tree hint = build_int_cst (integer_type_node, MP_NO_HINT);
   return wrap_call (
       call, build_enter (MP_ENTER_REGION, hint, gimple_location (call)),
       MP_LEAVE_REGION, jump);

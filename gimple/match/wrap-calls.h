@@ -5,9 +5,15 @@
 
 #include "gimple/support/gcc-common.h"
 
+/* A run-time function with this attribute works on the objects' own word.  */
+#define OWN_MARKS_ATTRIBUTE "memprof own marks"
+
+/* Return whether any of the calls below has been built.  */
+extern bool uses_thread_state ();
+
 /* Return a call at LOCATION of NAME, one of the run-time functions that save
-   or change the thread's state, with ARGUMENT.  Its result is a new SSA name.
- */
+   or change the thread's state, with ARGUMENT.  Its result is a new SSA
+   name.  */
 extern gcall *build_enter (const char *name, tree argument,
                            location_t location);
 

@@ -8,9 +8,8 @@
        p = malloc (n);
 
    Each heap has one copy of the call, which all its leaves lead to.  */
-#include "gimple/rewrite/decision-tree.h"
+#include "gimple/rewrite/rewrite.h"
 
-#include "gimple/rewrite/marks-word.h"
 #include "gimple/support/tail-calls.h"
 
 namespace
@@ -116,13 +115,12 @@ expand_decision_tree (gcall *call, const mp_placement &placement,
       return;
     }
 
-  expansion state = {
-    call, make_ssa_name (uint64_type_node), placement.foreign_bits, calls, {}
-  };
-  gimple *load = build_marks_load (state.marks);
-  gimple_set_location (load, gimple_location (call));
-  gimple_stmt_iterator iterator = gsi_for_stmt (call);
-  gsi_insert_before (&iterator, load, GSI_SAME_STMT);
+  expansion state = { call,
+                      load_marks (call, placement.own_marks),
+                      placement.foreign_bits,
+                      calls,
+                      {} };
+  gimple *load = SSA_NAME_DEF_STMT (state.marks);
   remove_edge (isolate_call (call));
   calls[MP_DEFAULT_HEAP] = call;
   gimple_bb (call)->count = profile_count::zero ();

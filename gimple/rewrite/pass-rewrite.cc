@@ -15,14 +15,13 @@
    has each copy of the call pass its heap's hint.  For the bundled allocator
    the hinted function is a forwarder, which is also given the address of the
    plain function.  The linker resolves that address as it would have the call,
-   so the memory comes from where the program will free it.  This pass also
-   expands the calls that set and clear marks.  */
-#include "gimple/rewrite/pass-rewrite.h"
+   so the memory comes from where the program will free it.  Without that
+   allocator the plain call runs.  This pass also expands the calls that set
+   and clear marks.  */
+#include "gimple/support/passes.h"
 
 #include "gimple/clone/hinted-decls.h"
-#include "gimple/rewrite/decision-tree.h"
-#include "gimple/rewrite/marks-word.h"
-#include "gimple/rewrite/remove-wrappers.h"
+#include "gimple/rewrite/rewrite.h"
 #include "gimple/support/decl-cache.h"
 #include "gimple/support/options.h"
 #include "gimple/support/remarks.h"
@@ -70,7 +69,10 @@ hinted_function (tree decl, const mp_allocation_function *allocator,
   tree type = build_function_type_array (TREE_TYPE (TREE_TYPE (decl)),
                                          (int) parameters.length (),
                                          parameters.address ());
-  return cache_decl (key, declare_external (FUNCTION_DECL, name, type));
+  tree function = declare_external (FUNCTION_DECL, name, type);
+  if (forward || allocator->family == MP_REGION_ENTRY)
+    declare_weak (function);
+  return cache_decl (key, function);
 }
 
 /* Replace CALL by one that passes HINT, through a forwarder if FORWARDED.  */
@@ -80,7 +82,7 @@ pass_hint (gcall *call, unsigned hint, bool forwarded)
 {
   tree callee = gimple_call_fndecl (call);
   const mp_allocation_function *allocator = allocation_function (callee);
-  gcc_assert (allocator && (hint & ~MP_HINT_ALIGN_8) <= UINT8_MAX);
+  gcc_assert (allocator && hint % MP_HINT_VALUES <= UINT8_MAX);
   auto_vec<tree> arguments;
   for (unsigned i = 0; i < allocator->arguments - !allocator->hinted_name; i++)
     arguments.safe_push (gimple_call_arg (call, i));
@@ -106,38 +108,37 @@ pass_hint (gcall *call, unsigned hint, bool forwarded)
 /* Make CALL pass the hints of PLACEMENT.  Return whether the CFG has
    changed.  */
 
-static bool
+/* Make CALL pass the hints of PLACEMENT.  */
+
+static void
 rewrite_call (gcall *call, const mp_placement &placement)
 {
   const mp_allocation_function *allocator
       = allocation_function (gimple_call_fndecl (call));
   bool is_region = allocator->family == MP_REGION_ENTRY;
   bool conditional = mp_tree_marks (placement.tree);
+  if (is_region)
+    remove_call (guard_call (call));
+  else if (placement.forwarded || (conditional && !placement.own_marks))
+    guard_call (call);
   gcall *calls[MP_HEAPS];
-  if (conditional)
-    {
-      free_dominance_info (CDI_DOMINATORS);
-      free_dominance_info (CDI_POST_DOMINATORS);
-    }
   expand_decision_tree (call, placement, calls);
   for (unsigned heap = 0; heap < MP_HEAPS; heap++)
     {
       unsigned hint = mp_hint_for_heap (&placement, heap);
-      if (calls[heap] && hint != MP_RAW_NO_HINT)
+      if (calls[heap] && hint != MP_NO_HINT)
         {
           if (mp_remark_sink *sink = remark_sink ())
-            mp_remark_hint (
-                sink, describe_location (gimple_location (calls[heap])),
-                assembler_name (current_function_decl),
-                is_region ? NULL : allocator->name, hint, conditional);
-          if (placement.packed && placement.forwarded && heap >= MP_FIRST_POOL)
-            hint |= MP_HINT_ALIGN_8;
+            mp_remark_hint (sink,
+                            describe_location (gimple_location (calls[heap])),
+                            assembler_name (current_function_decl),
+                            is_region ? NULL : allocator->name,
+                            hint % MP_HINT_VALUES, conditional);
           pass_hint (calls[heap], hint, placement.forwarded);
         }
       else if (calls[heap] && is_region)
         remove_call (calls[heap]);
     }
-  return conditional;
 }
 
 /* Set *PLACEMENT to that of CALL, or return false if it has none.  */
@@ -239,12 +240,14 @@ rewrite_pass::execute (function *fn)
         else if (call)
           others.safe_push (call);
       }
+  free_dominance_info (CDI_DOMINATORS);
+  free_dominance_info (CDI_POST_DOMINATORS);
+  bool changed = !hinted.is_empty ();
   for (gcall *call : others)
-    expand_marks_call (call);
-  bool branched = false;
+    changed |= expand_thread_state_call (call);
   for (const auto &each : hinted)
-    branched |= rewrite_call (each.first, each.second);
-  if (!branched)
+    rewrite_call (each.first, each.second);
+  if (!changed)
     return 0;
   mark_virtual_operands_for_renaming (fn);
   return TODO_update_ssa_only_virtuals | TODO_cleanup_cfg;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* remove-wrappers.cc -- remove the marks and hint regions that the plan has no
    use for.  This comes before the optimizers, so they pay nothing for them. */
-#include "gimple/rewrite/remove-wrappers.h"
+#include "gimple/rewrite/rewrite.h"
 
 #include "gimple/clone/hinted-decls.h"
 #include "gimple/support/tree-utils.h"
@@ -20,7 +20,8 @@ does_nothing (gcall *call)
   if (!strcmp (assembler_name (callee), MP_ENTER_REGION))
     return !get_placement (call, &placement);
   return integer_zerop (gimple_call_arg (call, 0))
-         && mp_is_thread_state_function (assembler_name (callee));
+         && mp_is_thread_state_function (assembler_name (callee))
+         && !calls_runtime (call, MP_INHERIT_CONTEXT);
 }
 
 void

@@ -3,6 +3,7 @@
    them, and give each a line and column of its own, which is all that later
    identifies it.  */
 #include "gimple/source/callsite-locations.h"
+#include "gimple/source/allocated-types.h"
 
 #include "gimple/source/function-table.h"
 #include "gimple/support/tail-calls.h"
@@ -133,13 +134,6 @@ describe_call (function *fn, gimple_stmt_iterator iterator)
   return call;
 }
 
-bool
-has_source_body (cgraph_node *node)
-{
-  return node->has_gimple_body_p () && gimple_has_body_p (node->decl)
-         && DECL_STRUCT_FUNCTION (node->decl)->cfg;
-}
-
 void
 describe_body (cgraph_node *node, mp_source_function *source)
 {
@@ -178,5 +172,15 @@ describe_body (cgraph_node *node, mp_source_function *source)
         move_call (
             statements[i],
             location_at_column (location, where, calls[i].location.column));
+      if (const char *result = describe_result (statements[i]))
+        {
+          char *line
+              = xasprintf ("\n%u,%u,%s", calls[i].location.line - source->line,
+                           calls[i].location.column, result);
+          source->results
+              = reconcat (source->results,
+                          source->results ? source->results : "", line, NULL);
+          free (line);
+        }
     }
 }

@@ -1,15 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* callsite-locations.h -- describe the calls of a function as the source has
- * them.  */
+   them.  */
 #ifndef MEMPROF_GIMPLE_SOURCE_CALLSITE_LOCATIONS_H
 #define MEMPROF_GIMPLE_SOURCE_CALLSITE_LOCATIONS_H
 
 #include "gimple/support/gcc-common.h"
 
 #include "plugin/source/function.h"
-
-/* Return whether NODE is a function whose statements are available.  */
-extern bool has_source_body (cgraph_node *node);
 
 /* Add the calls of NODE to its description SOURCE, and move those that share a
    location apart.  */

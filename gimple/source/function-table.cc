@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* function-table.cc -- describe each function, and keep that through LTO while
- * profiling.  */
+   profiling.  */
 #include "gimple/source/function-table.h"
 
 #include "gimple/support/options.h"
@@ -10,6 +10,7 @@
 /* The spaces keep these attributes out of users' reach.  The first has the
    function's name, flags and signature, which an LTO link would change.  */
 static const char source_attribute[] = "memprof source";
+static const char loads_attribute[] = "memprof loads";
 static const char no_allocation_attribute[] = "memprof no allocation";
 
 enum
@@ -46,16 +47,25 @@ mark_for_profiling (tree decl, bool allocates)
   const mp_source_function *function = describe_function (decl);
   int flags
       = (function->local ? LOCAL : 0) | (function->library ? LIBRARY : 0);
-  tree signature
-      = build_string (strlen (function->signature) + 1, function->signature);
-  TREE_TYPE (signature) = build_array_type_nelts (
-      char_type_node, TREE_STRING_LENGTH (signature));
+  char *text = concat (function->signature, function->results, NULL);
+  tree signature = build_bytes (text, strlen (text) + 1);
+  free (text);
   add_attribute (DECL_ORIGIN (decl), source_attribute,
                  tree_cons (get_identifier (function->name),
                             build_int_cst (integer_type_node, flags),
                             build_tree_list (NULL_TREE, signature)));
   if (!allocates)
     mark_as_not_allocating (decl);
+}
+
+void
+mark_loads_for_profiling (tree decl)
+{
+  const char *signature = describe_function (decl)->loads->signature;
+  add_attribute (
+      DECL_ORIGIN (decl), loads_attribute,
+      build_tree_list (NULL_TREE,
+                       build_bytes (signature, strlen (signature) + 1)));
 }
 
 void
@@ -96,6 +106,10 @@ source_function (tree decl)
   function->library = tree_to_uhwi (TREE_VALUE (arguments)) & LIBRARY;
   function->signature
       = xstrdup (TREE_STRING_POINTER (TREE_VALUE (TREE_CHAIN (arguments))));
+  if (tree loads
+      = lookup_attribute (loads_attribute, DECL_ATTRIBUTES (origin)))
+    mp_loads_of (function)->signature
+        = xstrdup (TREE_STRING_POINTER (TREE_VALUE (TREE_VALUE (loads))));
   return function;
 }
 

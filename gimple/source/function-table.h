@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* function-table.h -- describe each function, and keep that through LTO while
- * profiling.  */
+   profiling.  */
 #ifndef MEMPROF_GIMPLE_SOURCE_FUNCTION_TABLE_H
 #define MEMPROF_GIMPLE_SOURCE_FUNCTION_TABLE_H
 
@@ -13,6 +13,9 @@ extern mp_source_function *describe_function (tree decl);
 
 /* Keep the description of DECL, and whether it ALLOCATES, through LTO.  */
 extern void mark_for_profiling (tree decl, bool allocates);
+
+/* Likewise for the description of its loads.  */
+extern void mark_loads_for_profiling (tree decl);
 
 /* Note that the function DECL cannot allocate.  */
 extern void mark_as_not_allocating (tree decl);

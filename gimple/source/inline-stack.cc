@@ -24,19 +24,30 @@ add_frame (mp_inline_stack *stack, tree decl, location_t location)
 }
 
 void
-read_inline_stack (tree decl, location_t location, mp_inline_stack *stack)
+list_inlined_scopes (tree decl, location_t location,
+                     vec<inlined_scope> *scopes)
 {
-  stack->frames.length = 0;
-  stack->in_library = false;
-  stack->owner = source_function (decl);
+  scopes->truncate (0);
   for (tree block = LOCATION_BLOCK (location);
        block && TREE_CODE (block) == BLOCK; block = BLOCK_SUPERCONTEXT (block))
     if (inlined_function_outer_scope_p (block))
       {
         tree inlined = block_ultimate_origin (block);
         if (inlined && TREE_CODE (inlined) == FUNCTION_DECL)
-          add_frame (stack, inlined, location);
+          scopes->safe_push ({ inlined, location });
         location = BLOCK_SOURCE_LOCATION (block);
       }
-  add_frame (stack, decl, location);
+  scopes->safe_push ({ decl, location });
+}
+
+void
+read_inline_stack (tree decl, location_t location, mp_inline_stack *stack)
+{
+  auto_vec<inlined_scope, 16> scopes;
+  list_inlined_scopes (decl, location, &scopes);
+  stack->frames.length = 0;
+  stack->in_library = false;
+  stack->owner = source_function (decl);
+  for (inlined_scope scope : scopes)
+    add_frame (stack, scope.function, scope.location);
 }

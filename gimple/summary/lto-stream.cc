@@ -87,7 +87,7 @@ encoded_function (lto_symtab_encoder_t encoder, uint32_t index)
 void
 write_summary ()
 {
-  if (!records)
+  if (!records && !summary.prefetches)
     return;
   lto_symtab_encoder_t encoder
       = lto_get_out_decl_state ()->symtab_node_encoder;

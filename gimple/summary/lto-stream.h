@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* lto-stream.h -- the summary, and the record on each call that lies on a
- * context.  */
+   context.  */
 #ifndef MEMPROF_GIMPLE_SUMMARY_LTO_STREAM_H
 #define MEMPROF_GIMPLE_SUMMARY_LTO_STREAM_H
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* decl-cache.cc -- keep the declarations that the plugin makes from the
- * garbage collector.  */
+   garbage collector.  */
 #include "gimple/support/decl-cache.h"
 
 /* A TREE_LIST from identifier to node.  */

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* decl-cache.h -- keep the declarations that the plugin makes from the garbage
- * collector.  */
+   collector.  */
 #ifndef MEMPROF_GIMPLE_SUPPORT_DECL_CACHE_H
 #define MEMPROF_GIMPLE_SUPPORT_DECL_CACHE_H
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* deps.cc -- list what an object depends on in the output of -MD and
    its kin, so that make and ninja build it again when that changes.  */
-#include "gimple/support/deps.h"
+#include "gimple/support/passes.h"
 
 #include "gimple/support/options.h"
 

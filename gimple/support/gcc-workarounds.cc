@@ -4,7 +4,7 @@
    Each function here makes up for a bug of GCC's, or for an interface that
    plugins lack.  Its comment names the versions that need it, and the test
    that fails without it.  None tests the version, since all are harmless
-   elsewhere. Differences between GCC's headers are in gcc-common.h.  */
+   elsewhere.  Differences between GCC's headers are in gcc-common.h.  */
 #include "gimple/support/gcc-workarounds.h"
 
 #include "gimple/support/tree-utils.h"
@@ -27,8 +27,8 @@ untruncated_value (const plugin_argument &argument)
 
 /* GCC 13 can lose the BLOCK of the call of a function's split part if that has
    no location, and with it the inline stack of all that the part calls.  The
-   function's own location makes no frame.  Tested by memprof.generated at -Os.
- */
+   function's own location makes no frame.  Tested by memprof.generated at
+   -Os.  */
 
 void
 locate_split_calls (function *fn)

@@ -28,7 +28,7 @@ extern void enable_dump (opt_pass *pass);
 extern void write_lto_section (const void *data, size_t size);
 
 /* Return that section of FILE and set *SIZE, or return NULL; and free its
- * DATA.  */
+   DATA.  */
 extern const char *read_lto_section (lto_file_decl_data *file, size_t *size);
 extern void free_lto_section (lto_file_decl_data *file, const char *data,
                               size_t size);

@@ -5,7 +5,7 @@
    A distribution may patch an option into a release.  That moves the others,
    and the passes would then read and write the wrong ones.  Variables that
    belong to no option come first in the structure, so they show here too.  */
-#include "gimple/support/option-layout.h"
+#include "gimple/support/passes.h"
 
 #include "plugin/loader/version-check.h"
 

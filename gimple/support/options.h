@@ -12,8 +12,8 @@ extern mp_options options;
 /* Return whether this compiler instruments a unit.  */
 extern bool generating ();
 
-/* Set the options from the arguments in INFO.  Return whether they are valid.
- */
+/* Set the options from the arguments in INFO.  Return whether they are
+   valid.  */
 extern bool read_arguments (const plugin_name_args *info);
 
 /* Warn of hint values that the bundled allocator takes for their opposite.  */

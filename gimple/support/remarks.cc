@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* remarks.cc -- give remarks to -fopt-info, the dump file and the optimization
- * record.  */
+   record.  */
 #include "gimple/support/remarks.h"
 
 #include "gimple/support/tree-utils.h"

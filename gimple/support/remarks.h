@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* remarks.h -- give remarks to -fopt-info, the dump file and the optimization
- * record.  */
+   record.  */
 #ifndef MEMPROF_GIMPLE_SUPPORT_REMARKS_H
 #define MEMPROF_GIMPLE_SUPPORT_REMARKS_H
 

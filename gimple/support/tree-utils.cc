@@ -51,6 +51,14 @@ add_attribute (tree decl, const char *name, tree arguments)
 }
 
 tree
+build_bytes (const void *data, size_t size)
+{
+  tree bytes = build_string (size, static_cast<const char *> (data));
+  TREE_TYPE (bytes) = build_array_type_nelts (char_type_node, size);
+  return bytes;
+}
+
+tree
 declare_external (tree_code code, const char *name, tree type)
 {
   tree decl
@@ -72,6 +80,14 @@ runtime_function (const char *name, tree type)
   TREE_NOTHROW (decl) = 1;
   add_attribute (decl, "leaf");
   return cache_decl (name, decl);
+}
+
+bool
+calls_runtime (const gcall *call, const char *name)
+{
+  tree callee = call ? gimple_call_fndecl (call) : NULL_TREE;
+  return callee && DECL_ARTIFICIAL (callee) && DECL_EXTERNAL (callee)
+         && !strcmp (assembler_name (callee), name);
 }
 
 tree
@@ -138,4 +154,11 @@ insert_after_call (gimple_stmt_iterator *iterator, gimple_seq statements)
     gsi_insert_seq_after (iterator, statements, GSI_SAME_STMT);
   else if (edge fallthru = find_fallthru_edge (gsi_bb (*iterator)->succs))
     gsi_insert_seq_on_edge (fallthru, statements);
+}
+
+bool
+has_source_body (cgraph_node *node)
+{
+  return node->has_gimple_body_p () && gimple_has_body_p (node->decl)
+         && DECL_STRUCT_FUNCTION (node->decl)->cfg;
 }

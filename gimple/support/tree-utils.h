@@ -16,6 +16,9 @@ describe_pass (opt_pass_type type, const char *name)
   return { type, name, OPTGROUP_IPA, TV_PLUGIN_RUN, 0, 0, 0, 0, 0 };
 }
 
+/* Return whether NODE is a function whose statements are available.  */
+extern bool has_source_body (cgraph_node *node);
+
 /* Return the assembler name of DECL.  */
 extern const char *assembler_name (tree decl);
 
@@ -36,12 +39,19 @@ extern bool has_attribute (tree decl, const char *name);
 extern void add_attribute (tree decl, const char *name,
                            tree arguments = NULL_TREE);
 
+/* Return a constant with the SIZE bytes at DATA, for an attribute.  */
+extern tree build_bytes (const void *data, size_t size);
+
 /* Return a new external declaration of CODE with the symbol NAME and TYPE.  */
 extern tree declare_external (tree_code code, const char *name, tree type);
 
 /* Return the run-time function NAME of TYPE, which neither throws nor calls
    back.  */
 extern tree runtime_function (const char *name, tree type);
+
+/* Return whether CALL, which may be NULL, is of the run-time function
+   NAME.  */
+extern bool calls_runtime (const gcall *call, const char *name);
 
 /* Return a second declaration of the builtin DECL that GCC will only call.  */
 extern tree non_builtin_decl (tree decl);

@@ -6,7 +6,7 @@
    suffix of another, so different sets behave differently: merging equal sets,
    by the sum of their states' hashes, leaves nothing for partition refinement
    to do.  */
-#include "plugin/clone/automaton.h"
+#include "plugin/clone/context-paths.h"
 #include <assert.h>
 
 /* What a clone needs only until its redirections are known.  */

@@ -44,8 +44,8 @@ struct mp_outcome
 {
   /* Why they get no cold hint, or MP_REASON_OK.  */
   enum mp_reason reason;
-  /* The function that cannot be cloned, or the frame at which the path ends.
-   */
+  /* The function that cannot be cloned, or the frame at which the path
+     ends.  */
   uint32_t blocker;
 };
 
@@ -105,6 +105,12 @@ mp_find_redirection (const struct mp_clones *cloning, uint32_t clone,
 
 /* Free the memory of PLAN.  */
 extern void mp_plan_release (struct mp_plan *plan);
+
+/* Return how often each clone in CLONING of PROGRAM is entered, in an array
+   that the caller frees.  A clone of a function that ran gets at least 1,
+   since the figures are estimates and 0 would have it optimized for size.  */
+extern uint64_t *mp_estimate_counts (const struct mp_program *program,
+                                     const struct mp_clones *cloning);
 
 __END_DECLS
 

@@ -154,8 +154,8 @@ add_state (struct walker *walker, uint32_t function, size_t first, size_t end)
 }
 
 /* Turn WALKER's incoming calls into states.  Calls without a frame bring
-   further ones at once; they nest only as deep as a thunk to a split function.
- */
+   further ones at once; they nest only as deep as a thunk to a split
+   function.  */
 
 static void
 add_states_for_incoming_calls (struct walker *walker)

@@ -11,8 +11,8 @@
 
 struct mp_transition
 {
-  /* The call that continues a path, and the state that it enters or MP_ACCEPT.
-   */
+  /* The call that continues a path, and the state that it enters or
+     MP_ACCEPT.  */
   uint32_t call, state;
 };
 
@@ -52,5 +52,14 @@ extern void mp_find_paths (struct mp_paths *paths, struct mp_plan *plan);
 
 /* Free the memory of PATHS.  */
 extern void mp_paths_release (struct mp_paths *paths);
+
+/* Replace CLONING by the clones that PROGRAM needs for those of PATHS that
+   begin with STARTS.  Give up and return false if they grow it by more than
+   LIMIT.  Add the transitions that were taken to *WORK.  */
+extern bool mp_build_clones (struct mp_clones *cloning,
+                             const struct mp_program *program,
+                             const struct mp_paths *paths,
+                             const mp_transitions *starts, uint64_t limit,
+                             uint64_t *work);
 
 #endif

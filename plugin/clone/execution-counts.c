@@ -6,7 +6,7 @@
    behave like the whole: one that gets a tenth of the entries makes a tenth of
    each call.  A clone gets what the calls that lead to it bring, and the
    original keeps the rest.  */
-#include "plugin/clone/execution-counts.h"
+#include "plugin/clone/clones.h"
 
 /* Recursion makes the equations cyclic, and they are solved by iteration.  */
 enum
@@ -36,7 +36,7 @@ compare_flows (const void *left, const void *right)
 }
 
 /* Return the calls of PROGRAM and CLONING that ran and go to clones, ordered
- * by clone.  */
+   by clone.  */
 
 static flows
 list_flows (const struct mp_program *program, const struct mp_clones *cloning)

@@ -13,14 +13,6 @@ enum
   FREE_WORK = 2000000
 };
 
-bool
-mp_count_transformation (struct mp_plan *plan)
-{
-  const struct mp_value *counter
-      = &plan->options->values[MP_OPT_TRANSFORM_LIMIT];
-  return plan->transformations++ < counter->number || !counter->given;
-}
-
 /* Order the paths LEFT and RIGHT by their cold bytes for each byte of
    cloned code, greatest first.  */
 
@@ -167,7 +159,7 @@ mp_select_paths (struct mp_path_selection *selection)
   for (size_t i = 0; i < count; i++)
     if (selection->paths.paths.at[i].cost > selection->limit)
       drop_path (selection, i, MP_OVER_GROWTH_LIMIT);
-    else if (!mp_count_transformation (plan))
+    else if (!mp_count_transformation (plan->options, &plan->transformations))
       drop_path (selection, i, MP_OVER_TRANSFORM_LIMIT);
   if (try_paths (selection, 0, count))
     return true;

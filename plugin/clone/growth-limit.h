@@ -3,7 +3,7 @@
 #ifndef MEMPROF_PLUGIN_CLONE_GROWTH_LIMIT_H
 #define MEMPROF_PLUGIN_CLONE_GROWTH_LIMIT_H
 
-#include "plugin/clone/automaton.h"
+#include "plugin/clone/context-paths.h"
 
 /* Set the plan and the paths, and the other members to zero.  */
 struct mp_path_selection
@@ -12,20 +12,17 @@ struct mp_path_selection
   struct mp_paths paths;
   /* The starts of the paths that are in.  */
   mp_transitions starts;
-  /* The bytes that clones may add, and the transitions taken in all attempts.
-   */
+  /* The bytes that clones may add, and the transitions taken in all
+     attempts.  */
   uint64_t limit, work;
 };
-
-/* Count one more transformation of PLAN.  Return whether it may be made.  */
-extern bool mp_count_transformation (struct mp_plan *plan);
 
 /* Give an outcome to each path of SELECTION that is beyond a limit.  Return
    whether the plan has the clones for all the others.  */
 extern bool mp_select_paths (struct mp_path_selection *selection);
 
-/* Give the plan of SELECTION the clones for the paths that are still needed.
- */
+/* Give the plan of SELECTION the clones for the paths that are still
+   needed.  */
 extern void mp_clone_selected_paths (struct mp_path_selection *selection);
 
 #endif

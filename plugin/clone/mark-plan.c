@@ -21,11 +21,9 @@ struct planner
   struct mp_map clones;
 };
 
-/* Return the site of CALL in PLAN.  One that has none is like an unmarked call
-   that the profile does not know.  */
-
-static const struct mp_group_site *
-site_of (const struct mp_mark_plan *plan, const struct mp_program_call *call)
+const struct mp_group_site *
+mp_site_of (const struct mp_mark_plan *plan,
+            const struct mp_program_call *call)
 {
   static const struct mp_group_site unprofiled
       = { .kind = MP_SITE_CALL, .frame = MP_NONE };
@@ -55,11 +53,10 @@ find_tested_marks (const struct mp_mark_plan *plan)
   for (size_t i = 0; i < program->calls.length; i++)
     {
       const struct mp_program_call *call = &program->calls.at[i];
-      const struct mp_group_site *site = site_of (plan, call);
+      const struct mp_group_site *site = mp_site_of (plan, call);
       if (has_known_callee (program, call))
         mp_lists_add (&callers, call->callee, call->caller);
-      else if (site->kind == MP_SITE_ALLOCATION
-               || site->kind == MP_SITE_REGION)
+      else if (mp_has_tree (site->kind))
         {
           tested[call->caller] |= mp_tree_marks (
               mp_string_pool_get (&plan->summary->strings, site->tree));
@@ -133,7 +130,7 @@ find_escaping_marks (const struct mp_mark_plan *plan, uint64_t exposed)
       for (uint32_t i = calls.first; i < calls.first + calls.count; i++)
         {
           const struct mp_program_call *call = &program->calls.at[i];
-          const struct mp_group_site *site = site_of (plan, call);
+          const struct mp_group_site *site = mp_site_of (plan, call);
           uint64_t marks = (entered[caller] | site->marks) & MP_MARK_BITS;
           if (site->kind != MP_SITE_CALL)
             continue;
@@ -204,8 +201,8 @@ make_clones (struct planner *planner, uint64_t marks, uint64_t limit)
           if (!has_known_callee (program, call))
             continue;
           uint64_t state
-              = (plan->states.at[clone] | site_of (plan, call)->marks) & marks
-                & planner->tested[call->callee];
+              = (plan->states.at[clone] | mp_site_of (plan, call)->marks)
+                & marks & planner->tested[call->callee];
           if (!state)
             continue;
           if (program->functions.at[call->callee].not_versionable)
@@ -243,14 +240,18 @@ mp_plan_marks (struct mp_mark_plan *plan, const struct mp_summary *summary,
 {
   *plan = (struct mp_mark_plan){ .summary = summary,
                                  .program = program,
-                                 .options = options };
+                                 .options = options,
+                                 .transformations = summary->prefetches,
+                                 .dropped_sites
+                                 = XCNEWVEC (bool, summary->sites.length) };
   uint64_t tags = 0;
   uint64_t present = 0;
   uint64_t shared = 0;
   bool mixed = false;
   for (size_t i = 0; i < program->calls.length; i++)
     {
-      const struct mp_group_site *site = site_of (plan, &program->calls.at[i]);
+      const struct mp_group_site *site
+          = mp_site_of (plan, &program->calls.at[i]);
       uint64_t tag = site->marks & ~MP_MARK_BITS;
       /* The objects of two profiles number their marks differently.  */
       mixed |= tags && tag && tag != tags;
@@ -269,6 +270,8 @@ mp_plan_marks (struct mp_mark_plan *plan, const struct mp_summary *summary,
       uint64_t mark = UINT64_C (1) << i;
       if (!(present & mark))
         plan->outcomes[i] = MP_MARK_ELSEWHERE;
+      else if (!mp_count_transformation (options, &plan->transformations))
+        plan->outcomes[i] = MP_MARK_DROPPED;
       else if (mixed || (shared & exposed & mark))
         plan->outcomes[i] = MP_MARK_SHARED;
       else if (escaping & mark)
@@ -278,42 +281,49 @@ mp_plan_marks (struct mp_mark_plan *plan, const struct mp_summary *summary,
                                          growth_limit (plan));
       if (plan->outcomes[i] == MP_MARK_STATIC)
         plan->static_marks |= mark;
+      if (plan->outcomes[i] == MP_MARK_DROPPED)
+        plan->dropped_marks |= mark;
     }
   make_clones (&planner, plan->static_marks, UINT64_MAX);
+  /* The allocations count last, so that each one finds all its marks set.  */
+  for (size_t i = 0; i < summary->sites.length; i++)
+    plan->dropped_sites[i]
+        = mp_has_tree (summary->sites.at[i].kind)
+          && !mp_count_transformation (options, &plan->transformations);
   mp_map_release (&planner.clones);
   free (planner.tested);
-}
-
-bool
-mp_has_marks_word (const struct mp_mark_plan *plan)
-{
-  return mp_setting (plan->options, MP_OPT_ALLOCATOR) == MP_BUNDLED;
 }
 
 uint64_t
 mp_dynamic_marks (const struct mp_mark_plan *plan,
                   const struct mp_group_site *site)
 {
-  uint64_t marks = site->marks & ~plan->static_marks;
-  return marks & MP_MARK_BITS && mp_has_marks_word (plan) ? marks : 0;
+  uint64_t marks = site->marks & ~(plan->static_marks | plan->dropped_marks);
+  return marks & MP_MARK_BITS ? marks : 0;
 }
 
 char *
 mp_planned_tree (const struct mp_mark_plan *plan, uint32_t clone,
                  const struct mp_program_call *call, enum mp_reason *reason)
 {
-  const struct mp_group_site *site = site_of (plan, call);
+  const struct mp_group_site *site = mp_site_of (plan, call);
   char *tree = mp_specialize_tree (
       mp_string_pool_get (&plan->summary->strings, site->tree),
       plan->static_marks, plan->states.at[clone]);
   uint64_t allocator = mp_setting (plan->options, MP_OPT_ALLOCATOR);
   *reason = MP_REASON_OK;
-  if (call->callee_defined)
+  if (plan->dropped_sites[call->callsite])
+    *reason = MP_OVER_TRANSFORM_LIMIT;
+  else if (call->callee_defined)
     *reason = MP_ALLOCATOR_REPLACED;
+  /* The rest is for objects that were compiled for the bundled allocator.  */
   else if (allocator != MP_BUNDLED && site->kind == MP_SITE_REGION)
     *reason = MP_NO_REGIONS;
-  else if (allocator == MP_TCMALLOC
-           || (allocator != MP_BUNDLED && mp_tree_marks (tree)))
+  else if (allocator == MP_TCMALLOC && !site->is_new)
+    *reason = MP_NO_HINTED_MALLOC;
+  else if (allocator != MP_BUNDLED && !site->own_marks
+           && (mp_tree_marks (tree)
+               || mp_tree_heaps (tree) & ~mp_available_heaps (plan->options)))
     *reason = MP_ALLOCATOR_AT_LINK;
   if (*reason)
     {
@@ -329,4 +339,5 @@ mp_mark_plan_release (struct mp_mark_plan *plan)
   MP_RELEASE (plan->cloning.clones);
   MP_RELEASE (plan->cloning.redirections);
   MP_RELEASE (plan->states);
+  free (plan->dropped_sites);
 }

@@ -27,6 +27,8 @@ enum mp_mark_outcome
   MP_MARK_ESCAPES,
   MP_MARK_NOT_VERSIONABLE,
   MP_MARK_OVER_LIMIT,
+  /* It is beyond the transform-limit, and is not set at all.  */
+  MP_MARK_DROPPED,
   MP_MARK_OUTCOMES
 };
 
@@ -40,8 +42,12 @@ struct mp_mark_plan
   struct mp_clones cloning;
   /* The static marks that each clone is entered with.  */
   MP_VEC (uint64_t) states;
-  uint64_t static_marks;
+  uint64_t static_marks, dropped_marks;
   enum mp_mark_outcome outcomes[MP_MAX_MARKS];
+  /* For each site, whether it is an allocation beyond the transform-limit.  */
+  bool *dropped_sites;
+  /* What that limit counts.  */
+  uint64_t transformations;
 };
 
 /* Make PLAN for SUMMARY and PROGRAM, with OPTIONS.  */
@@ -50,8 +56,15 @@ extern void mp_plan_marks (struct mp_mark_plan *plan,
                            const struct mp_program *program,
                            const struct mp_options *options);
 
-/* Return whether the allocator of PLAN has the thread-local word.  */
-extern bool mp_has_marks_word (const struct mp_mark_plan *plan);
+/* Return the site of CALL in PLAN.  One that has none is like an unmarked call
+   that the profile does not know.  */
+extern const struct mp_group_site *
+mp_site_of (const struct mp_mark_plan *plan,
+            const struct mp_program_call *call);
+
+/* Return NULL if each static mark of PLAN reaches just the allocations under
+   its call, or else a message that the caller frees.  */
+extern char *mp_verify_mark_plan (const struct mp_mark_plan *plan);
 
 /* Return the argument that the call of __memprof_set_marks at SITE has in
    PLAN, or 0 if the call is not needed.  */

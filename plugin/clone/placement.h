@@ -16,13 +16,15 @@ struct mp_placement
   const char *tree;
   /* The bits of the thread's word that only another profile's marks set.  */
   uint64_t foreign_bits;
-  /* The hints for the two heaps that are not pools.  MP_RAW_NO_HINT leaves the
+  /* The hints for the two heaps that are not pools.  MP_NO_HINT leaves the
      call as it is.  */
   unsigned default_hint, cold_hint;
   /* Whether a hint is passed through a forwarder.  */
   bool forwarded;
-  /* Whether a pool may align the block to only 8 bytes.  */
-  bool packed;
+  /* Whether the marks are in the objects' own word.  */
+  bool own_marks;
+  /* The flags that a forwarder gets with the hint, where they apply.  */
+  unsigned hint_flags;
 };
 
 /* Return the placement for a call of ALLOCATOR that always passes the hint
@@ -38,7 +40,8 @@ mp_tree_placement (const struct mp_options *options,
                    const struct mp_allocation_function *allocator,
                    const char *tree, uint64_t tag);
 
-/* Return the hint by which PLACEMENT names HEAP, or MP_RAW_NO_HINT.  */
+/* Return the hint by which PLACEMENT names HEAP, with its flags, or
+   MP_NO_HINT.  */
 extern unsigned mp_hint_for_heap (const struct mp_placement *placement,
                                   uint32_t heap);
 

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* plan.c -- decide which functions to clone and which hint each call passes.
- */
+/* plan.c -- decide which functions to clone and which hint each call
+   passes.  */
 #include "plugin/clone/plan.h"
 #include "plugin/clone/growth-limit.h"
 #include <assert.h>
 
-/* Set the outcomes under CALLSITE of PLAN that need no look at its callers. */
+/* Set the outcomes under CALLSITE of PLAN that need no look at its
+   callers.  */
 
 static void
 set_local_outcomes (struct mp_plan *plan, uint32_t callsite)
@@ -58,7 +59,8 @@ admit_callsites (struct mp_plan *plan)
       if (!plan->callsites[i].live)
         plan->callsites[i].untouched = MP_NOT_IN_LINK;
       else if (!plan->callsites[i].untouched
-               && !mp_count_transformation (plan))
+               && !mp_count_transformation (plan->options,
+                                            &plan->transformations))
         plan->callsites[i].untouched = MP_OVER_TRANSFORM_LIMIT;
       set_local_outcomes (plan, i);
     }
@@ -103,6 +105,7 @@ mp_make_plan (struct mp_plan *plan, const struct mp_summary *summary,
     .summary = summary,
     .program = program,
     .options = options,
+    .transformations = summary->prefetches,
     .outcomes = XCNEWVEC (struct mp_outcome, summary->suffixes.length),
     .callsites = XCNEWVEC (struct mp_callsite_plan, summary->callsites.length)
   };

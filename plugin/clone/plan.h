@@ -43,6 +43,10 @@ extern void mp_make_plan (struct mp_plan *plan,
                           const struct mp_program *program,
                           const struct mp_options *options);
 
+/* Replay every context through PLAN.  Return NULL if each gets what PLAN
+   says that it does, or else a message that the caller frees.  */
+extern char *mp_verify_plan (const struct mp_plan *plan);
+
 __END_DECLS
 
 #endif

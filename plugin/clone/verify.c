@@ -3,7 +3,7 @@
    This uses none of the planner's work but its result: it finds each way in
    which the program's calls match a context, and runs down the clones.  */
 #include "plugin/support/index-lists.h"
-#include "plugin/clone/verify.h"
+#include "plugin/clone/plan.h"
 #include <inttypes.h>
 
 struct replayer

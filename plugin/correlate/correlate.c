@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* correlate.c -- give each call in the source its frame in the profile.  */
 #include "plugin/correlate/correlate.h"
-#include "plugin/correlate/lcs.h"
+#include "profile/merge/lcs.h"
 #include "plugin/correlate/llvm/callsite-match.h"
-#include "plugin/correlate/llvm/hooks.h"
+#include "plugin/correlate/llvm/llvm.h"
 #include "plugin/correlate/stale-match.h"
 #include "plugin/correlate/unit-lookup.h"
 #include "profile/indexed/lookup.h"
@@ -50,9 +50,10 @@ mp_begin_correlation (struct mp_frame_map *map)
   map->hooks = mp_profile_totals (map->profile)->llvm_runs ? &mp_llvm_hooks
                                                            : &default_hooks;
   map->name_known = mp_find_units (map->profile, map->path).count;
-  map->rule = mp_summarize_rule (map->profile,
-                                 mp_setting (map->options, MP_OPT_POOLS));
-  map->cold_rule = mp_summarize_rule (map->profile, false);
+  uint32_t heaps = mp_available_heaps (map->options);
+  map->rule = mp_summarize_rule (map->profile, heaps);
+  map->cold_rule = mp_summarize_rule (
+      map->profile, heaps & (1U << MP_COLD_HEAP | 1U << MP_MOSTLY_IDLE_HEAP));
 }
 
 void
@@ -189,8 +190,10 @@ mark_removed_functions (struct mp_frame_map *map)
   bool only_of_its_name = mp_find_units (map->profile, map->path).count == 1;
   for (uint32_t i = 0; i < mp_profile_count (map->profile, MP_FUNCTIONS); i++)
     {
-      const char *file = mp_profile_function (map->profile, i).file;
+      struct mp_function function = mp_profile_function (map->profile, i);
+      const char *file = function.file;
       if (!mp_matched_function (map, i)
+          && !(function.flags & MP_FUNCTION_LOADS)
           && (only_of_its_name
                   ? !strcmp (lbasename (file), lbasename (map->path))
                   : !strcmp (file, map->recorded_path)))

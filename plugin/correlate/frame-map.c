@@ -80,8 +80,7 @@ mp_context_type (const struct mp_frame_map *map, uint32_t index,
                  struct mp_context *context)
 {
   *context = mp_profile_context (map->profile, index);
-  return mp_classify (map->options->values, mp_profile_totals (map->profile),
-                      context);
+  return mp_classify (map->options->values, context);
 }
 
 void

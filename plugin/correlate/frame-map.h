@@ -33,8 +33,8 @@ struct mp_frame_callsite
   uint32_t call;
 };
 
-/* A frame of the profile for which the unit should have a call, and has none.
- */
+/* A frame of the profile for which the unit should have a call, and has
+   none.  */
 struct mp_unmatched_frame
 {
   uint32_t frame;
@@ -73,8 +73,8 @@ struct mp_frame_map
   /* The unit's functions, and which of them is each of the profile's.  */
   MP_VEC (struct mp_source_function *) functions;
   struct mp_map matched_functions;
-  /* Those of them that have the name of a profiled function, and are another.
-   */
+  /* Those of them that have the name of a profiled function, and are
+     another.  */
   mp_indices other_programs;
   /* The calls that have frames, and the index of each by its frame.  */
   MP_VEC (struct mp_frame_callsite) callsites;
@@ -103,7 +103,8 @@ struct mp_profiler_hooks
   /* Whether contexts may lack the frames of tail calls, and have those of
      thunks.  */
   bool elides_frames;
-  /* A context with this many frames may have been truncated without a mark. */
+  /* A context with this many frames may have been truncated without a
+     mark.  */
   size_t unmarked_depth;
   /* What to add to the advice to profile again.  */
   const char *stale_advice;
@@ -122,16 +123,16 @@ struct mp_profiler_hooks
   /* Return whether contexts may pass through the call of FRAME without having
      it.  */
   bool (*may_be_elided) (struct mp_frame_map *map, uint32_t frame);
-  /* Return whether FRAME is a thunk's, which contexts are taken not to have.
-   */
+  /* Return whether FRAME is a thunk's, which contexts are taken not to
+     have.  */
   bool (*is_thunk_frame) (struct mp_frame_map *map, uint32_t frame);
   /* Return whether what the call of FRAME allocates may really belong to
      frames that the profile lacks.  */
   bool (*hides_frames) (struct mp_frame_map *map, uint32_t frame);
 };
 
-/* Return the function of MAP's unit that is the profile's PROFILED, or NULL.
- */
+/* Return the function of MAP's unit that is the profile's PROFILED, or
+   NULL.  */
 extern struct mp_source_function *
 mp_matched_function (const struct mp_frame_map *map, uint32_t profiled);
 

@@ -10,7 +10,14 @@ uint32_t
 mp_find_named_function (struct mp_frame_map *map, const char *name, bool local,
                         const char *file)
 {
-  struct mp_span same_named = mp_find_functions (map->profile, mp_guid (name));
+  return mp_find_function (map, mp_guid (name), local, file);
+}
+
+uint32_t
+mp_find_function (struct mp_frame_map *map, uint64_t guid, bool local,
+                  const char *file)
+{
+  struct mp_span same_named = mp_find_functions (map->profile, guid);
   for (uint32_t i = same_named.first; i < same_named.first + same_named.count;
        i++)
     {

@@ -13,8 +13,12 @@ extern uint32_t mp_find_named_function (struct mp_frame_map *map,
                                         const char *name, bool local,
                                         const char *file);
 
-/* Note that FUNCTION of MAP is the profile's PROFILED, which may be MP_NONE.
- */
+/* Likewise for the one with GUID.  */
+extern uint32_t mp_find_function (struct mp_frame_map *map, uint64_t guid,
+                                  bool local, const char *file);
+
+/* Note that FUNCTION of MAP is the profile's PROFILED, which may be
+   MP_NONE.  */
 extern void mp_set_profiled (struct mp_frame_map *map,
                              struct mp_source_function *function,
                              uint32_t profiled);

@@ -10,7 +10,7 @@
    other hashes after an edit above, and other arguments the same.  Hence each
    call is compared as if it stood on the line of the profiled one.  */
 #include "plugin/correlate/stale-match.h"
-#include "plugin/correlate/lcs.h"
+#include "profile/merge/lcs.h"
 #include "profile/indexed/lookup.h"
 #include "profile/support/unique-pairs.h"
 

@@ -132,8 +132,10 @@ mp_find_uninstrumented_callee (struct mp_frame_map *map)
        && caller < mp_profile_count (profile, MP_FUNCTIONS);
        caller++)
     {
-      mp_parse_signature (mp_profile_function (profile, caller).signature,
-                          &calls);
+      struct mp_function function = mp_profile_function (profile, caller);
+      mp_parse_signature (
+          function.flags & MP_FUNCTION_LOADS ? "" : function.signature,
+          &calls);
       for (size_t i = 0; i < calls.length && found == MP_NONE; i++)
         if (mp_map_find (&names, calls.at[i].callee) != MP_NONE
             && mp_find_frame (profile, caller, calls.at[i].line_offset,

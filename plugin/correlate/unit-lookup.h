@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* unit-lookup.h -- decide whether a translation unit is one that was profiled.
- */
+/* unit-lookup.h -- decide whether a translation unit is one that was
+   profiled.  */
 #ifndef MEMPROF_PLUGIN_CORRELATE_UNIT_LOOKUP_H
 #define MEMPROF_PLUGIN_CORRELATE_UNIT_LOOKUP_H
 

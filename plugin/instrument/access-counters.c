@@ -12,9 +12,9 @@ enum
   MOST_OPEN = 16
 };
 
-void
+uint32_t
 mp_add_access (struct mp_access_groups *counters, uint32_t access,
-               const void *pointer, uint64_t bytes)
+               const void *pointer, bool is_load, uint64_t bytes)
 {
   uint64_t words = bytes / WORD_BYTES + (bytes % WORD_BYTES != 0);
   uint32_t weight = words < GREATEST_WEIGHT ? words : GREATEST_WEIGHT;
@@ -26,12 +26,16 @@ mp_add_access (struct mp_access_groups *counters, uint32_t access,
       if (group->pointer == pointer && group->weight < GREATEST_WEIGHT)
         {
           group->weight += weight;
-          return;
+          if (is_load && group->load == MP_NONE)
+            group->load = access;
+          return group->first;
         }
     }
-  if (weight)
+  if (weight || is_load)
     MP_PUSH (counters->groups,
-             (struct mp_access_group){ pointer, access, weight });
+             (struct mp_access_group){ pointer, access, weight,
+                                       is_load ? access : MP_NONE });
+  return access;
 }
 
 void

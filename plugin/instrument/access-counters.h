@@ -21,6 +21,8 @@ struct mp_access_group
 {
   const void *pointer;
   uint32_t first, weight;
+  /* The first of them that the profiler may trace as a load, or MP_NONE.  */
+  uint32_t load;
 };
 
 /* All zeros is a function without accesses.  */
@@ -31,10 +33,12 @@ struct mp_access_groups
   size_t first_open;
 };
 
-/* Add to COUNTERS the ACCESS of BYTES through POINTER.  It counts once for
-   each started 8 bytes.  */
-extern void mp_add_access (struct mp_access_groups *counters, uint32_t access,
-                           const void *pointer, uint64_t bytes);
+/* Add to COUNTERS the ACCESS of BYTES through POINTER, which IS_LOAD or not.
+   It counts once for each started 8 bytes.  Return the first access of its
+   group.  */
+extern uint32_t mp_add_access (struct mp_access_groups *counters,
+                               uint32_t access, const void *pointer,
+                               bool is_load, uint64_t bytes);
 
 /* Let no later access join the groups of COUNTERS, since a call comes or
    the block ends.  */

@@ -4,7 +4,7 @@
    needed, and inline stacks share their outer frames.  */
 #include "plugin/instrument/callsite-table.h"
 #include "profile/support/hash.h"
-#include "profile/format/raw.h"
+#include "profile/format/abi.h"
 #include <inttypes.h>
 
 static const char push_records[]
@@ -16,7 +16,8 @@ static uint64_t
 hash_function (const struct mp_callsite_table *table,
                const struct mp_source_function *function)
 {
-  return mp_mix (mp_hash_string (function->name) + function->local,
+  return mp_mix (mp_hash_string (function->name) + function->local
+                     + 2 * (uint64_t) function->for_loads,
                  mp_hash_string (table->remap (function->file)));
 }
 
@@ -87,13 +88,16 @@ function_label (struct mp_callsite_table *table, FILE *out,
     return label;
   uint32_t name = string_label (table, out, function->name);
   uint32_t file = string_label (table, out, table->remap (function->file));
-  uint32_t signature = string_label (table, out, function->signature);
+  char *text = concat (function->signature, function->results, NULL);
+  uint32_t signature = string_label (table, out, text);
+  free (text);
   fprintf (out, "%s.Lmemprof_function%" PRIu32 ":\n", push_records, label);
   write_reference (out, "string", name);
   write_reference (out, "string", file);
   write_reference (out, "string", signature);
   fprintf (out, "\t.long %d\n\t.popsection\n",
-           function->local ? MP_FUNCTION_LOCAL : 0);
+           (function->local ? MP_FUNCTION_LOCAL : 0)
+               | (function->for_loads ? MP_FUNCTION_LOADS : 0));
   return label;
 }
 
@@ -121,6 +125,35 @@ frame_label (struct mp_callsite_table *table, FILE *out,
   return label;
 }
 
+/* Likewise for the innermost frame of STACK, or return MP_NONE.  */
+
+static uint32_t
+stack_label (struct mp_callsite_table *table, FILE *out,
+             const struct mp_inline_stack *stack)
+{
+  uint32_t frame = MP_NONE;
+  for (size_t i = stack->frames.length; i-- > 0;)
+    frame = frame_label (table, out, &stack->frames.at[i], frame);
+  return frame;
+}
+
+char *
+mp_write_load (struct mp_callsite_table *table, FILE *out,
+               const struct mp_inline_stack *stack, struct mp_table_load load,
+               const struct mp_table_access *accesses, size_t count)
+{
+  uint32_t frame = stack_label (table, out, stack);
+  uint32_t label = table->loads++;
+  fprintf (out, "%s.Lmemprof_load%" PRIu32 ":\n", push_records, label);
+  write_reference (out, "frame", frame);
+  fprintf (out, "\t.2byte %d\n\t.byte %d,%d\n\t.2byte ", load.field,
+           load.words, load.bounds);
+  for (size_t i = 0; i < count; i++)
+    fprintf (out, "%d,%d,", accesses[i].offset, accesses[i].bytes);
+  fputs ("0,0\n\t.popsection\n", out);
+  return xasprintf (".Lmemprof_load%" PRIu32 "-.", label);
+}
+
 void
 mp_write_callsite (struct mp_callsite_table *table, FILE *out,
                    const struct mp_inline_stack *stack, uint32_t increment,
@@ -131,9 +164,7 @@ mp_write_callsite (struct mp_callsite_table *table, FILE *out,
     table->anchor = callsite;
   fprintf (out, ".Lmemprof_return%" PRIu32 ":\n", callsite);
 
-  uint32_t frame = MP_NONE;
-  for (size_t i = stack->frames.length; i-- > 0;)
-    frame = frame_label (table, out, &stack->frames.at[i], frame);
+  uint32_t frame = stack_label (table, out, stack);
 
   /* The flags "o" and "?" tie the records to their code, so that the linker
      drops both together, by --gc-sections or as a duplicate comdat.  */
@@ -145,6 +176,17 @@ mp_write_callsite (struct mp_callsite_table *table, FILE *out,
   write_reference (out, "frame", frame);
   fprintf (out, "\t.long %" PRIu32 ",%" PRIu32 "\n\t.popsection\n", increment,
            flags | (stack->in_library ? MP_CALL_IN_LIBRARY : 0));
+}
+
+void
+mp_write_variable (struct mp_callsite_table *table, FILE *out,
+                   const char *symbol, uint64_t size, const char *name)
+{
+  fprintf (out,
+           "\t.pushsection " MP_VARIABLES_SECTION
+           ",\"aw\",%%progbits\n\t.balign 8\n\t.8byte %s,%" PRIu64
+           ",.Lmemprof_string%" PRIu32 "\n\t.popsection\n",
+           symbol, size, string_label (table, out, name));
 }
 
 void

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* version-check.h -- tell whether a plugin suits the compiler that loads it.
- */
+/* version-check.h -- tell whether a plugin suits the compiler that loads
+   it.  */
 #ifndef MEMPROF_PLUGIN_LOADER_VERSION_CHECK_H
 #define MEMPROF_PLUGIN_LOADER_VERSION_CHECK_H
 

@@ -49,8 +49,8 @@ find_frames (struct mp_context_query *query, struct mp_frame_map *map,
 }
 
 /* Return whether a stack of MAP's profile starts with FRAMES, where those from
-   DEPTH on may be aliases.  Unless CONTEXTS is NULL, add those that start so.
- */
+   DEPTH on may be aliases.  Unless CONTEXTS is NULL, add those that start
+   so.  */
 
 static bool
 find_with_aliases (const struct mp_frame_map *map, const mp_indices *frames,

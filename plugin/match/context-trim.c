@@ -186,8 +186,7 @@ compare_items (const void *left, const void *right)
 
 /* Step TRIMMER's items from LOW up to HIGH over the frames of thunks.
    That, an alias or a re-attributed context upsets the profile's order, so
-   restore it.
- */
+   restore it.  */
 
 static void
 skip_thunk_frames (struct trimmer *trimmer, uint32_t low, uint32_t high)
@@ -285,8 +284,8 @@ split (struct trimmer *trimmer, uint32_t low, uint32_t high)
 }
 
 /* Return whether a context was truncated part-way along the frames of
-   TRIMMER's query, so that it may have gone on like any context of this call.
- */
+   TRIMMER's query, so that it may have gone on like any context of this
+   call.  */
 
 static bool
 truncated_within_stack (const struct trimmer *trimmer)
@@ -321,8 +320,7 @@ load_items (struct trimmer *trimmer, uint32_t count)
       struct item item
           = { .rest = selected.stack,
               .selected = i,
-              .type = mp_classify (map->options->values,
-                                   mp_profile_totals (map->profile), &context),
+              .type = mp_classify (map->options->values, &context),
               .bytes = context.counters[MP_BYTES] };
       for (size_t depth = 0;
            depth < trimmer->query->frames.length && item.rest != MP_NONE;

@@ -40,7 +40,8 @@ struct mp_source_call
   bool wrappable;
   /* Whether it may call code that is built with the plugin.  */
   bool calls_back;
-  /* The alignment that its result needs at most, or 0 if that is unknown.  */
+  /* The alignment that its result needs at most, or 0 if that is unknown or is
+     not to be used.  */
   unsigned alignment;
 };
 

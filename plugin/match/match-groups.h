@@ -41,9 +41,6 @@ mp_match_group_call (struct mp_matcher *matcher,
    rule of MAP's profile, which a nonlocal exit could leave behind.  */
 extern bool mp_has_thread_state (const struct mp_frame_map *map);
 
-/* Return the site in MATCHER's summary for a call of __memprof_save_marks.  */
-extern uint32_t mp_save_marks_site (struct mp_matcher *matcher);
-
 __END_DECLS
 
 #endif

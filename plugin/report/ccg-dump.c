@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* ccg-dump.c -- show the contexts before and after cloning, as text or for
    dot. Before, a node is a frame and an edge says which kinds of context take
-   it. After, a node is a clone of a function, or an allocation in one.  */
+   it. After, a node is a clone of a function, or an allocation in one.  Under
+   the groups rule the frames are only the marked calls and the allocations,
+   and an edge from a marked call says that the allocation tests its mark.  */
 #include "plugin/report/clone-remarks.h"
 #include "profile/support/demangle.h"
 #include "profile/support/atomic-file.h"
-#include "plugin/report/ccg-dump.h"
+#include "plugin/report/reports.h"
+#include <assert.h>
 #include <inttypes.h>
 
 /* Sets of kinds of context.  */
@@ -34,13 +37,6 @@ struct graph
   MP_VEC (struct node) nodes;
   MP_VEC (struct edge) edges;
   struct mp_map known_edges;
-};
-
-struct stage
-{
-  /* LLVM's name for it.  */
-  const char *name;
-  void (*build) (struct graph *, const struct mp_plan *);
 };
 
 /* Add to GRAPH that contexts of KINDS go from CALLER to CALLEE.  */
@@ -86,6 +82,7 @@ add_frames (struct graph *graph, const struct mp_summary *summary,
   for (uint32_t i = 0; i < frames.count; i++)
     {
       uint32_t frame = summary->frame_indices.at[frames.first + i];
+      assert (frame < graph->nodes.length);
       graph->nodes.at[frame].kinds |= kind;
       if (*inner != MP_NONE)
         connect (graph, frame, *inner, kind);
@@ -174,8 +171,10 @@ build_clones (struct graph *graph, const struct mp_plan *plan)
   uint32_t *numbers = mp_number_clones (plan->program, &plan->cloning);
   mp_actions actions = { 0 };
   for (uint32_t clone = 0; clone < plan->cloning.clones.length; clone++)
-    MP_PUSH (graph->nodes, (struct node){ mp_clone_name (plan, numbers, clone),
-                                          0, numbers[clone] != 0 });
+    MP_PUSH (graph->nodes,
+             (struct node){ mp_clone_name (plan->program, &plan->cloning,
+                                           numbers, clone, MP_CLONE_SUFFIX),
+                            0, numbers[clone] != 0 });
   for (uint32_t clone = 0; clone < plan->cloning.clones.length; clone++)
     {
       mp_plan_actions (plan, clone, &actions);
@@ -185,8 +184,115 @@ build_clones (struct graph *graph, const struct mp_plan *plan)
   free (numbers);
 }
 
-static const struct stage stages[]
-    = { { "postbuild", build_contexts }, { "cloned", build_clones } };
+/* Return the kinds of context that TREE has.  */
+
+static unsigned
+tree_kinds (const char *tree)
+{
+  uint32_t heaps = mp_tree_heaps (tree);
+  return (heaps >> MP_COLD_HEAP & 1 ? COLD : 0)
+         | (heaps & ~(1U << MP_COLD_HEAP) ? NOTCOLD : 0);
+}
+
+/* Add to GRAPH the allocation at SITE of PLAN, which has TREE, with an edge
+   from each mark that it tests.  Return its node.  */
+
+static uint32_t
+add_allocation (struct graph *graph, const struct mp_mark_plan *plan,
+                const struct mp_group_site *site, const char *tree)
+{
+  char *frame = frame_label (plan->summary, site->frame);
+  char *heaps = mp_describe_tree (tree);
+  uint32_t node = graph->nodes.length;
+  MP_PUSH (graph->nodes, (struct node){ xasprintf ("%s in %s", heaps, frame),
+                                        tree_kinds (tree), false });
+  for (uint32_t mark = 0; mark < MP_MAX_MARKS; mark++)
+    if (mp_tree_marks (tree) >> mark & 1)
+      {
+        char *under
+            = mp_specialize_tree (tree, UINT64_C (1) << mark, UINT64_MAX);
+        connect (graph, mark, node, tree_kinds (under));
+        free (under);
+      }
+  free (frame);
+  free (heaps);
+  return node;
+}
+
+/* Start GRAPH with a node for each mark of PLAN.  */
+
+static void
+add_marks (struct graph *graph, const struct mp_mark_plan *plan)
+{
+  for (int mark = 0; mark < MP_MAX_MARKS; mark++)
+    {
+      char *frame = NULL;
+      for (const struct mp_group_site *site = plan->summary->sites.at;
+           !frame
+           && site < plan->summary->sites.at + plan->summary->sites.length;
+           site++)
+        if (site->marks >> mark & 1 && site->frame != MP_NONE)
+          frame = frame_label (plan->summary, site->frame);
+      MP_PUSH (graph->nodes,
+               (struct node){ xasprintf ("mark %d in %s", mark,
+                                         frame ? frame : "another unit"),
+                              0, false });
+      free (frame);
+    }
+}
+
+/* Fill GRAPH with the marks and the allocations of PLAN.  */
+
+static void
+build_groups (struct graph *graph, const struct mp_mark_plan *plan)
+{
+  const struct mp_summary *summary = plan->summary;
+  add_marks (graph, plan);
+  for (const struct mp_group_site *site = summary->sites.at;
+       site < summary->sites.at + summary->sites.length; site++)
+    if (mp_has_tree (site->kind))
+      add_allocation (graph, plan, site,
+                      mp_string_pool_get (&summary->strings, site->tree));
+}
+
+/* Fill GRAPH with the clones of PLAN, and what is left of their trees.  */
+
+static void
+build_mark_clones (struct graph *graph, const struct mp_mark_plan *plan)
+{
+  const struct mp_program *program = plan->program;
+  uint32_t *numbers = mp_number_clones (program, &plan->cloning);
+  add_marks (graph, plan);
+  for (uint32_t clone = 0; clone < plan->cloning.clones.length; clone++)
+    MP_PUSH (graph->nodes,
+             (struct node){ mp_clone_name (program, &plan->cloning, numbers,
+                                           clone, MP_MARK_CLONE_SUFFIX),
+                            0, numbers[clone] != 0 });
+  for (uint32_t clone = 0; clone < plan->cloning.clones.length; clone++)
+    {
+      struct mp_span calls
+          = program->functions.at[plan->cloning.clones.at[clone].function]
+                .calls;
+      for (uint32_t i = calls.first; i < calls.first + calls.count; i++)
+        {
+          const struct mp_program_call *call = &program->calls.at[i];
+          const struct mp_redirection *redirection
+              = mp_find_redirection (&plan->cloning, clone, i, call->callee);
+          if (redirection)
+            connect (graph, MP_MAX_MARKS + clone,
+                     MP_MAX_MARKS + redirection->clone, MIXED);
+          if (!mp_has_tree (mp_site_of (plan, call)->kind))
+            continue;
+          enum mp_reason reason;
+          char *tree = mp_planned_tree (plan, clone, call, &reason);
+          connect (graph, MP_MAX_MARKS + clone,
+                   add_allocation (graph, plan, mp_site_of (plan, call), tree),
+                   tree_kinds (tree));
+          free (tree);
+        }
+    }
+  free (numbers);
+}
 
 /* Print GRAPH, which is at STAGE, on STREAM as text.  */
 
@@ -236,42 +342,76 @@ print_dot (const struct graph *graph, const char *stage, FILE *stream)
   fputs ("}\n", stream);
 }
 
-/* Build the graph of PLAN at STAGE, and PRINT it on STREAM.  */
+/* Return whether OPTIONS ask for graphs.  */
 
-static void
-show (const struct mp_plan *plan, const struct stage *stage,
-      void (*print) (const struct graph *, const char *, FILE *), FILE *stream)
+static bool
+wants_graphs (const struct mp_options *options)
 {
-  struct graph graph = { 0 };
-  stage->build (&graph, plan);
-  print (&graph, stage->name, stream);
-  for (size_t i = 0; i < graph.nodes.length; i++)
-    free (graph.nodes.at[i].label);
-  MP_RELEASE (graph.nodes);
-  MP_RELEASE (graph.edges);
-  mp_map_release (&graph.known_edges);
+  return mp_setting (options, MP_OPT_DUMP_GRAPH)
+         || mp_setting (options, MP_OPT_EXPORT_DOT);
 }
 
-void
-mp_dump_graphs (const struct mp_plan *plan, FILE *stream)
+/* Show the two GRAPHS as mp_show_graphs does with OPTIONS, UNIT and STREAM,
+   and free their memory.  */
+
+static char *
+show (struct graph *graphs, const struct mp_options *options, const char *unit,
+      FILE *stream)
 {
-  for (size_t i = 0; i < ARRAY_SIZE (stages); i++)
-    show (plan, &stages[i], print_text, stream);
+  /* These are LLVM's names.  */
+  static const char *const stages[] = { "postbuild", "cloned" };
+  const char *prefix = options->values[MP_OPT_DOT_PREFIX].text;
+  char *unwritten = NULL;
+  for (size_t stage = 0; stage < ARRAY_SIZE (stages); stage++)
+    {
+      struct graph *graph = &graphs[stage];
+      if (mp_setting (options, MP_OPT_DUMP_GRAPH))
+        print_text (graph, stages[stage], stream);
+      if (mp_setting (options, MP_OPT_EXPORT_DOT) && !unwritten)
+        {
+          unwritten = xasprintf ("%s%sccg.%s.dot",
+                                 prefix ? prefix
+                                 : unit ? lbasename (unit)
+                                        : "",
+                                 !prefix && unit ? "." : "", stages[stage]);
+          struct mp_atomic_file output;
+          bool opened = mp_atomic_file_open (&output, unwritten);
+          if (opened)
+            print_dot (graph, stages[stage], output.stream);
+          if (opened && mp_atomic_file_commit (&output))
+            {
+              free (unwritten);
+              unwritten = NULL;
+            }
+        }
+      for (size_t i = 0; i < graph->nodes.length; i++)
+        free (graph->nodes.at[i].label);
+      MP_RELEASE (graph->nodes);
+      MP_RELEASE (graph->edges);
+      mp_map_release (&graph->known_edges);
+    }
+  return unwritten;
 }
 
 char *
-mp_export_graphs (const struct mp_plan *plan, const char *prefix)
+mp_show_graphs (const struct mp_plan *plan, const char *unit, FILE *stream)
 {
-  for (size_t i = 0; i < ARRAY_SIZE (stages); i++)
-    {
-      char *path = xasprintf ("%sccg.%s.dot", prefix, stages[i].name);
-      struct mp_atomic_file output;
-      if (!mp_atomic_file_open (&output, path))
-        return path;
-      show (plan, &stages[i], print_dot, output.stream);
-      if (!mp_atomic_file_commit (&output))
-        return path;
-      free (path);
-    }
-  return NULL;
+  struct graph graphs[2] = { 0 };
+  if (!wants_graphs (plan->options))
+    return NULL;
+  build_contexts (&graphs[0], plan);
+  build_clones (&graphs[1], plan);
+  return show (graphs, plan->options, unit, stream);
+}
+
+char *
+mp_show_group_graphs (const struct mp_mark_plan *plan, const char *unit,
+                      FILE *stream)
+{
+  struct graph graphs[2] = { 0 };
+  if (!wants_graphs (plan->options))
+    return NULL;
+  build_groups (&graphs[0], plan);
+  build_mark_clones (&graphs[1], plan);
+  return show (graphs, plan->options, unit, stream);
 }

@@ -27,16 +27,31 @@ mp_number_clones (const struct mp_program *program,
 }
 
 char *
-mp_clone_name (const struct mp_plan *plan, const uint32_t *numbers,
-               uint32_t clone)
+mp_clone_name (const struct mp_program *program,
+               const struct mp_clones *cloning, const uint32_t *numbers,
+               uint32_t clone, const char *suffix)
 {
-  uint32_t function = plan->cloning.clones.at[clone].function;
-  char *name = mp_demangle (plan->program->functions.at[function].name, true);
+  char *name = mp_demangle (
+      program->functions.at[cloning->clones.at[clone].function].name, true);
   if (!numbers[clone])
     return name;
-  char *numbered = xasprintf ("%s.memprof.%" PRIu32, name, numbers[clone]);
+  char *numbered = xasprintf ("%s.%s.%" PRIu32, name, suffix, numbers[clone]);
   free (name);
   return numbered;
+}
+
+void
+mp_remark_growth (const struct mp_program *program,
+                  const struct mp_clones *cloning, uint64_t transformations,
+                  mp_remark_sink *sink)
+{
+  size_t clones = cloning->clones.length - program->functions.length;
+  mp_remark (sink, MP_NOTE, (struct mp_location){ 0 },
+             "%" PRIu64 " transformation%s possible; %zu %s about %" PRIu64
+             " to %" PRIu64 " bytes",
+             transformations, transformations == 1 ? "" : "s", clones,
+             clones == 1 ? "clone adds" : "clones add", cloning->growth,
+             program->size);
 }
 
 /* Return where the call with CALLSITE is in PLAN, or FALLBACK if it has no
@@ -91,7 +106,8 @@ report_clone (const struct mp_plan *plan, const uint32_t *numbers,
   struct mp_location start
       = plan->program->functions.at[plan->cloning.clones.at[clone].function]
             .location;
-  char *name = mp_clone_name (plan, numbers, clone);
+  char *name = mp_clone_name (plan->program, &plan->cloning, numbers, clone,
+                              MP_CLONE_SUFFIX);
   if (numbers[clone])
     mp_remark (sink, MP_OPTIMIZED, start, "created clone %s", name);
   mp_plan_actions (plan, clone, actions);
@@ -100,7 +116,8 @@ report_clone (const struct mp_plan *plan, const uint32_t *numbers,
       {
         const struct mp_program_call *call
             = &plan->program->calls.at[actions->at[i].call];
-        char *callee = mp_clone_name (plan, numbers, actions->at[i].clone);
+        char *callee = mp_clone_name (plan->program, &plan->cloning, numbers,
+                                      actions->at[i].clone, MP_CLONE_SUFFIX);
         mp_remark (sink, MP_OPTIMIZED,
                    callsite_location (plan, call->callsite, start),
                    "call in %s %s to clone %s", name,
@@ -122,12 +139,6 @@ mp_report_plan (const struct mp_plan *plan, mp_remark_sink *sink)
   MP_RELEASE (actions);
   free (numbers);
   report_misses (plan, sink);
-  size_t clones
-      = plan->cloning.clones.length - plan->program->functions.length;
-  mp_remark (sink, MP_NOTE, (struct mp_location){ 0 },
-             "%" PRIu64 " transformation%s possible; %zu %s about %" PRIu64
-             " to %" PRIu64 " bytes",
-             plan->transformations, plan->transformations == 1 ? "" : "s",
-             clones, clones == 1 ? "clone adds" : "clones add",
-             plan->cloning.growth, plan->program->size);
+  mp_remark_growth (plan->program, &plan->cloning, plan->transformations,
+                    sink);
 }

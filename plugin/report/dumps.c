@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* dumps.c -- print the frame map and the summary, for the passes' dump files.
- */
+/* dumps.c -- print the frame map and the summary, for the passes' dump
+   files.  */
 #include "plugin/report/dumps.h"
 #include <inttypes.h>
 
@@ -46,7 +46,8 @@ mp_dump_frame_map (const struct mp_frame_map *map, FILE *stream)
     }
 }
 
-/* Print on STREAM the COUNT frames of SUMMARY at INDICES, and end the line. */
+/* Print on STREAM the COUNT frames of SUMMARY at INDICES, and end the
+   line.  */
 
 static void
 dump_frames (const struct mp_summary *summary, const uint32_t *indices,
@@ -62,6 +63,36 @@ dump_frames (const struct mp_summary *summary, const uint32_t *indices,
   fputc ('\n', stream);
 }
 
+/* Print on STREAM the sites of SUMMARY.  */
+
+static void
+dump_sites (const struct mp_summary *summary, FILE *stream)
+{
+  static const char *const kinds[MP_SITE_KINDS]
+      = { "call", "setting of marks", "allocation", "hint region" };
+  for (size_t i = 0; i < summary->sites.length; i++)
+    {
+      const struct mp_group_site *site = &summary->sites.at[i];
+      fprintf (stream, "  site %zu, %s%s", i,
+               site->profiled ? "profiled " : "", kinds[site->kind]);
+      for (int mark = 0; mark < MP_MAX_MARKS; mark++)
+        if (site->marks >> mark & 1)
+          fprintf (stream, ", %smark %d",
+                   site->shared_marks >> mark & 1 ? "shared " : "", mark);
+      if (mp_has_tree (site->kind))
+        {
+          char *tree = mp_describe_tree (
+              mp_string_pool_get (&summary->strings, site->tree));
+          fprintf (stream, ", %" PRIu64 " placed bytes, %s%s%s", site->bytes,
+                   tree, site->hint_flags & MP_HINT_FILLED ? ", filled" : "",
+                   site->hint_flags & MP_HINT_ALIGN_8 ? ", aligned to 8" : "");
+          free (tree);
+        }
+      fputc (':', stream);
+      dump_frames (summary, &site->frame, site->frame != MP_NONE, stream);
+    }
+}
+
 void
 mp_dump_summary (const struct mp_summary *summary, FILE *stream)
 {
@@ -71,6 +102,7 @@ mp_dump_summary (const struct mp_summary *summary, FILE *stream)
       = { "cold", "notcold", "shared", "uninstrumented" };
   mp_indices frames = { 0 };
   fputs ("Summary:\n", stream);
+  dump_sites (summary, stream);
   for (size_t i = 0; i < summary->callsites.length; i++)
     {
       const struct mp_callsite *callsite = &summary->callsites.at[i];

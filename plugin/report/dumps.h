@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* dumps.h -- print the frame map and the summary, for the passes' dump files.
- */
+/* dumps.h -- print the frame map and the summary, for the passes' dump
+   files.  */
 #ifndef MEMPROF_PLUGIN_REPORT_DUMPS_H
 #define MEMPROF_PLUGIN_REPORT_DUMPS_H
 

@@ -6,6 +6,7 @@
 #include "plugin/report/lost-bytes.h"
 #include "plugin/match/match-groups.h"
 #include "plugin/report/context-outcomes.h"
+#include "profile/support/demangle.h"
 
 /* The lost bytes.  All zeros is none.  */
 struct losses
@@ -157,14 +158,15 @@ mp_mark_plan_loss_warning (const struct mp_mark_plan *plan,
 {
   const struct mp_summary *summary = plan->summary;
   struct losses losses = { 0 };
+  struct mp_map in_link = { 0 };
   for (size_t i = 0; i < plan->program->calls.length; i++)
     {
       const struct mp_program_call *call = &plan->program->calls.at[i];
-      const struct mp_group_site *site
-          = call->callsite == MP_NONE ? NULL
-                                      : &summary->sites.at[call->callsite];
-      if (!site || !site->bytes)
+      const struct mp_group_site *site = mp_site_of (plan, call);
+      if (!site->bytes)
         continue;
+      mp_map_intern (&in_link, site->frame, 0);
+
       enum mp_reason reason;
       free (mp_planned_tree (plan, call->caller, call, &reason));
       if (!reason || !add_loss (&losses, site->frame, site->bytes, reason, ""))
@@ -172,5 +174,23 @@ mp_mark_plan_loss_warning (const struct mp_mark_plan *plan,
       mp_remark_missed_site (sink, mp_summary_location (summary, site->frame),
                              site->bytes, reason, "");
     }
+  /* These are not warned of, since another binary may have the copy of an
+     inline function that is used.  */
+  for (uint32_t i = 0; i < summary->sites.length; i++)
+    {
+      const struct mp_group_site *site = &summary->sites.at[i];
+      if (site->bytes && mp_map_intern (&in_link, site->frame, i + 1) == i + 1)
+        {
+          char *name = mp_demangle (
+              mp_string_pool_get (&summary->strings,
+                                  summary->frames.at[site->frame].function),
+              true);
+          mp_remark_missed_site (sink,
+                                 mp_summary_location (summary, site->frame),
+                                 site->bytes, MP_NOT_IN_LINK, name);
+          free (name);
+        }
+    }
+  mp_map_release (&in_link);
   return finish_losses (&losses, summary->placed_bytes, plan->options);
 }

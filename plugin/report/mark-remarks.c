@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* mark-remarks.c -- tell the user how each mark is carried.  */
-#include "plugin/report/mark-remarks.h"
 #include "plugin/report/clone-remarks.h"
-#include "profile/support/demangle.h"
 
 #define IN_WORD "the thread-local word, since "
 
@@ -12,7 +10,8 @@ static const char *const carriers[MP_MARK_OUTCOMES] = {
   [MP_MARK_ESCAPES]
   = IN_WORD "a call under it has a callee that is not known here",
   [MP_MARK_NOT_VERSIONABLE] = IN_WORD "a function under it cannot be cloned",
-  [MP_MARK_OVER_LIMIT] = IN_WORD "its clones would exceed the growth limit"
+  [MP_MARK_OVER_LIMIT] = IN_WORD "its clones would exceed the growth limit",
+  [MP_MARK_DROPPED] = "nothing, since it is beyond the transform-limit"
 };
 
 void
@@ -22,10 +21,9 @@ mp_report_marks (const struct mp_mark_plan *plan, mp_remark_sink *sink)
   uint64_t reported = 0;
   for (size_t i = 0; i < program->calls.length; i++)
     {
-      uint32_t index = program->calls.at[i].callsite;
       const struct mp_group_site *site
-          = index == MP_NONE ? NULL : &plan->summary->sites.at[index];
-      if (!site || site->kind != MP_SITE_SET_MARKS || site->frame == MP_NONE)
+          = mp_site_of (plan, &program->calls.at[i]);
+      if (site->kind != MP_SITE_SET_MARKS || site->frame == MP_NONE)
         continue;
       for (unsigned mark = 0; mark < MP_MAX_MARKS; mark++)
         if ((site->marks & ~reported) >> mark & 1)
@@ -40,13 +38,14 @@ mp_report_marks (const struct mp_mark_plan *plan, mp_remark_sink *sink)
   for (size_t i = program->functions.length; i < plan->cloning.clones.length;
        i++)
     {
-      const struct mp_program_function *function
-          = &program->functions.at[plan->cloning.clones.at[i].function];
-      char *name = mp_demangle (function->name, true);
-      mp_remark (sink, MP_OPTIMIZED, function->location,
-                 "created clone %s." MP_MARK_CLONE_SUFFIX ".%u", name,
-                 numbers[i]);
+      char *name = mp_clone_name (program, &plan->cloning, numbers, i,
+                                  MP_MARK_CLONE_SUFFIX);
+      mp_remark (
+          sink, MP_OPTIMIZED,
+          program->functions.at[plan->cloning.clones.at[i].function].location,
+          "created clone %s", name);
       free (name);
     }
   free (numbers);
+  mp_remark_growth (program, &plan->cloning, plan->transformations, sink);
 }

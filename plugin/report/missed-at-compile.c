@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* missed-at-compile.c -- report the cold contexts that a unit cannot match. */
-#include "plugin/report/missed-at-compile.h"
+#include "plugin/report/reports.h"
 #include "plugin/match/match-groups.h"
-#include "plugin/report/unmatched-contexts.h"
 #include "profile/indexed/lookup.h"
 #include "profile/support/demangle.h"
 
@@ -238,7 +237,7 @@ mp_stale_profile_warning (struct mp_frame_map *map)
       /* The groups rule needs no other frames.  */
       uint64_t mark = mp_uses_groups (map) ? mp_marks_at (map, frame) : 0;
       if (!mp_uses_groups (map) || mark
-          || mp_find_rule (map->profile, frame) != MP_NONE)
+          || mp_find_rule (map->profile, frame).root != MP_NONE)
         mp_map_intern (&unmatched, frame, 0);
       lost_mark |= (mark & map->cold_rule.marks) != 0;
     }

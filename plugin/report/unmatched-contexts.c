@@ -6,7 +6,7 @@
    loss whatever its cause.  A unit is responsible for a context if it emits a
    function on it, and has the source of all from there to the allocation.  */
 #include "plugin/correlate/llvm/location-score.h"
-#include "plugin/report/unmatched-contexts.h"
+#include "plugin/report/reports.h"
 
 /* How far into functions that were not identified an allocation is sought.  */
 enum

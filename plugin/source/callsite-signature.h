@@ -1,30 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* callsite-signature.h -- the list of a function's calls that a profile keeps.
-
-   The signature has all the calls in order, also those that never ran, so that
-   they can be found again after an edit.  Each is written as
-   "LINE-OFFSET,COLUMN,CALLEE,ARGUMENTS;" in hexadecimal, where the last two
-   are hashes.  */
+/* callsite-signature.h -- make the signature of a function's calls.  */
 #ifndef MEMPROF_PLUGIN_SOURCE_CALLSITE_SIGNATURE_H
 #define MEMPROF_PLUGIN_SOURCE_CALLSITE_SIGNATURE_H
 
 #include "plugin/source/function.h"
+#include "profile/format/signature.h"
 
 __BEGIN_DECLS
-
-struct mp_signature_call
-{
-  int32_t line_offset;
-  uint32_t column;
-  /* Hashes of the callee's name, and of the names and constants among the
-     arguments.  */
-  uint32_t callee, argument_hash;
-  /* The index of the call in the other version of the function, MP_NONE or
-     MP_AMBIGUOUS_MATCH.  */
-  uint32_t match;
-};
-
-typedef MP_VEC (struct mp_signature_call) mp_signature_calls;
 
 /* Return the hash by which a signature knows the callee NAME.  */
 extern uint32_t mp_callee_hash (const char *name);
@@ -42,10 +24,6 @@ mp_signature_call (const struct mp_source_function *function,
 
 /* Return the signature of FUNCTION, in memory that the caller frees.  */
 extern char *mp_callsite_signature (const struct mp_source_function *function);
-
-/* Set *CALLS to those of SIGNATURE, up to anything that is not one.  */
-extern void mp_parse_signature (const char *signature,
-                                mp_signature_calls *calls);
 
 __END_DECLS
 

@@ -54,3 +54,22 @@ mp_define_function (struct mp_function_table *table,
   function->always_inlined = definition->always_inlined;
   return function;
 }
+
+struct mp_source_function *
+mp_loads_of (struct mp_source_function *function)
+{
+  if (!function->loads)
+    {
+      function->loads = XNEW (struct mp_source_function);
+      *function->loads
+          = (struct mp_source_function){ .name = function->name,
+                                         .file = function->file,
+                                         .signature = "",
+                                         .line = function->line,
+                                         .column = function->column,
+                                         .local = function->local,
+                                         .for_loads = true,
+                                         .profiled = MP_NONE };
+    }
+  return function->loads;
+}

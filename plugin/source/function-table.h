@@ -40,6 +40,10 @@ extern struct mp_source_function *
 mp_add_function (struct mp_function_table *table, uint32_t uid,
                  const char *name, struct mp_location start);
 
+/* Return the description of the loads of FUNCTION, which starts out empty.  */
+extern struct mp_source_function *
+mp_loads_of (struct mp_source_function *function);
+
 /* Return the description in TABLE for the unknown DEFINITION.  The variants of
    a constructor or destructor share one.  */
 extern struct mp_source_function *

@@ -46,8 +46,8 @@ struct mp_body_call
   struct mp_source_function *target;
   /* Its operands, whose memory mp_add_body takes over.  */
   MP_VEC (struct mp_operand) operands;
-  /* Whether it calls an allocation function, and does so for a new-expression.
-   */
+  /* Whether it calls an allocation function, and does so for a
+     new-expression.  */
   bool allocator, from_new;
   /* Whether it calls a constructor, or a destructor.  */
   bool constructor, destructor;
@@ -72,6 +72,9 @@ struct mp_source_function
   MP_VEC (struct mp_body_call) calls;
   struct mp_map calls_by_location;
   const char *signature;
+  /* In a profiling build, NULL or the lines that follow the signature; see
+     profile/format/layout.h.  */
+  char *results;
   /* Where its definition starts.  */
   uint32_t line, column;
   /* Whether other units can have another function of its name.  */
@@ -81,6 +84,11 @@ struct mp_source_function
   bool always_inlined, address_taken;
   /* Whether a library defines it, though a body is available for inlining.  */
   bool library;
+  /* Whether this stands for the loads of a function.  Its calls are then all
+     the statements that a load's inline stack may pass through.  */
+  bool for_loads;
+  /* For any other function, that description, or NULL.  */
+  struct mp_source_function *loads;
 
   /* The rest is valid only while a profile is in use.  Its index among the
      frame map's functions, and among the profile's or else MP_NONE.  */

@@ -5,40 +5,35 @@
 #include <string.h>
 
 #define FORWARDER_PREFIX "__memprof_forward_"
-#define NEW(name, shape, arguments)                                           \
-  { name, name "12__hot_cold_t", FORWARDER_PREFIX shape, MP_OPERATOR_NEW,     \
-    arguments },                                                              \
-  {                                                                           \
-    name "12__hot_cold_t", NULL, NULL, MP_OPERATOR_NEW, (arguments) + 1       \
-  }
-#define MALLOC(name, arguments)                                               \
-  { name, "memprof_" name, FORWARDER_PREFIX name, MP_MALLOC_FAMILY,           \
-    arguments },                                                              \
-  {                                                                           \
-    "memprof_" name, NULL, NULL, MP_MALLOC_FAMILY, (arguments) + 1            \
-  }
+#define FOURTH(first, second, third, fourth, ...) fourth
+#define COUNT(...) FOURTH (__VA_ARGS__, 3, 2, 1, 0)
+
+/* The entries for the function NAME and for its form HINTED.  */
+#define BOTH(name, hinted, forwarder, family, arguments, factors)               \
+  {                                                                             \
+    name, hinted, FORWARDER_PREFIX #forwarder, family, COUNT arguments, factors \
+  },                                                                            \
+      { hinted, NULL, NULL, family, COUNT arguments + 1, 0 },
 
 static const struct mp_allocation_function functions[] = {
-  NEW ("_Znwm", "new", 1),
-  NEW ("_Znam", "new", 1),
-  NEW ("_ZnwmRKSt9nothrow_t", "new_nothrow", 2),
-  NEW ("_ZnamRKSt9nothrow_t", "new_nothrow", 2),
-  NEW ("_ZnwmSt11align_val_t", "new_aligned", 2),
-  NEW ("_ZnamSt11align_val_t", "new_aligned", 2),
-  NEW ("_ZnwmSt11align_val_tRKSt9nothrow_t", "new_aligned_nothrow", 3),
-  NEW ("_ZnamSt11align_val_tRKSt9nothrow_t", "new_aligned_nothrow", 3),
-  MALLOC ("malloc", 1),
-  MALLOC ("calloc", 2),
-  MALLOC ("realloc", 2),
-  MALLOC ("aligned_alloc", 2),
-  MALLOC ("posix_memalign", 3),
-  { MP_ENTER_REGION, NULL, NULL, MP_REGION_ENTRY, 1 },
+#define MP_MALLOC(type, name, size, factors, is_new_block, arguments, ...)    \
+  BOTH (#name, "memprof_" #name, name, MP_MALLOC_FAMILY, arguments, factors)
+#define MP_NEW(name, suffix, alignment, nothrow, arguments, ...)              \
+  BOTH ("_Znwm" #suffix, "_Znwm" #suffix "12__hot_cold_t", name,              \
+        MP_OPERATOR_NEW, arguments, sizeof #alignment == sizeof "0")          \
+  BOTH ("_Znam" #suffix, "_Znam" #suffix "12__hot_cold_t", name,              \
+        MP_OPERATOR_NEW, arguments, 0)
+#define MP_SIZED_NEW(name, operator, arguments, ...)                          \
+  BOTH ("__" #name, "__" #name "_hot_cold", name, MP_OPERATOR_NEW, arguments, \
+        0)
+#include "profile/format/allocation-functions.def"
+  { MP_ENTER_REGION, NULL, NULL, MP_REGION_ENTRY, 1, 0 },
 };
 
 /* Stands for all the forwarders, which only an audit build's instrumentation
    meets.  */
 static const struct mp_allocation_function forwarder
-    = { FORWARDER_PREFIX, NULL, NULL, MP_MALLOC_FAMILY, 0 };
+    = { FORWARDER_PREFIX, NULL, NULL, MP_MALLOC_FAMILY, 0, 0 };
 
 const struct mp_allocation_function *
 mp_find_allocation_function (const char *name)
@@ -72,22 +67,10 @@ is_among (const char *name, const char *const *names, size_t count)
   return found;
 }
 
-unsigned
-mp_size_factors (const struct mp_allocation_function *allocator)
-{
-  static const char *const names[]
-      = { "malloc", "_Znwm", "_ZnwmRKSt9nothrow_t" };
-  return strcmp (allocator->name, "calloc")
-             ? is_among (allocator->name, names, ARRAY_SIZE (names))
-             : 2;
-}
-
 bool
 mp_is_thread_state_function (const char *name)
 {
-  static const char *const names[]
-      = { MP_LEAVE_REGION, MP_SET_MARKS, MP_CLEAR_MARKS, MP_SAVE_MARKS,
-          MP_RESTORE_MARKS };
+  static const char *const names[] = { MP_THREAD_STATE_FUNCTIONS };
   return name[0] == '_' && name[1] == '_'
          && is_among (name, names, ARRAY_SIZE (names));
 }
@@ -108,6 +91,8 @@ mp_leaves_memory_to_caller (const char *name)
                                        "memalign",
                                        "valloc",
                                        "pvalloc",
+                                       "mallocx",
+                                       "rallocx",
                                        "strdup",
                                        "strndup",
                                        "wcsdup",
@@ -141,6 +126,18 @@ mp_leaves_memory_to_caller (const char *name)
     if (!strncmp (name, prefixes[i], strlen (prefixes[i])))
       return true;
   return is_among (name, names, ARRAY_SIZE (names));
+}
+
+unsigned
+mp_kernel_buffers_argument (const char *name, unsigned count)
+{
+  static const char *const names[]
+      = { "io_uring_register_buffers", "io_uring_register_buffers_tags",
+          "io_uring_register_buffers_update_tag" };
+  size_t index = count - 3;
+  return index < ARRAY_SIZE (names) && !strcmp (name, names[index])
+             ? 1 + index / 2
+             : 0;
 }
 
 bool

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* decision-tree.c -- the tree by which an allocation chooses its heap.  */
 #include "plugin/summary/decision-tree.h"
-#include "profile/classify/pools.h"
+#include "profile/classify/classify.h"
 #include "profile/support/map.h"
 #include <string.h>
 
@@ -43,33 +43,58 @@ mp_tree_marks (const char *tree)
   return marks;
 }
 
-/* Append to RESULT the subtree of PROFILE at INDEX, with its busy POOLS or
-   without.  Return the bytes that it places.  */
+uint32_t
+mp_tree_heaps (const char *tree)
+{
+  uint32_t heaps = 0;
+  for (; *tree; tree++)
+    if (mp_tree_heap (tree) != MP_NONE)
+      heaps |= 1U << mp_tree_heap (tree);
+  return heaps;
+}
+
+char *
+mp_describe_tree (const char *tree)
+{
+  uint32_t heap = mp_tree_heap (tree);
+  if (heap != MP_NONE)
+    return xstrdup (mp_heap_name (heap).text);
+  char *absent = mp_describe_tree (tree + 1);
+  char *present = mp_describe_tree (mp_skip_tree (tree + 1));
+  char *words = xasprintf ("(mark %d ? %s : %s)", *tree - MP_TREE_FIRST_TEST,
+                           present, absent);
+  free (absent);
+  free (present);
+  return words;
+}
+
+/* Append to RESULT the subtree of PROFILE at INDEX, with only the set of
+   HEAPS.  Return the bytes that it places.  */
 
 static uint64_t
-read_subtree (struct mp_profile *profile, uint32_t index, bool pools,
+read_subtree (struct mp_profile *profile, uint32_t index, uint32_t heaps,
               text *result)
 {
   struct mp_rule_node node = mp_profile_rule_node (profile, index);
   if (node.mark == MP_NONE)
     {
-      bool kept = pools || !mp_is_busy_pool (node.heap);
+      bool kept = heaps >> node.heap & 1;
       MP_PUSH (*result, (char) (MP_TREE_FIRST_LEAF
                                 + (kept ? node.heap : MP_DEFAULT_HEAP)));
       return kept ? node.bytes : 0;
     }
   MP_PUSH (*result, (char) (MP_TREE_FIRST_TEST + node.mark));
-  uint64_t bytes = read_subtree (profile, node.absent, pools, result);
+  uint64_t bytes = read_subtree (profile, node.absent, heaps, result);
   return mp_saturating_add (
-      bytes, read_subtree (profile, node.present, pools, result));
+      bytes, read_subtree (profile, node.present, heaps, result));
 }
 
 char *
-mp_read_tree (struct mp_profile *profile, uint32_t root, bool pools,
+mp_read_tree (struct mp_profile *profile, uint32_t root, uint32_t heaps,
               uint64_t *bytes)
 {
   text whole = { 0 };
-  *bytes = read_subtree (profile, root, pools, &whole);
+  *bytes = read_subtree (profile, root, heaps, &whole);
   MP_PUSH (whole, '\0');
   char *pruned = mp_specialize_tree (whole.at, 0, 0);
   MP_RELEASE (whole);
@@ -77,7 +102,7 @@ mp_read_tree (struct mp_profile *profile, uint32_t root, bool pools,
 }
 
 struct mp_rule_summary
-mp_summarize_rule (struct mp_profile *profile, bool pools)
+mp_summarize_rule (struct mp_profile *profile, uint32_t heaps)
 {
   struct mp_rule_summary summary = { 0 };
   for (uint32_t i = 0; i < mp_profile_count (profile, MP_RULES); i++)
@@ -86,7 +111,7 @@ mp_summarize_rule (struct mp_profile *profile, bool pools)
       if (!mp_profile_check_tree (profile, root))
         break;
       uint64_t bytes;
-      char *tree = mp_read_tree (profile, root, pools, &bytes);
+      char *tree = mp_read_tree (profile, root, heaps, &bytes);
       summary.marks |= mp_tree_marks (tree);
       summary.placed_bytes = mp_saturating_add (summary.placed_bytes, bytes);
       free (tree);

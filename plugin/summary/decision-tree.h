@@ -14,7 +14,7 @@
 #ifndef MEMPROF_PLUGIN_SUMMARY_DECISION_TREE_H
 #define MEMPROF_PLUGIN_SUMMARY_DECISION_TREE_H
 
-#include "profile/format/raw.h"
+#include "profile/format/abi.h"
 #include "profile/indexed/read.h"
 
 __BEGIN_DECLS
@@ -57,10 +57,10 @@ extern const char *mp_skip_tree (const char *tree);
 extern uint64_t mp_tree_marks (const char *tree);
 
 /* Return the tree of PROFILE that starts at ROOT, and set *BYTES to those that
-   it places.  Unless POOLS, the busy groups get the default heap.  The caller
-   frees the tree.  */
+   it places.  A group gets the default heap unless its own is in the set
+   HEAPS.  The caller frees the tree.  */
 extern char *mp_read_tree (struct mp_profile *profile, uint32_t root,
-                           bool pools, uint64_t *bytes);
+                           uint32_t heaps, uint64_t *bytes);
 
 /* The marks that the trees of a rule test, and the bytes that they place.  */
 struct mp_rule_summary
@@ -68,17 +68,23 @@ struct mp_rule_summary
   uint64_t marks, placed_bytes;
 };
 
-/* Return the summary of PROFILE's rule, with its busy POOLS or without.  */
+/* Return the summary of PROFILE's rule, with only the set of HEAPS.  */
 extern struct mp_rule_summary mp_summarize_rule (struct mp_profile *profile,
-                                                 bool pools);
+                                                 uint32_t heaps);
+
+/* Return the heaps that TREE chooses from, as a set.  */
+extern uint32_t mp_tree_heaps (const char *tree);
+
+/* Return TREE in words, which the caller frees.  */
+extern char *mp_describe_tree (const char *tree);
 
 /* Return what is left of TREE if the marks KNOWN have their values in PRESENT.
    The caller frees it.  */
 extern char *mp_specialize_tree (const char *tree, uint64_t known,
                                  uint64_t present);
 
-/* Return the tag of the rule with the hash RULE_ID, in its place in the word.
- */
+/* Return the tag of the rule with the hash RULE_ID, in its place in the
+   word.  */
 extern uint64_t mp_rule_tag (uint64_t rule_id);
 
 __END_DECLS

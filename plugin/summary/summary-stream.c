@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* summary-stream.c -- the bytes of a summary in an LTO object, which
-   docs/formats.md describes.  */
+   docs/internals/formats.md describes.  */
 #include "plugin/summary/decision-tree.h"
 #include "plugin/summary/summary.h"
 #include <inttypes.h>
 
 enum
 {
-  SUMMARY_VERSION = 2
+  SUMMARY_VERSION = 3
 };
 
 /* Append to BYTES the FRAMES of SUMMARY.  */
@@ -64,12 +64,6 @@ write_callsite (const struct mp_summary *summary,
 
 /* Return whether a site of KIND has a decision tree.  */
 
-static bool
-has_tree (enum mp_site_kind kind)
-{
-  return kind == MP_SITE_ALLOCATION || kind == MP_SITE_REGION;
-}
-
 /* Append to BYTES the SITE of SUMMARY.  */
 
 static void
@@ -81,11 +75,13 @@ write_site (const struct mp_summary *summary, const struct mp_group_site *site,
   mp_write_u64 (bytes, site->marks);
   mp_write_u64 (bytes, site->shared_marks);
   mp_write_u32 (bytes, site->profiled);
-  if (!has_tree (site->kind))
+  if (!mp_has_tree (site->kind))
     return;
   mp_write_string (bytes, mp_string_pool_get (&summary->strings, site->tree));
   mp_write_u64 (bytes, site->bytes);
-  mp_write_u32 (bytes, site->packed);
+  mp_write_u32 (bytes, site->hint_flags);
+  mp_write_u32 (bytes, site->is_new);
+  mp_write_u32 (bytes, site->own_marks);
 }
 
 void
@@ -123,6 +119,16 @@ mp_summary_write (const struct mp_summary *summary,
   mp_write_u32 (bytes, summary->sites.length);
   for (size_t i = 0; i < summary->sites.length; i++)
     write_site (summary, &summary->sites.at[i], bytes);
+  mp_write_u32 (bytes, summary->site_contexts.length);
+  for (size_t i = 0; i < summary->site_contexts.length; i++)
+    {
+      const struct mp_site_context *context = &summary->site_contexts.at[i];
+      mp_write_u64 (bytes, context->id);
+      mp_write_u64 (bytes, context->bytes);
+      mp_write_u32 (bytes, context->frame);
+      mp_write_u32 (bytes, context->heap);
+    }
+  mp_write_u32 (bytes, summary->prefetches);
   mp_write_u32 (bytes, bindings->length);
   for (size_t i = 0; i < bindings->length; i++)
     {
@@ -137,8 +143,8 @@ struct reader
 {
   struct mp_summary *summary;
   struct mp_cursor cursor;
-  /* The index in the summary of each frame, callsite and site of the object.
-   */
+  /* The index in the summary of each frame, callsite and site of the
+     object.  */
   mp_indices frames, callsites, sites;
   /* A hash of the callsite that is being read.  */
   uint64_t hash;
@@ -295,16 +301,35 @@ read_site (struct reader *reader)
   site.marks = mp_read_u64 (cursor);
   site.shared_marks = mp_read_u64 (cursor);
   site.profiled = mp_read_index (cursor, 2);
-  if (has_tree (site.kind))
+  if (mp_has_tree (site.kind))
     {
       const char *tree = mp_read_string (cursor);
       const char *end = mp_skip_tree (tree);
       cursor->failed |= !end || *end || site.frame == MP_NONE;
       site.tree = mp_string_pool_intern (&reader->summary->strings, tree);
       site.bytes = mp_read_u64 (cursor);
-      site.packed = mp_read_index (cursor, 2);
+      site.hint_flags
+          = mp_read_u32 (cursor) & (MP_HINT_ALIGN_8 | MP_HINT_FILLED);
+      site.is_new = mp_read_index (cursor, 2);
+      site.own_marks = mp_read_index (cursor, 2);
     }
   MP_PUSH (reader->sites, mp_intern_site (reader->summary, site));
+}
+
+/* Read the context of a site from READER.  */
+
+static void
+read_site_context (struct reader *reader)
+{
+  struct mp_cursor *cursor = &reader->cursor;
+  uint64_t id = mp_read_u64 (cursor);
+  uint64_t bytes = mp_read_u64 (cursor);
+  uint32_t frame = mp_read_index (cursor, reader->frames.length);
+  uint32_t heap = mp_read_index (cursor, MP_HEAPS);
+  if (!cursor->failed)
+    mp_add_site_context (
+        reader->summary,
+        (struct mp_site_context){ id, bytes, reader->frames.at[frame], heap });
 }
 
 bool
@@ -335,6 +360,12 @@ mp_summary_read (struct mp_summary *summary, struct mp_options *options,
   for (uint32_t left = mp_read_count (cursor, 28); left && !cursor->failed;
        left--)
     read_site (&reader);
+  for (uint32_t left = mp_read_count (cursor, 24); left && !cursor->failed;
+       left--)
+    read_site_context (&reader);
+  uint32_t prefetches = mp_read_u32 (cursor);
+  if (prefetches > summary->prefetches)
+    summary->prefetches = prefetches;
   bindings->length = 0;
   for (uint32_t left = mp_read_count (cursor, 16); left; left--)
     {

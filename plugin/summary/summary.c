@@ -38,8 +38,9 @@ uint32_t
 mp_intern_site (struct mp_summary *summary, struct mp_group_site site)
 {
   const uint64_t members[]
-      = { site.kind,     site.frame, site.marks, site.shared_marks,
-          site.profiled, site.tree,  site.packed };
+      = { site.kind,         site.frame,    site.marks,
+          site.shared_marks, site.profiled, site.tree,
+          site.hint_flags,   site.is_new,   site.own_marks };
   uint64_t key = 0;
   for (size_t i = 0; i < ARRAY_SIZE (members); i++)
     key = mp_mix (key, members[i]);
@@ -48,6 +49,15 @@ mp_intern_site (struct mp_summary *summary, struct mp_group_site site)
   if (index == fresh)
     MP_PUSH (summary->sites, site);
   return index;
+}
+
+void
+mp_add_site_context (struct mp_summary *summary,
+                     struct mp_site_context context)
+{
+  uint32_t fresh = summary->site_contexts.length;
+  if (mp_map_intern (&summary->known_contexts, context.id, fresh) == fresh)
+    MP_PUSH (summary->site_contexts, context);
 }
 
 void
@@ -84,7 +94,9 @@ mp_summary_release (struct mp_summary *summary)
   MP_RELEASE (summary->suffixes);
   MP_RELEASE (summary->size_records);
   MP_RELEASE (summary->sites);
-  summary->placed_bytes = 0;
+  MP_RELEASE (summary->site_contexts);
+  summary->placed_bytes = summary->prefetches = 0;
+  mp_map_release (&summary->known_contexts);
   mp_map_release (&summary->known_sites);
   mp_map_release (&summary->known_frames);
   mp_map_release (&summary->known_callsites);

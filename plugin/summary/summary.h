@@ -44,8 +44,8 @@ enum mp_callsite_kind
   /* The entry to a hint region, around a call into uninstrumented code.  It
      does nothing where it is not cold...  */
   MP_CALLSITE_REGION,
-  /* ...unless it can run inside another region, and must not inherit its hint.
-   */
+  /* ...unless it can run inside another region, and must not inherit its
+     hint.  */
   MP_CALLSITE_NESTED_REGION,
   MP_CALLSITE_KINDS
 };
@@ -77,8 +77,8 @@ struct mp_callsite
   enum mp_type type;
   /* Its inline stack, and the suffixes of its contexts in preorder.  */
   struct mp_span frames, suffixes;
-  /* The bytes of the contexts that are neither cold nor under a cold suffix.
-   */
+  /* The bytes of the contexts that are neither cold nor under a cold
+     suffix.  */
   uint64_t notcold_bytes;
 };
 
@@ -95,8 +95,8 @@ enum mp_suffix_kind
   MP_SUFFIX_KINDS
 };
 
-/* The contexts of a callsite that go on with the same frames, like LLVM's MIB.
- */
+/* The contexts of a callsite that go on with the same frames, like LLVM's
+   MIB.  */
 struct mp_suffix
 {
   enum mp_suffix_kind kind;
@@ -125,13 +125,19 @@ enum mp_site_kind
   MP_SITE_CALL,
   /* The call of __memprof_set_marks before a marked call.  */
   MP_SITE_SET_MARKS,
-  /* A call of __memprof_save_marks.  */
-  MP_SITE_SAVE_MARKS,
   MP_SITE_ALLOCATION,
   /* The entry to a hint region.  */
   MP_SITE_REGION,
   MP_SITE_KINDS
 };
+
+/* Return whether a site of KIND has a decision tree.  */
+
+static inline bool
+mp_has_tree (enum mp_site_kind kind)
+{
+  return kind == MP_SITE_ALLOCATION || kind == MP_SITE_REGION;
+}
 
 /* What the groups rule has in place of an mp_callsite.  */
 struct mp_group_site
@@ -139,8 +145,8 @@ struct mp_group_site
   enum mp_site_kind kind;
   /* The frame that it is reported at, or MP_NONE.  */
   uint32_t frame;
-  /* Its profile's tag and, for a marked call, the marks on its inline stack.
-   */
+  /* Its profile's tag and, for a marked call, the marks on its inline
+     stack.  */
   uint64_t marks;
   /* Those of them that another binary or unit may have a copy of.  */
   uint64_t shared_marks;
@@ -150,8 +156,20 @@ struct mp_group_site
      summary's strings, and the bytes that its frame places.  */
   uint32_t tree;
   uint64_t bytes;
-  /* Whether an alignment of 8 bytes is enough for the allocation.  */
-  bool packed;
+  /* The flags that its hints may have, such as MP_HINT_ALIGN_8.  */
+  uint32_t hint_flags;
+  /* Whether it calls operator new, and whether it was compiled for an
+     allocator that leaves the thread-local word to the objects.  */
+  bool is_new, own_marks;
+};
+
+/* A context of an allocation site, for report-hinted-sizes under the groups
+   rule.  */
+struct mp_site_context
+{
+  uint64_t id, bytes;
+  /* The frame of the site, and the context's mp_heap.  */
+  uint32_t frame, heap;
 };
 
 /* All zeros is the empty summary.  */
@@ -165,11 +183,14 @@ struct mp_summary
   MP_VEC (struct mp_suffix) suffixes;
   MP_VEC (struct mp_context_size) size_records;
   MP_VEC (struct mp_group_site) sites;
+  MP_VEC (struct mp_site_context) site_contexts;
   /* The bytes that the whole profile places, if any of them are here.  */
   uint64_t placed_bytes;
-  /* The index of each frame by its key, and of each callsite and site by a
-     hash.  */
-  struct mp_map known_frames, known_callsites, known_sites;
+  /* The number of its prefetches, which the transform-limit counts first.  */
+  uint32_t prefetches;
+  /* The index of each frame by its key, of each callsite and site by a hash,
+     and of each site's context by its id.  */
+  struct mp_map known_frames, known_callsites, known_sites, known_contexts;
 };
 
 /* Ties a call statement of an object file to a callsite or a site.  */
@@ -198,6 +219,10 @@ mp_summary_location (const struct mp_summary *summary, uint32_t frame);
 /* Return the index in SUMMARY of SITE.  */
 extern uint32_t mp_intern_site (struct mp_summary *summary,
                                 struct mp_group_site site);
+
+/* Add CONTEXT to SUMMARY, unless that has it.  */
+extern void mp_add_site_context (struct mp_summary *summary,
+                                 struct mp_site_context context);
 
 /* Set *FRAMES to those of SUFFIX in SUMMARY, given that they were those of the
    suffix before it.  */

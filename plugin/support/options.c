@@ -107,14 +107,10 @@ find_exact_option (const struct mp_options *options)
 {
   static const enum mp_option_name exact[]
       = { MP_OPT_MATCHING_THRESHOLD, MP_OPT_CALLSITE_THRESHOLD,
-          MP_OPT_CLONING_THRESHOLD,  MP_OPT_KEEP_ALL,
-          MP_OPT_MATCH_HINTED,       MP_OPT_REPLACE_HINTS,
-          MP_OPT_PRINT_MATCHES,      MP_OPT_NOTCOLD_VALUE,
-          MP_OPT_AMBIGUOUS_VALUE,    MP_OPT_USE_AMBIGUOUS,
-          MP_OPT_TRANSFORM_LIMIT,    MP_OPT_REPORT_SIZES,
-          MP_OPT_EXPORT_DOT,         MP_OPT_DUMP_GRAPH };
-  if (mp_setting (options, MP_OPT_ALLOCATOR) != MP_BUNDLED)
-    return MP_OPT_ALLOCATOR;
+          MP_OPT_CLONING_THRESHOLD,  MP_OPT_NOTCOLD_VALUE,
+          MP_OPT_AMBIGUOUS_VALUE,    MP_OPT_USE_AMBIGUOUS };
+  if (mp_setting (options, MP_OPT_USE_HOT))
+    return MP_OPT_USE_HOT;
   for (size_t i = 0; i < ARRAY_SIZE (exact); i++)
     if (options->values[exact[i]].given)
       return exact[i];
@@ -125,21 +121,45 @@ char *
 mp_settle_rule (struct mp_options *options, const struct mp_totals *totals)
 {
   enum mp_option_name exact = find_exact_option (options);
-  if (exact == MP_OPTIONS || !mp_rule_is_groups (options->values, totals))
+  enum mp_rule rule = mp_selected_rule (options->values, totals);
+  bool named = options->values[MP_OPT_CLASSIFY].given;
+  if (exact == MP_OPTIONS || rule == MP_THRESHOLD_RULE
+      || (named && rule != MP_GROUPS_RULE))
     return NULL;
-  if (!options->values[MP_OPT_CLASSIFY].given)
-    return mp_options_set (options, table[MP_OPT_CLASSIFY].key, "budget");
+  if (named)
+    return xasprintf (
+        "'%s%s' does not apply to classify=groups; drop one of them", prefix,
+        table[exact].key);
+  mp_options_set (options, table[MP_OPT_CLASSIFY].key, "budget");
   return xasprintf (
-      "'%s%s' does not apply to classify=groups; drop one of them", prefix,
-      table[exact].key);
+      "'%s%s' selects the budget rule and the exact planner, which make no "
+      "pools; add '%sclassify=budget' to silence this note",
+      prefix, table[exact].key, prefix);
+}
+
+uint32_t
+mp_available_heaps (const struct mp_options *options)
+{
+  uint32_t heaps = 1U << MP_DEFAULT_HEAP | 1U << MP_COLD_HEAP;
+  if (mp_setting (options, MP_OPT_ALLOCATOR) != MP_BUNDLED)
+    return heaps;
+  return mp_setting (options, MP_OPT_POOLS)
+             ? UINT32_MAX
+             : heaps | 1U << MP_MOSTLY_IDLE_HEAP;
+}
+
+bool
+mp_count_transformation (const struct mp_options *options, uint64_t *count)
+{
+  const struct mp_value *limit = &options->values[MP_OPT_TRANSFORM_LIMIT];
+  return (*count)++ < limit->number || !limit->given;
 }
 
 char *
 mp_check_link_options (const struct mp_options *options)
 {
   enum mp_option_name exact = find_exact_option (options);
-  /* Another allocator is reported with the bytes that it loses.  */
-  if (exact == MP_OPTIONS || exact == MP_OPT_ALLOCATOR)
+  if (exact == MP_OPTIONS)
     return NULL;
   return xasprintf ("'%s%s' has no effect on objects that were compiled under "
                     "the groups rule; give it when compiling too",

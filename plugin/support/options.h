@@ -53,11 +53,20 @@ extern void mp_options_help (FILE *stream);
 extern unsigned mp_hint_value (const struct mp_options *options,
                                enum mp_type type);
 
-/* Make OPTIONS select the budget rule for a profile with TOTALS, if they name
-   no rule and the groups rule cannot obey them.  Return NULL, or a message
-   that the caller frees.  */
+/* Return the heaps that OPTIONS let allocations have, with a bit for each.  */
+extern uint32_t mp_available_heaps (const struct mp_options *options);
+
+/* If OPTIONS have one that the groups rule cannot obey for a profile with
+   TOTALS, return a message about it that the caller frees, and else NULL.
+   That is an error if they name the groups rule.  If not, they now select the
+   budget rule.  */
 extern char *mp_settle_rule (struct mp_options *options,
                              const struct mp_totals *totals);
+
+/* Count a transformation in *COUNT, and return whether it is within the
+   transform-limit of OPTIONS.  */
+extern bool mp_count_transformation (const struct mp_options *options,
+                                     uint64_t *count);
 
 /* Return a warning, which the caller frees, if OPTIONS have one that a link of
    objects with the groups rule cannot obey; or else NULL.  */

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* reachability.c -- find the nodes of a graph that can be reached from others.
- */
+/* reachability.c -- find the nodes of a graph that can be reached from
+   others.  */
 #include "plugin/support/reachability.h"
 #include "plugin/support/index-lists.h"
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* reachability.h -- find the nodes of a graph that can be reached from others.
- */
+/* reachability.h -- find the nodes of a graph that can be reached from
+   others.  */
 #ifndef MEMPROF_PLUGIN_SUPPORT_REACHABILITY_H
 #define MEMPROF_PLUGIN_SUPPORT_REACHABILITY_H
 

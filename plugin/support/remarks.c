@@ -3,7 +3,7 @@
 #include "plugin/support/remarks.h"
 #include "profile/support/bytes.h"
 #include "profile/support/demangle.h"
-#include "profile/format/raw.h"
+#include "profile/format/abi.h"
 #include <inttypes.h>
 #include <string.h>
 
@@ -52,7 +52,9 @@ describe_hint (unsigned hint)
 {
   unsigned heap = hint - MP_FIRST_POOL_HINT + MP_FIRST_POOL;
   if (hint < MP_FIRST_POOL_HINT || heap >= MP_HEAPS)
-    return hint < MP_MIN_NOTCOLD_HINT ? "cold" : "notcold";
+    return hint < MP_MIN_NOTCOLD_HINT ? "cold"
+           : hint == MP_HOT_HINT      ? "hot"
+                                      : "notcold";
   return heap == MP_MOSTLY_IDLE_HEAP ? "mostly idle" : "pool";
 }
 

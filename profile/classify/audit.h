@@ -5,8 +5,9 @@
 
 #include "profile/indexed/read.h"
 
-/* Return for each context of the verified PROFILE whether a cold hint on its
-   allocations was right, in an array that the caller frees.  */
-extern bool *mp_judge_cold_hints (struct mp_profile *profile);
+/* Return for each context of PROFILE whether the hint that the counter HINTED
+   counts was right for it.  The caller frees the array.  */
+extern bool *mp_judge_hints (struct mp_profile *profile,
+                             enum mp_counter hinted);
 
 #endif

@@ -1,21 +1,19 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* classify.c -- decide whether a context is cold.  Every comparison is exact,
-   so that an answer never depends on rounding or overflow.  */
+/* classify.c -- apply a rule to a profile.  The comparisons with LLVM's
+   thresholds are exact, so that an answer never depends on rounding or
+   overflow.  */
+
 #include "profile/classify/classify.h"
+#include "profile/classify/labels.h"
+#include "profile/indexed/lookup.h"
 #include <gmp.h>
 
-/* The units of the counters, and the choices of "classify".  */
+/* The units of the counters.  */
 enum
 {
   DENSITY_SCALE = 100,
   MS_PER_SECOND = 1000,
   PERCENT = 100
-};
-enum
-{
-  BUDGET_RULE,
-  THRESHOLD_RULE,
-  GROUPS_RULE
 };
 
 const struct mp_option mp_rule_options[MP_RULE_OPTIONS] = {
@@ -63,101 +61,205 @@ has_threshold (const struct mp_value *rule)
   return rule[MP_RULE_COLD_DENSITY].given || rule[MP_RULE_COLD_LIFETIME].given;
 }
 
-bool
-mp_rule_is_threshold (const struct mp_value *rule,
-                      const struct mp_totals *totals)
-{
-  return rule[MP_RULE_CLASSIFY].given
-             ? rule[MP_RULE_CLASSIFY].number == THRESHOLD_RULE
-             : has_threshold (rule) || (totals && totals->llvm_runs);
-}
-
-bool
-mp_rule_is_groups (const struct mp_value *rule, const struct mp_totals *totals)
+enum mp_rule
+mp_selected_rule (const struct mp_value *rule, const struct mp_totals *totals)
 {
   if (rule[MP_RULE_CLASSIFY].given)
-    return rule[MP_RULE_CLASSIFY].number == GROUPS_RULE;
-  return totals && totals->has_rule && !rule[MP_RULE_COLD_BUDGET].given
-         && !has_threshold (rule) && !rule[MP_RULE_USE_HOT].number;
-}
-
-/* Do the work of mp_rule_conflict for RULE, which is the groups rule, and
-   TOTALS.  */
-
-static const char *
-groups_conflict (const struct mp_value *rule, const struct mp_totals *totals)
-{
-  if (rule[MP_RULE_COLD_BUDGET].given || has_threshold (rule)
-      || rule[MP_RULE_USE_HOT].number)
-    return "cold-budget, the cold thresholds and use-hot-hints do not apply "
-           "to classify=groups; drop one of them";
-  if (totals && totals->llvm_runs)
-    return "LLVM's formats lack what the groups rule needs; drop "
-           "classify=groups, or profile with GCC";
-  if (totals && !totals->has_rule)
-    return "the profile is too old to have a groups rule; merge it again with "
-           "'memprof merge', or drop classify=groups";
-  return NULL;
+    return rule[MP_RULE_CLASSIFY].number;
+  if (has_threshold (rule) || (totals && totals->llvm_runs))
+    return MP_THRESHOLD_RULE;
+  return rule[MP_RULE_USE_HOT].number ? MP_BUDGET_RULE : MP_GROUPS_RULE;
 }
 
 const char *
 mp_rule_conflict (const struct mp_value *rule, const struct mp_totals *totals)
 {
-  if (mp_rule_is_groups (rule, totals))
-    return groups_conflict (rule, totals);
-  bool threshold = mp_rule_is_threshold (rule, totals);
+  enum mp_rule selected = mp_selected_rule (rule, totals);
   if (totals && totals->llvm_runs
-      && (!threshold || rule[MP_RULE_COLD_BUDGET].given))
-    return "LLVM's formats lack what the budget rule needs; give "
+      && (selected != MP_THRESHOLD_RULE || rule[MP_RULE_COLD_BUDGET].given))
+    return "LLVM's formats lack what the groups and budget rules need; give "
            "ave-lifetime-cold-threshold instead, or profile with GCC";
-  if (!threshold && has_threshold (rule))
-    return "a cold threshold does not apply to classify=budget; drop one of "
+  if (selected == MP_THRESHOLD_RULE)
+    return rule[MP_RULE_COLD_BUDGET].given
+               ? "cold-budget does not apply to the threshold rule; drop one "
+                 "of them"
+               : NULL;
+  if (has_threshold (rule))
+    return "a cold threshold applies only to classify=threshold; drop one of "
            "them";
-  if (threshold && rule[MP_RULE_COLD_BUDGET].given)
-    return "cold-budget does not apply to the threshold rule; drop one of "
-           "them";
-  return NULL;
+  return selected == MP_GROUPS_RULE && rule[MP_RULE_USE_HOT].number
+             ? "use-hot-hints does not apply to classify=groups; drop one of "
+               "them"
+             : NULL;
 }
 
-/* Return whether RULE finds CONTEXT cold, in a profile with TOTALS.  */
-
-static bool
-is_cold (const struct mp_value *rule, const struct mp_totals *totals,
-         const struct mp_context *context)
+double
+mp_budget_share (const struct mp_value *budget)
 {
-  const uint64_t *counters = context->counters;
-  if (mp_rule_is_threshold (rule, totals))
-    return compare (counters[MP_DENSITY], 1, &rule[MP_RULE_COLD_DENSITY],
-                    counters[MP_COUNT], DENSITY_SCALE)
-               < 0
-           && compare (counters[MP_LIFETIME_MS], 1,
-                       &rule[MP_RULE_COLD_LIFETIME], counters[MP_COUNT],
-                       MS_PER_SECOND)
-                  >= 0;
-  return context->budget_needed != UINT64_MAX
-         && !mp_exceeds_percentage (context->budget_needed,
-                                    totals->charged_accesses,
-                                    &rule[MP_RULE_COLD_BUDGET]);
+  return (double) budget->number / (double) budget->denominator / PERCENT;
+}
+
+/* Apply the threshold rule with the options RULE to the COUNT CONTEXTS.  One
+   with a partial stack may combine many real ones, so it is never cold.  */
+
+static void
+apply_thresholds (const struct mp_value *rule, struct mp_context *contexts,
+                  uint32_t count)
+{
+  for (uint32_t i = 0; i < count; i++)
+    {
+      const uint64_t *counters = contexts[i].counters;
+      bool cold
+          = counters[MP_COUNT] && !(contexts[i].flags & MP_CONTEXT_PARTIAL)
+            && compare (counters[MP_DENSITY], 1, &rule[MP_RULE_COLD_DENSITY],
+                        counters[MP_COUNT], DENSITY_SCALE)
+                   < 0
+            && compare (counters[MP_LIFETIME_MS], 1,
+                        &rule[MP_RULE_COLD_LIFETIME], counters[MP_COUNT],
+                        MS_PER_SECOND)
+                   >= 0;
+      contexts[i].heap = cold ? MP_COLD_HEAP : MP_DEFAULT_HEAP;
+    }
+}
+
+/* Apply the budget rule to the COUNT labelled CONTEXTS of WHOLE.  */
+
+static void
+apply_budget_to_contexts (const struct mp_whole_heap *whole,
+                          struct mp_context *contexts, uint32_t count)
+{
+  struct mp_usage *usages = XNEWVEC (struct mp_usage, count);
+  for (uint32_t i = 0; i < count; i++)
+    usages[i] = mp_context_usage (&contexts[i], whole);
+  uint64_t *needed = mp_budgets_needed (usages, count, whole);
+  for (uint32_t i = 0; i < count; i++)
+    {
+      contexts[i].heap
+          = needed[i] <= whole->budget ? MP_COLD_HEAP : MP_DEFAULT_HEAP;
+      contexts[i].budget_needed = needed[i];
+      if (needed[i] > whole->budget && needed[i] != UINT64_MAX)
+        contexts[i].reason = MP_WHY_OVER_BUDGET;
+    }
+  free (needed);
+  free (usages);
+}
+
+/* Spend the budget of WHOLE anew on the groups of PROFILE that the merge found
+   cold.  Update copies of its labelled CONTEXTS, its NODES and its TOTALS.  */
+
+static void
+apply_budget_to_groups (const struct mp_whole_heap *whole,
+                        struct mp_profile *profile,
+                        struct mp_context *contexts,
+                        struct mp_rule_node *nodes, struct mp_totals *totals)
+{
+  uint32_t count = mp_profile_count (profile, MP_CONTEXTS);
+  uint32_t node_count = mp_profile_count (profile, MP_RULE_NODES);
+  uint32_t *leaves = XNEWVEC (uint32_t, count);
+  struct mp_usage *usages = XCNEWVEC (struct mp_usage, node_count);
+  mp_indices marks = { 0 };
+  for (uint32_t i = 0; i < count; i++)
+    {
+      struct mp_context merged = mp_profile_context (profile, i);
+      struct mp_usage usage = mp_context_usage (&contexts[i], whole);
+      leaves[i]
+          = merged.heap == MP_COLD_HEAP || merged.reason == MP_WHY_OVER_BUDGET
+                ? mp_find_leaf (profile, merged.stack, &marks)
+                : MP_NONE;
+      if (leaves[i] == MP_NONE)
+        contexts[i].reason = merged.reason;
+      else
+        mp_add_usage (&usages[leaves[i]], &usage);
+    }
+
+  uint64_t *needed = mp_budgets_needed (usages, node_count, whole);
+  for (uint32_t i = 0; i < node_count; i++)
+    if (needed[i] <= whole->budget
+        || (needed[i] != UINT64_MAX && nodes[i].heap == MP_COLD_HEAP))
+      {
+        nodes[i].heap = needed[i] <= whole->budget ? MP_COLD_HEAP
+                        : mp_group_is_mostly_idle (&usages[i], whole)
+                            ? MP_MOSTLY_IDLE_HEAP
+                            : MP_DEFAULT_HEAP;
+        nodes[i].bytes = 0;
+      }
+    else
+      usages[i].bytes = 0;
+  for (uint32_t i = 0; i < count; i++)
+    {
+      struct mp_context *context = &contexts[i];
+      if (leaves[i] == MP_NONE)
+        continue;
+      struct mp_rule_node *leaf = &nodes[leaves[i]];
+      context->budget_needed = needed[leaves[i]];
+      context->reason = leaf->heap != MP_COLD_HEAP       ? MP_WHY_OVER_BUDGET
+                        : context->reason == MP_WHY_IDLE ? MP_WHY_IDLE
+                                                         : MP_WHY_WITH_GROUP;
+      if (!usages[leaves[i]].bytes)
+        continue;
+      context->heap = leaf->heap;
+      if (leaf->heap != MP_DEFAULT_HEAP)
+        leaf->bytes
+            = mp_saturating_add (leaf->bytes, context->counters[MP_BYTES]);
+      totals->has_regions |= (context->flags & MP_CONTEXT_IN_CALLEE) != 0;
+    }
+  MP_RELEASE (marks);
+  free (needed);
+  free (usages);
+  free (leaves);
+}
+
+void
+mp_apply_rule (struct mp_profile *profile, const struct mp_value *rule)
+{
+  struct mp_totals totals = *mp_profile_totals (profile);
+  enum mp_rule selected = mp_selected_rule (rule, &totals);
+  if (selected == MP_GROUPS_RULE && !rule[MP_RULE_COLD_BUDGET].given)
+    return;
+  uint32_t count = mp_profile_count (profile, MP_CONTEXTS);
+  struct mp_context *contexts = XNEWVEC (struct mp_context, count);
+  struct mp_rule_node *nodes = XNEWVEC (
+      struct mp_rule_node, mp_profile_count (profile, MP_RULE_NODES));
+  for (uint32_t i = 0; i < count; i++)
+    {
+      contexts[i] = mp_profile_context (profile, i);
+      /* The other rules go by what the profiler saw.  */
+      if (selected != MP_GROUPS_RULE)
+        contexts[i].flags &= ~MP_CONTEXT_UNSEEN;
+    }
+
+  for (uint32_t i = 0; i < mp_profile_count (profile, MP_RULE_NODES); i++)
+    nodes[i] = mp_profile_rule_node (profile, i);
+
+  if (selected == MP_THRESHOLD_RULE)
+    apply_thresholds (rule, contexts, count);
+  else
+    {
+      struct mp_whole_heap whole
+          = mp_label_contexts (contexts, count, &totals,
+                               mp_budget_share (&rule[MP_RULE_COLD_BUDGET]));
+      totals.charged_accesses = whole.usage.accesses;
+      if (selected == MP_BUDGET_RULE)
+        apply_budget_to_contexts (&whole, contexts, count);
+      else
+        apply_budget_to_groups (&whole, profile, contexts, nodes, &totals);
+    }
+  mp_profile_amend (profile, &totals, contexts, nodes);
 }
 
 enum mp_type
-mp_classify (const struct mp_value *rule, const struct mp_totals *totals,
-             const struct mp_context *context)
+mp_classify (const struct mp_value *rule, const struct mp_context *context)
 {
   const uint64_t *counters = context->counters;
-  if (mp_rule_is_groups (rule, totals))
-    return context->heap == MP_COLD_HEAP ? MP_COLD : MP_NOTCOLD;
-  if (!counters[MP_COUNT])
-    return MP_NOTCOLD;
-  if (!(context->flags & MP_CONTEXT_PARTIAL)
-      && is_cold (rule, totals, context))
+  if (context->heap == MP_COLD_HEAP)
     return MP_COLD;
-  if (rule[MP_RULE_USE_HOT].number
-      && compare (counters[MP_DENSITY], 1, &rule[MP_RULE_HOT_DENSITY],
-                  counters[MP_COUNT], DENSITY_SCALE)
-             > 0)
-    return MP_HOT;
-  return MP_NOTCOLD;
+  return rule[MP_RULE_USE_HOT].number && counters[MP_COUNT]
+                 && compare (counters[MP_DENSITY], 1,
+                             &rule[MP_RULE_HOT_DENSITY], counters[MP_COUNT],
+                             DENSITY_SCALE)
+                        > 0
+             ? MP_HOT
+             : MP_NOTCOLD;
 }
 
 const char *
@@ -166,4 +268,18 @@ mp_type_name (enum mp_type type)
   static const char *const names[MP_TYPES]
       = { "notcold", "cold", "hot", "ambiguous" };
   return names[type];
+}
+
+struct mp_heap_name
+mp_heap_name (uint32_t heap)
+{
+  struct mp_heap_name name;
+  if (heap >= MP_FIRST_POOL && heap != MP_MOSTLY_IDLE_HEAP)
+    snprintf (name.text, sizeof name.text, "pool %u", heap - MP_FIRST_POOL);
+  else
+    snprintf (name.text, sizeof name.text, "%s",
+              heap == MP_DEFAULT_HEAP ? "default"
+              : heap == MP_COLD_HEAP  ? "cold"
+                                      : "mostly idle");
+  return name;
 }

@@ -30,30 +30,50 @@ enum mp_rule_option
 
 extern const struct mp_option mp_rule_options[MP_RULE_OPTIONS];
 
-/* Return whether RULE is the threshold rule for a profile with TOTALS.  */
-extern bool mp_rule_is_threshold (const struct mp_value *rule,
-                                  const struct mp_totals *totals);
+/* The choices of "classify".  */
+enum mp_rule
+{
+  MP_GROUPS_RULE,
+  /* This judges each context as a group of its own.  */
+  MP_BUDGET_RULE,
+  MP_THRESHOLD_RULE
+};
 
-/* Likewise for the groups rule, which is the default if the profile has one
-   and no option asks for another.  TOTALS may be NULL.  */
-extern bool mp_rule_is_groups (const struct mp_value *rule,
-                               const struct mp_totals *totals);
+/* Return the rule that the options RULE select for a profile with TOTALS,
+   which may be NULL.  */
+extern enum mp_rule mp_selected_rule (const struct mp_value *rule,
+                                      const struct mp_totals *totals);
 
 /* Return NULL, or why the options of RULE contradict each other or a profile
    with TOTALS, which may be NULL.  */
 extern const char *mp_rule_conflict (const struct mp_value *rule,
                                      const struct mp_totals *totals);
 
-/* Return the type that RULE gives to CONTEXT, in a profile with TOTALS.  A
-   context with a partial stack may combine many real ones, so it is cold only
-   if the groups rule places all that it might stand for.  */
+/* Give the contexts and the groups of PROFILE the heaps that the options RULE
+   ask for.  The marks and the trees stay those of the merge.  Unless RULE is
+   the default, this reads every context.  */
+extern void mp_apply_rule (struct mp_profile *profile,
+                           const struct mp_value *rule);
+
+/* Return the type of CONTEXT, to whose profile RULE has been applied.  */
 extern enum mp_type mp_classify (const struct mp_value *rule,
-                                 const struct mp_totals *totals,
                                  const struct mp_context *context);
+
+/* Return the option BUDGET as a share of the accesses.  */
+extern double mp_budget_share (const struct mp_value *budget);
 
 /* Return whether PART is more than LIMIT percent of WHOLE.  */
 extern bool mp_exceeds_percentage (uint64_t part, uint64_t whole,
                                    const struct mp_value *limit);
+
+/* A name such as "cold" or "pool 3".  */
+struct mp_heap_name
+{
+  char text[sizeof "pool 4294967295"];
+};
+
+/* Return the name of HEAP, an mp_heap.  */
+extern struct mp_heap_name mp_heap_name (uint32_t heap);
 
 /* Return LLVM's name for TYPE.  */
 extern const char *mp_type_name (enum mp_type type);

@@ -12,7 +12,13 @@ enum
   PAGE_BYTES = 4096,
   /* Compressing a snapshot can take more work than serving did, but the parent
      of workers does next to none.  */
-  SERVING_RATIO = 8
+  SERVING_RATIO = 8,
+  WORD_BYTES = 8,
+  /* The unit of a run's weight, and its limit.  */
+  WEIGHT_SHIFT = 24,
+  MAX_WEIGHT_BITS = 48,
+  /* The width of MP_WEIGHED_LIVE_LOW in one run.  */
+  LOW_BITS = 40
 };
 
 __extension__ typedef unsigned __int128 wide;
@@ -20,9 +26,21 @@ __extension__ typedef unsigned __int128 wide;
 struct mp_reach
 mp_reach_of (const uint64_t *counters)
 {
-  return (struct mp_reach){ counters[MP_REACHED_BYTES],
-                            counters[MP_ONCE_BYTES], counters[MP_TWICE_BYTES],
-                            counters[MP_UNSAMPLED_BYTES] };
+  struct mp_reach reach
+      = { counters[MP_REACHED_BYTES], counters[MP_ONCE_BYTES],
+          counters[MP_TWICE_BYTES], counters[MP_UNSAMPLED_BYTES] };
+  /* Where most units repeat, it is chance if none does so just once.  Count
+     one, as the bias-corrected form of Chao's estimator does, or a stray
+     sample would stand for thousands of units.  */
+  if (!reach.twice_bytes && reach.once_bytes
+      && reach.once_bytes < reach.reached_bytes / 2)
+    {
+      uint64_t unit = counters[MP_COUNT]
+                          ? counters[MP_BYTES] / counters[MP_COUNT]
+                          : reach.once_bytes;
+      reach.twice_bytes = unit < PAGE_BYTES ? unit : PAGE_BYTES;
+    }
+  return reach;
 }
 
 uint64_t
@@ -53,21 +71,63 @@ mp_children_serve (const struct mp_totals *totals)
   return totals->child_work / SERVING_RATIO > totals->parent_work;
 }
 
-uint64_t
-mp_mean_over_runs (const struct mp_totals *totals, uint64_t sum)
+/* Return the runs in TOTALS that were not forked.  */
+
+static uint64_t
+root_runs (const struct mp_totals *totals)
 {
-  if (!mp_has_steady_state (totals))
-    return 0;
   return totals->runs > totals->forked_runs
-             ? sum / (totals->runs - totals->forked_runs)
-             : sum;
+             ? totals->runs - totals->forked_runs
+             : 0;
+}
+
+static uint64_t
+saturate (wide value)
+{
+  return value >> 64 ? UINT64_MAX : (uint64_t) value;
+}
+
+void
+mp_weigh_runs (struct mp_totals *totals)
+{
+  uint64_t runs = root_runs (totals);
+  uint64_t peak = totals->peak_live_bytes;
+  wide weight = (wide) peak
+                    * mp_saturating_add (totals->parent_work / (runs + !runs),
+                                         peak / WORD_BYTES)
+                >> WEIGHT_SHIFT;
+  if (weight >> MAX_WEIGHT_BITS)
+    weight = (wide) 1 << MAX_WEIGHT_BITS;
+  totals->weight = saturate ((weight + 1) * runs);
+  totals->forking_runs = runs;
+}
+
+void
+mp_set_live_bytes (const struct mp_totals *totals, struct mp_context *context,
+                   uint64_t bytes)
+{
+  uint64_t runs = root_runs (totals);
+  wide product = runs ? (wide) bytes * (totals->weight / runs) : 0;
+  context->counters[MP_WEIGHED_LIVE_LOW] = product % ((wide) 1 << LOW_BITS);
+  context->counters[MP_WEIGHED_LIVE_HIGH] = saturate (product >> LOW_BITS);
+  context->counters[MP_CHILD_LIVE_BYTES] = runs ? 0 : bytes;
 }
 
 uint64_t
 mp_steady_bytes (const struct mp_totals *totals,
                  const struct mp_context *context)
 {
-  return mp_mean_over_runs (totals, context->counters[MP_STEADY_BYTES]);
+  const uint64_t *counters = context->counters;
+  if (!mp_has_steady_state (totals))
+    return 0;
+  if (!totals->is_weighted)
+    return counters[MP_STEADY_BYTES]
+           / (root_runs (totals) + !root_runs (totals));
+  wide weighed = ((wide) counters[MP_WEIGHED_LIVE_HIGH] << LOW_BITS)
+                 + counters[MP_WEIGHED_LIVE_LOW];
+  return saturate (weighed / (totals->weight + !totals->weight)
+                   + counters[MP_CHILD_LIVE_BYTES]
+                         / (totals->forking_runs + !totals->forking_runs));
 }
 
 uint64_t
@@ -79,10 +139,12 @@ mp_idle_bytes (const struct mp_totals *totals,
   uint64_t used = mp_saturating_add (
       mp_estimate_used_bytes (&reach),
       mp_children_serve (totals) ? counters[MP_CHILD_USED_BYTES] : 0);
-  return (context->flags & MP_CONTEXT_UNSEEN)
-                 || used > counters[MP_SETTLED_BYTES]
-             ? 0
-             : mp_mean_over_runs (totals, counters[MP_SETTLED_BYTES] - used);
+  if ((context->flags & MP_CONTEXT_UNSEEN) || used > counters[MP_SETTLED_BYTES]
+      || !counters[MP_STEADY_BYTES])
+    return 0;
+  return saturate ((wide) (counters[MP_SETTLED_BYTES] - used)
+                   * mp_steady_bytes (totals, context)
+                   / counters[MP_STEADY_BYTES]);
 }
 
 uint64_t
@@ -91,11 +153,13 @@ mp_idle_page_bytes (const struct mp_totals *totals,
 {
   const uint64_t *counters = context->counters;
   uint64_t idle = mp_idle_bytes (totals, context);
-  uint64_t settled = mp_mean_over_runs (totals, counters[MP_SETTLED_BYTES]);
   if (!idle || !counters[MP_COUNT] || counters[MP_BYTES] < counters[MP_COUNT])
     return idle;
 
   /* Raise the idle share to the power of an allocation's neighbors.  */
+  uint64_t settled = saturate ((wide) counters[MP_SETTLED_BYTES]
+                               * mp_steady_bytes (totals, context)
+                               / counters[MP_STEADY_BYTES]);
   double share = (double) idle / (double) settled;
   double chance = 1;
   for (uint64_t neighbors

@@ -32,13 +32,17 @@ extern bool mp_has_steady_state (const struct mp_totals *totals);
    does. Only then does their use of inherited memory count.  */
 extern bool mp_children_serve (const struct mp_totals *totals);
 
-/* Return the mean of SUM over the runs in TOTALS, where a forked child counts
-   as a part of its parent.  */
-extern uint64_t mp_mean_over_runs (const struct mp_totals *totals,
-                                   uint64_t sum);
+/* Give the runs in TOTALS their weight, which is their heap times their work.
+   So many trivial runs change nothing.  */
+extern void mp_weigh_runs (struct mp_totals *totals);
 
-/* Return the live bytes of CONTEXT in the steady state, as the mean over the
-   runs of a profile with TOTALS.  */
+/* Note in CONTEXT that it had so many live BYTES, summed over those runs.  */
+extern void mp_set_live_bytes (const struct mp_totals *totals,
+                               struct mp_context *context, uint64_t bytes);
+
+/* Return the live bytes of CONTEXT in the steady state, as the weighted mean
+   over the runs of a profile with TOTALS.  A forked child counts as a part of
+   its parent.  */
 extern uint64_t mp_steady_bytes (const struct mp_totals *totals,
                                  const struct mp_context *context);
 

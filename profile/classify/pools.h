@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* pools.h -- give the busy groups of a groups rule their pools.  */
+/* pools.h -- what the pools are used for.  */
 #ifndef MEMPROF_PROFILE_CLASSIFY_POOLS_H
 #define MEMPROF_PROFILE_CLASSIFY_POOLS_H
 
-#include "profile/classify/groups.h"
+#include "profile/indexed/read.h"
 
-/* What the pools are used for.  */
 enum
 {
   /* This one is shared by the groups whose blocks mostly die young.  They
@@ -26,9 +25,14 @@ mp_is_busy_pool (uint32_t heap)
   return heap >= MP_FIRST_POOL && heap < MP_MOSTLY_IDLE_HEAP;
 }
 
-/* Split the groups that GROUPS leaves in the default heap, give pools to those
-   that allocate many small blocks, and update the contexts of TRAINING.  */
-extern void mp_add_pools (struct mp_training *training,
-                          struct mp_groups *groups);
+/* Return whether the mean block of CONTEXT is small enough for a pool.  */
+
+static inline bool
+mp_fits_pool (const struct mp_context *context)
+{
+  const uint64_t *counters = context->counters;
+  return counters[MP_COUNT]
+         && counters[MP_BYTES] / counters[MP_COUNT] <= MP_MAX_POOLED_BYTES;
+}
 
 #endif

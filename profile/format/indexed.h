@@ -1,16 +1,18 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* indexed.h -- the layout of an indexed profile, which
-   docs/formats.md describes.  */
+   docs/internals/formats.md describes.  */
 #ifndef MEMPROF_PROFILE_FORMAT_INDEXED_H
 #define MEMPROF_PROFILE_FORMAT_INDEXED_H
 
 #include "profile/format/raw.h"
+#include <stdbool.h>
 #include <stddef.h>
 
 #define MP_INDEXED_MAGIC "\211MPROF\r\n"
-#define MP_INDEXED_VERSION 2
+#define MP_INDEXED_VERSION 3
 
-/* The oldest version that is read.  It has no groups rule.  */
+/* The oldest version that is read.  It has no groups rule, so it is merged
+   again when it is opened.  */
 #define MP_OLDEST_INDEXED_VERSION 1
 
 /* Offsets in the header.  */
@@ -28,6 +30,13 @@ enum
 /* A context's flags word has its reason and its heap from these bits on.  */
 #define MP_CONTEXT_REASON_SHIFT 8
 #define MP_CONTEXT_HEAP_SHIFT 16
+
+/* The bit of a rule's root word which says that the large blocks of its site
+   are filled and busy.  */
+#define MP_RULE_FILLED 0x80000000U
+
+/* The most frames of its inline stack by which a load is known.  */
+#define MP_LOAD_DEPTH 8
 
 /* The most nodes in a decision tree, leaves included.  */
 #define MP_MAX_TREE_NODES 255
@@ -93,6 +102,24 @@ enum mp_counter
   MP_CHILD_USED_BYTES,
   /* The bytes that were allocated with the hint of MP_MOSTLY_IDLE_HEAP.  */
   MP_MOSTLY_IDLE_HINTED_BYTES,
+  /* Version 2 lacks the counters from here on.  The allocations that were
+     freed before their thread allocated again.  */
+  MP_TEMPORARIES,
+  /* The bytes that were live at the peak of the run with the highest peak.
+     This is the only counter that is no sum over the runs.  */
+  MP_PEAK_BYTES,
+  /* Those that were live at the dump.  */
+  MP_LEAKED_BYTES,
+  /* The accesses in the phases in which it was busy, less those that fill and
+     free it.  */
+  MP_PHASE_ACCESSES,
+  /* The bytes that were allocated in runs of a hinted build.  */
+  MP_AUDITED_BYTES,
+  /* The live bytes of each run times its weight, in two parts, and those of
+     forked children.  classify/idle.h interprets them.  */
+  MP_WEIGHED_LIVE_LOW,
+  MP_WEIGHED_LIVE_HIGH,
+  MP_CHILD_LIVE_BYTES,
   MP_COUNTERS
 };
 
@@ -142,6 +169,11 @@ enum mp_heap_reason
   MP_WHY_MIXED_GROUP,
   /* Likewise, but it is allocated by uninstrumented code that calls back.  */
   MP_WHY_CALLS_BACK,
+  /* It is cold, but the accesses of its group do not fit the budget.  */
+  MP_WHY_OVER_BUDGET,
+  /* It is in the mostly idle heap, since it is idle now but was busy in an
+     earlier phase.  */
+  MP_WHY_WENT_IDLE,
   MP_HEAP_REASONS
 };
 
@@ -160,16 +192,56 @@ enum mp_table
   MP_MARKS,
   MP_RULES,
   MP_RULE_NODES,
-  MP_TABLES
+  /* The tagged tables.  */
+  MP_LOADS,
+  /* The rest have a struct mp_entry for each record, with these two keys and
+     two values.  For the run with the highest peak: an interval and 0, and its
+     end in logical time and in milliseconds.  */
+  MP_INTERVALS,
+  /* Likewise an interval and a context, and the change of its live bytes and
+     its accesses there.  */
+  MP_TIMELINE,
+  /* The layout of a type and a context that allocates it.  */
+  MP_TYPE_USES,
+  /* A layout, and an offset times MP_OFFSET_SCALE plus a size.  The accesses
+     to those bytes, and their samples.  */
+  MP_FIELD_ACCESSES,
+  /* The name of a variable and 0, its accesses, and the runs that used it.  */
+  MP_VARIABLES,
+  MP_TABLES,
+  MP_FIRST_ENTRY_TABLE = MP_INTERVALS,
+  MP_UNTAGGED_TABLES = MP_LOADS
 };
+
+#define MP_OFFSET_SCALE 16
+
+/* What describes a tagged table.  */
+struct mp_table_kind
+{
+  char tag[5];
+  /* Whether its first key is a string, and whether the second is a
+     context.  */
+  bool has_string, has_context;
+};
+
+static inline struct mp_table_kind
+mp_table_kind (enum mp_table table)
+{
+  static const struct mp_table_kind kinds[MP_TABLES - MP_UNTAGGED_TABLES]
+      = { { "LOAD", false, false }, { "IVAL", false, false },
+          { "TIME", false, true },  { "TYPE", true, true },
+          { "OFFS", true, false },  { "VARS", true, false } };
+  return kinds[table - MP_UNTAGGED_TABLES];
+}
 
 /* Return the number of a context's counters in VERSION.  */
 
 static inline int
 mp_counter_count (uint32_t version)
 {
-  return version > MP_OLDEST_INDEXED_VERSION ? MP_COUNTERS
-                                             : MP_REALLOCATED_BYTES;
+  return version >= MP_FIRST_TAGGED_VERSION    ? MP_COUNTERS
+         : version > MP_OLDEST_INDEXED_VERSION ? MP_TEMPORARIES
+                                               : MP_REALLOCATED_BYTES;
 }
 
 /* Return the size of a record of TABLE in VERSION.  */
@@ -184,9 +256,6 @@ mp_record_size (enum mp_table table, uint32_t version)
       return 4;
     case MP_UNITS:
       return 4 + 8 * MP_FINGERPRINT_LENGTH;
-    case MP_FUNCTIONS:
-    case MP_RULE_NODES:
-      return 24;
     case MP_FRAMES:
       return 20;
     case MP_ARCS:
@@ -195,9 +264,13 @@ mp_record_size (enum mp_table table, uint32_t version)
       return 8;
     case MP_CONTEXTS:
       return 24 + 8 * (size_t) mp_counter_count (version);
+    case MP_LOADS:
+      return 4 * (MP_LOAD_DEPTH + 3) + sizeof (struct mp_load_pattern)
+             + 8 * (size_t) MP_LOAD_COUNTERS;
     case MP_STRINGS:
-    default:
       return 1;
+    default:
+      return 24;
     }
 }
 

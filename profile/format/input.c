@@ -83,7 +83,7 @@ mp_input_identify (struct mp_input *input, struct mp_error *error)
 
   struct mp_cursor cursor = { .data = input->data, .size = input->size };
   mp_read_bytes (&cursor, MP_MAGIC_BYTES);
-  uint32_t version = mp_read_u32 (&cursor);
+  uint32_t version = input->version = mp_read_u32 (&cursor);
   static const uint32_t versions[] = {
     [MP_FORMAT_RAW] = MP_RAW_VERSION, [MP_FORMAT_INDEXED] = MP_INDEXED_VERSION
   };
@@ -95,7 +95,7 @@ mp_input_identify (struct mp_input *input, struct mp_error *error)
   if (!cursor.failed && (version < oldest || version > known))
     return mp_fail (error, MP_BAD_VERSION,
                     "its format has version %" PRIu32
-                    ", and this release reads version %" PRIu32,
+                    ", and this release reads up to version %" PRIu32,
                     version, known);
   mp_read_u32 (&cursor);
   uint64_t length = mp_read_u64 (&cursor);

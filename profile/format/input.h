@@ -29,6 +29,8 @@ struct mp_input
   bool mapped;
   /* Valid after mp_input_identify.  */
   enum mp_format format;
+  /* Likewise, for our own formats.  */
+  uint32_t version;
 };
 
 /* Load the file at PATH into *INPUT and identify its format.  On failure, fill

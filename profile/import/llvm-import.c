@@ -159,3 +159,15 @@ mp_llvm_end_record (struct mp_llvm_import *import, uint64_t guid)
   import->pending.length = 0;
   import->records++;
 }
+
+void
+mp_llvm_variable (struct mp_llvm_import *import, const char *symbol,
+                  uint64_t samples)
+{
+  char *name = xstrndup (symbol, strcspn (symbol, "."));
+  if (*name)
+    mp_merge_entry (import->merger, MP_VARIABLES,
+                    (struct mp_entry){ .string = name,
+                                       .values = { samples, samples != 0 } });
+  free (name);
+}

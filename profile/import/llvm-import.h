@@ -60,7 +60,19 @@ extern uint32_t mp_llvm_frame (struct mp_llvm_import *import, uint64_t guid,
                                const char *name, uint32_t line_offset,
                                uint32_t column);
 
+/* Add to IMPORT that the variable SYMBOL had so many SAMPLES, or is known to
+   be cold if that is 0.  */
+extern void mp_llvm_variable (struct mp_llvm_import *import,
+                              const char *symbol, uint64_t samples);
+
+/* Add to IMPORT the variables of the indexed payload at CURSOR.  */
+extern void mp_llvm_read_variables (struct mp_llvm_import *import,
+                                    struct mp_cursor *cursor);
+
 /* Add the pending contexts of IMPORT, which the record of GUID lists.  */
 extern void mp_llvm_end_record (struct mp_llvm_import *import, uint64_t guid);
+
+/* Read from CURSOR a count of records that take at least SIZE bytes.  */
+extern uint64_t mp_llvm_read_count (struct mp_cursor *cursor, size_t size);
 
 #endif

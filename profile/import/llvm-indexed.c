@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* llvm-indexed.c -- read versions 2 to 4 of LLVM's indexed memory profile into
-   a merger.  docs/formats.md says which parts are read.
+   a merger.  docs/internals/formats.md says which parts are read.
 
    Tables are read from front to back rather than through their directories,
    and each frame and stack is converted once, so the work is linear in the
    file however it is damaged.  */
-#include "profile/import/llvm-indexed.h"
+#include "profile/import/importers.h"
 #include "profile/import/llvm-import.h"
 #include <inttypes.h>
 
@@ -75,25 +75,14 @@ seek (struct reader *reader, uint64_t offset)
     reader->cursor.offset = offset;
 }
 
-/* Read from READER a count of records that take at least SIZE bytes.  */
-
-static uint64_t
-read_count (struct reader *reader, size_t size)
-{
-  struct mp_cursor *cursor = &reader->cursor;
-  uint64_t count = mp_read_u64 (cursor);
-  cursor->failed |= count > (cursor->size - cursor->offset) / size;
-  return cursor->failed ? 0 : count;
-}
-
 /* Read the schema from READER, or fill in *ERROR.  */
 
 static bool
 read_schema (struct reader *reader, struct mp_error *error)
 {
   uint32_t seen = 0;
-  for (uint64_t left = read_count (reader, 8); left && !reader->cursor.failed;
-       left--)
+  for (uint64_t left = mp_llvm_read_count (&reader->cursor, 8);
+       left && !reader->cursor.failed; left--)
     {
       uint64_t field = mp_read_u64 (&reader->cursor);
       if (!field || field >= MP_LLVM_FIELDS)
@@ -230,19 +219,21 @@ read_context (struct reader *reader)
 }
 
 /* Read from READER the record of the function GUID.  Its callsites are
- * skipped, since the contexts have the same information.  */
+   skipped, since the contexts have the same information.  */
 
 static void
 read_record (struct reader *reader, uint64_t guid)
 {
   struct mp_cursor *cursor = &reader->cursor;
-  for (uint64_t left = read_count (reader, 4); left && !cursor->failed; left--)
+  for (uint64_t left = mp_llvm_read_count (cursor, 4); left && !cursor->failed;
+       left--)
     read_context (reader);
-  for (uint64_t left = read_count (reader, 4); left && !cursor->failed; left--)
+  for (uint64_t left = mp_llvm_read_count (cursor, 4); left && !cursor->failed;
+       left--)
     {
       mp_read_bytes (cursor, reader->version == OLDEST_VERSION ? 8 : 4);
       if (reader->version >= 4)
-        mp_read_bytes (cursor, 8 * read_count (reader, 8));
+        mp_read_bytes (cursor, 8 * mp_llvm_read_count (cursor, 8));
     }
   mp_llvm_end_record (&reader->import, guid);
 }
@@ -324,10 +315,11 @@ read_array_section (struct reader *reader, struct mp_error *error)
   uint64_t stacks = read_offset (reader, 0);
   uint64_t records = read_offset (reader, 0);
   uint64_t directory = read_offset (reader, 16);
+  uint64_t variables = 0;
   if (reader->version >= 4)
     {
-      /* The profile of static data, and the summary.  */
-      read_offset (reader, 0);
+      variables = read_offset (reader, 0);
+      /* The summary.  */
       mp_read_bytes (cursor, 8 * (uint64_t) mp_read_u32 (cursor));
     }
   if (!read_schema (reader, error))
@@ -343,6 +335,11 @@ read_array_section (struct reader *reader, struct mp_error *error)
                                       .size = records - stacks };
   reader->converted = XCNEWVEC (uint32_t, reader->words.size / 4 + 1);
   read_table (reader, records, directory, read_record);
+  if (variables && !cursor->failed)
+    {
+      seek (reader, variables);
+      mp_llvm_read_variables (&reader->import, cursor);
+    }
   return true;
 }
 
@@ -375,7 +372,7 @@ enter_container (struct reader *reader, struct mp_error *error)
 }
 
 /* Read all of READER.  Return false after filling in *ERROR, except for errors
- * that only make its cursor fail.  */
+   that only make its cursor fail.  */
 
 static bool
 read_profile (struct reader *reader, struct mp_error *error)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* llvm-yaml.c -- read LLVM's YAML into a merger.  */
-#include "profile/import/llvm-yaml.h"
+#include "profile/import/importers.h"
 #include "profile/import/llvm-import.h"
 #include "profile/import/yaml-cursor.h"
 #include "profile/support/hash.h"
@@ -121,7 +121,7 @@ read_counters (struct reader *reader, struct mp_context *context)
         context->counters[fields[key].counter] = value;
     }
   /* A missing counter is zero, but a missing density would make the context
-   * cold.  */
+     cold.  */
   for (unsigned key = 0; key < info.key_count; key++)
     if (fields[key].counter == MP_DENSITY && context->counters[MP_LIFETIME_MS])
       mp_yaml_require (&reader->yaml, &info, key);
@@ -196,6 +196,66 @@ read_record (struct reader *reader)
   mp_llvm_end_record (&reader->import, guid);
 }
 
+/* Read from READER a sampled variable.  A string literal has only a hash, and
+   is left out.  */
+
+static void
+read_sampled_variable (struct reader *reader)
+{
+  enum
+  {
+    SYMBOL,
+    COUNT
+  };
+  MAPPING (record, "an item of SampledRecords", "Symbol", "AccessCount",
+           "Hash", "Locations");
+  struct mp_yaml *yaml = &reader->yaml;
+  char *symbol = xstrdup ("");
+  uint64_t count = 0;
+  for (unsigned key; mp_yaml_next_key (yaml, &record, &key);)
+    if (key == COUNT)
+      count = mp_yaml_number (yaml, record_keys[key], UINT64_MAX);
+    else
+      {
+        if (key == SYMBOL)
+          symbol
+              = reconcat (symbol, mp_yaml_peek (yaml, record_keys[key]), NULL);
+        mp_yaml_skip (yaml);
+      }
+  if (count)
+    mp_llvm_variable (&reader->import, symbol, count);
+  free (symbol);
+}
+
+/* Read the profile of static data from READER.  */
+
+static void
+read_variables (struct reader *reader)
+{
+  enum
+  {
+    SAMPLED,
+    COLD
+  };
+  MAPPING (data, "DataAccessProfiles", "SampledRecords", "KnownColdSymbols",
+           "KnownColdStrHashes");
+  struct mp_yaml *yaml = &reader->yaml;
+  if (mp_yaml_accept_null (yaml))
+    return;
+  for (unsigned key; mp_yaml_next_key (yaml, &data, &key);)
+    if (mp_yaml_enter_list (yaml, data_keys[key]))
+      while (mp_yaml_next_item (yaml))
+        {
+          if (key == COLD)
+            mp_llvm_variable (&reader->import,
+                              mp_yaml_peek (yaml, data_keys[key]), 0);
+          if (key == SAMPLED)
+            read_sampled_variable (reader);
+          else
+            mp_yaml_skip (yaml);
+        }
+}
+
 /* Read the contents of a document from READER.  */
 
 static void
@@ -211,7 +271,7 @@ read_document (struct reader *reader)
     return;
   for (unsigned key; mp_yaml_next_key (yaml, &profile, &key);)
     if (key != RECORDS)
-      mp_yaml_skip (yaml);
+      read_variables (reader);
     else if (mp_yaml_enter_list (yaml, profile_keys[key]))
       while (mp_yaml_next_item (yaml))
         read_record (reader);

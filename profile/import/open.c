@@ -1,9 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* open.c -- read a profile of any format.  */
 #include "profile/import/open.h"
-#include "profile/import/llvm-indexed.h"
-#include "profile/import/llvm-yaml.h"
-#include "profile/import/raw.h"
+#include "profile/import/importers.h"
 
 bool
 mp_merge_input (struct mp_merger *merger, struct mp_input *input,
@@ -30,7 +28,8 @@ mp_merge_input (struct mp_merger *merger, struct mp_input *input,
 struct mp_profile *
 mp_profile_convert (struct mp_input *input, struct mp_error *error)
 {
-  if (input->format == MP_FORMAT_INDEXED)
+  if (input->format == MP_FORMAT_INDEXED
+      && input->version > MP_OLDEST_INDEXED_VERSION)
     return mp_profile_from_input (input, error);
 
   struct mp_merger merger;

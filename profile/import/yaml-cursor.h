@@ -67,8 +67,8 @@ extern void mp_yaml_skip (struct mp_yaml *yaml);
    over it.  */
 extern const char *mp_yaml_peek (struct mp_yaml *yaml, const char *key);
 
-/* Read from YAML the value of KEY: a whole number up to MAXIMUM, or a boolean.
- */
+/* Read from YAML the value of KEY: a whole number up to MAXIMUM, or a
+   boolean.  */
 extern uint64_t mp_yaml_number (struct mp_yaml *yaml, const char *key,
                                 uint64_t maximum);
 extern bool mp_yaml_boolean (struct mp_yaml *yaml, const char *key);

@@ -152,14 +152,52 @@ order_marks (struct mp_profile *profile, uint32_t index, const void *key)
   return MP_COMPARE (frame, *(const uint32_t *) key);
 }
 
-uint32_t
+struct mp_frame_rule
 mp_find_rule (struct mp_profile *profile, uint32_t frame)
 {
   struct mp_span found = equal_range (profile, MP_RULES, order_rules, &frame);
-  if (!found.count)
-    return MP_NONE;
-  uint32_t root = mp_profile_rule (profile, found.first).root;
-  return mp_profile_check_tree (profile, root) ? root : MP_NONE;
+  if (found.count)
+    {
+      struct mp_frame_rule rule = mp_profile_rule (profile, found.first);
+      if (mp_profile_check_tree (profile, rule.root))
+        return rule;
+    }
+  return (struct mp_frame_rule){ frame, MP_NONE, false };
+}
+
+/* Return whether FRAME is on STACK of PROFILE.  */
+
+static bool
+is_on_stack (struct mp_profile *profile, uint32_t stack, uint32_t frame)
+{
+  for (int depth = 0; stack != MP_NONE && depth < MP_MAX_DEPTH; depth++)
+    {
+      struct mp_stack top = mp_profile_stack (profile, stack);
+      if (top.frame == frame)
+        return true;
+      stack = top.caller;
+    }
+  return false;
+}
+
+uint32_t
+mp_find_leaf (struct mp_profile *profile, uint32_t stack, mp_indices *present)
+{
+  struct mp_stack top = mp_profile_stack (profile, stack);
+  uint32_t index = mp_find_rule (profile, top.frame).root;
+  present->length = 0;
+  while (index != MP_NONE)
+    {
+      struct mp_rule_node node = mp_profile_rule_node (profile, index);
+      if (node.mark == MP_NONE)
+        break;
+      uint32_t frame = mp_profile_mark (profile, node.mark);
+      bool found = is_on_stack (profile, top.caller, frame);
+      if (found)
+        MP_PUSH (*present, frame);
+      index = found ? node.present : node.absent;
+    }
+  return index;
 }
 
 uint32_t

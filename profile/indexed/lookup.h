@@ -54,9 +54,16 @@ extern void mp_find_callers (struct mp_profile *profile, uint32_t frame,
 extern struct mp_span mp_find_contexts (struct mp_profile *profile,
                                         const uint32_t *frames, size_t count);
 
-/* Return the root of PROFILE's decision tree for the innermost frame FRAME, or
-   MP_NONE if all its groups have the default heap or the tree is damaged.  */
-extern uint32_t mp_find_rule (struct mp_profile *profile, uint32_t frame);
+/* Return PROFILE's rule for the innermost frame FRAME, which may be MP_NONE.
+   Its root is MP_NONE if there is none, or if the tree is damaged.  */
+extern struct mp_frame_rule mp_find_rule (struct mp_profile *profile,
+                                          uint32_t frame);
+
+/* Return the leaf of PROFILE's decision trees that STACK reaches, or MP_NONE
+   if its site has no tree.  Set *PRESENT to the frames of the marks that the
+   tree found on the stack.  */
+extern uint32_t mp_find_leaf (struct mp_profile *profile, uint32_t stack,
+                              mp_indices *present);
 
 /* Return the number of PROFILE's mark at FRAME, or MP_NONE.  */
 extern uint32_t mp_find_mark (struct mp_profile *profile, uint32_t frame);

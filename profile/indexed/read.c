@@ -2,6 +2,7 @@
 /* read.c -- read the records of an indexed profile.  */
 #include "profile/indexed/read.h"
 #include "profile/format/input.h"
+#include "profile/format/tagged.h"
 #include "profile/support/hash.h"
 
 /* An open profile.  */
@@ -15,13 +16,16 @@ struct mp_profile
   struct mp_totals totals;
   /* The number of records in each table.  */
   uint32_t counts[MP_TABLES];
-  /* Where each table starts in INPUT.  */
-  size_t offsets[MP_TABLES];
+  /* Where each table starts in INPUT, and the size of its records.  */
+  size_t offsets[MP_TABLES], record_bytes[MP_TABLES];
+  /* What mp_profile_amend has put in the place of two tables, or NULL.  */
+  struct mp_context *contexts;
+  struct mp_rule_node *nodes;
   /* The offset at which damage was first found, or 0.  */
   size_t damage;
 };
 
-/* Read from CURSOR the part of PROFILE's header that version 2 added.  */
+/* Read from CURSOR the part of PROFILE's header that later versions added.  */
 
 static void
 read_added_header (struct mp_profile *profile, struct mp_cursor *cursor)
@@ -41,12 +45,21 @@ read_added_header (struct mp_profile *profile, struct mp_cursor *cursor)
   profile->totals.peak_live_bytes = mp_read_u64 (cursor);
   profile->totals.steady_live_bytes = mp_read_u64 (cursor);
   profile->totals.process_bytes = mp_read_u64 (cursor);
+  if (profile->version < MP_FIRST_TAGGED_VERSION)
+    return;
+  profile->totals.is_weighted = true;
+  profile->totals.weight = mp_read_u64 (cursor);
+  profile->totals.forking_runs = mp_read_u64 (cursor);
+  profile->totals.workers = mp_read_u64 (cursor);
+  profile->totals.timeline_bytes = mp_read_u64 (cursor);
+  profile->totals.timeline_id = mp_read_u64 (cursor);
 }
 
-/* Read the header of PROFILE.  Return whether the tables fill the file.  */
+/* Read the header of PROFILE, and find its tables.  On failure fill in *ERROR
+   and return false.  */
 
 static bool
-read_header (struct mp_profile *profile)
+read_header (struct mp_profile *profile, struct mp_error *error)
 {
   struct mp_cursor cursor = { .data = profile->input.data,
                               .size = profile->input.size,
@@ -62,17 +75,34 @@ read_header (struct mp_profile *profile)
     profile->counts[table] = mp_read_index (&cursor, MP_STACK_INLINED);
   if (profile->version > MP_OLDEST_INDEXED_VERSION)
     read_added_header (profile, &cursor);
-  for (int table = 0; table < MP_TABLES; table++)
+  for (int table = 0; table < MP_UNTAGGED_TABLES; table++)
     {
       profile->offsets[table] = cursor.offset;
-      mp_read_bytes (&cursor, (uint64_t) profile->counts[table]
-                                  * mp_record_size (table, profile->version));
+      profile->record_bytes[table] = mp_record_size (table, profile->version);
+      mp_read_bytes (&cursor,
+                     profile->counts[table] * profile->record_bytes[table]);
     }
-  return !cursor.failed && cursor.offset == cursor.size
-         && profile->counts[MP_FUNCTIONS] >= MP_PSEUDO_FRAMES
-         && profile->counts[MP_FRAMES] >= MP_PSEUDO_FRAMES
-         && profile->counts[MP_STRINGS]
-         && !cursor.data[profile->offsets[MP_STRINGS + 1] - 1];
+  if (cursor.failed
+      || (profile->version < MP_FIRST_TAGGED_VERSION
+          && cursor.offset != cursor.size)
+      || profile->counts[MP_FUNCTIONS] < MP_PSEUDO_FRAMES
+      || profile->counts[MP_FRAMES] < MP_PSEUDO_FRAMES
+      || !profile->counts[MP_STRINGS]
+      || cursor.data[profile->offsets[MP_STRINGS + 1] - 1])
+    return mp_fail_damaged (error, MP_DIGESTED_OFFSET);
+
+  for (int table = MP_UNTAGGED_TABLES; table < MP_TABLES; table++)
+    {
+      struct mp_tagged_table found;
+      if (!mp_find_tagged_table (cursor, mp_table_kind (table).tag,
+                                 mp_record_size (table, profile->version),
+                                 &found, error))
+        return false;
+      profile->offsets[table] = found.offset;
+      profile->record_bytes[table] = found.record_bytes;
+      profile->counts[table] = found.count;
+    }
+  return true;
 }
 
 struct mp_profile *
@@ -81,9 +111,8 @@ mp_profile_from_input (struct mp_input *input, struct mp_error *error)
   struct mp_profile *profile = XCNEW (struct mp_profile);
   profile->input = *input;
   *input = (struct mp_input){ 0 };
-  if (read_header (profile))
+  if (read_header (profile, error))
     return profile;
-  mp_fail_damaged (error, MP_DIGESTED_OFFSET);
   mp_profile_close (profile);
   return NULL;
 }
@@ -102,9 +131,23 @@ mp_profile_from_image (mp_buffer *image, struct mp_error *error)
 void
 mp_profile_close (struct mp_profile *profile)
 {
-  if (profile)
-    mp_input_close (&profile->input);
+  if (!profile)
+    return;
+  mp_input_close (&profile->input);
+  free (profile->contexts);
+  free (profile->nodes);
   free (profile);
+}
+
+void
+mp_profile_amend (struct mp_profile *profile, const struct mp_totals *totals,
+                  struct mp_context *contexts, struct mp_rule_node *nodes)
+{
+  free (profile->contexts);
+  free (profile->nodes);
+  profile->totals = *totals;
+  profile->contexts = contexts;
+  profile->nodes = nodes;
 }
 
 const struct mp_totals *
@@ -126,9 +169,8 @@ open_record (const struct mp_profile *profile, enum mp_table table,
              uint32_t index)
 {
   bool missing = index >= profile->counts[table];
-  size_t offset
-      = profile->offsets[table]
-        + (missing ? 0 : index * mp_record_size (table, profile->version));
+  size_t offset = profile->offsets[table]
+                  + (missing ? 0 : index * profile->record_bytes[table]);
   return (struct mp_cursor){ profile->input.data, profile->input.size, offset,
                              missing };
 }
@@ -229,6 +271,8 @@ mp_profile_stack (struct mp_profile *profile, uint32_t index)
 struct mp_context
 mp_profile_context (struct mp_profile *profile, uint32_t index)
 {
+  if (profile->contexts && index < profile->counts[MP_CONTEXTS])
+    return profile->contexts[index];
   struct mp_cursor record = open_record (profile, MP_CONTEXTS, index);
   struct mp_context context = { 0 };
   context.stack = mp_read_index (&record, profile->counts[MP_STACKS]);
@@ -273,7 +317,10 @@ mp_profile_rule (struct mp_profile *profile, uint32_t index)
   struct mp_cursor record = open_record (profile, MP_RULES, index);
   struct mp_frame_rule rule;
   rule.frame = read_real_frame (profile, &record);
-  rule.root = mp_read_index (&record, profile->counts[MP_RULE_NODES]);
+  uint32_t word = mp_read_u32 (&record);
+  rule.root = word & ~MP_RULE_FILLED;
+  rule.filled = word & MP_RULE_FILLED;
+  record.failed |= rule.root >= profile->counts[MP_RULE_NODES];
   close_record (profile, &record);
   return rule;
 }
@@ -281,6 +328,8 @@ mp_profile_rule (struct mp_profile *profile, uint32_t index)
 struct mp_rule_node
 mp_profile_rule_node (struct mp_profile *profile, uint32_t index)
 {
+  if (profile->nodes && index < profile->counts[MP_RULE_NODES])
+    return profile->nodes[index];
   struct mp_cursor record = open_record (profile, MP_RULE_NODES, index);
   uint32_t nodes = profile->counts[MP_RULE_NODES];
   struct mp_rule_node node;
@@ -296,6 +345,43 @@ mp_profile_rule_node (struct mp_profile *profile, uint32_t index)
   return record.failed ? (struct mp_rule_node){ MP_NONE, MP_NONE, MP_NONE,
                                                 MP_DEFAULT_HEAP, 0 }
                        : node;
+}
+
+struct mp_load
+mp_profile_load (struct mp_profile *profile, uint32_t index)
+{
+  struct mp_cursor record = open_record (profile, MP_LOADS, index);
+  struct mp_load load;
+  for (int i = 0; i < MP_LOAD_DEPTH; i++)
+    load.name.frames[i]
+        = mp_read_optional_index (&record, profile->counts[MP_FRAMES]);
+  load.name.field = mp_read_u32 (&record);
+  load.bounded = mp_read_index (&record, 2);
+  load.source = mp_read_optional_index (&record, profile->counts[MP_FRAMES]);
+  mp_read_load_counts (&record, &load.pattern, load.counters);
+  close_record (profile, &record);
+  return record.failed ? (struct mp_load){ .name.frames = { MP_NONE },
+                                           .source = MP_NONE }
+                       : load;
+}
+
+struct mp_entry
+mp_profile_entry (struct mp_profile *profile, enum mp_table table,
+                  uint32_t index)
+{
+  struct mp_cursor record = open_record (profile, table, index);
+  struct mp_table_kind kind = mp_table_kind (table);
+  struct mp_entry entry = { .string = "" };
+  if (kind.has_string)
+    entry.string = read_string (profile, &record);
+  else
+    entry.number = mp_read_index (&record, profile->counts[MP_INTERVALS]);
+  entry.key = mp_read_index (
+      &record, kind.has_context ? profile->counts[MP_CONTEXTS] : MP_NONE);
+  entry.values[0] = mp_read_u64 (&record);
+  entry.values[1] = mp_read_u64 (&record);
+  close_record (profile, &record);
+  return entry;
 }
 
 bool
@@ -425,6 +511,11 @@ mp_profile_verify (struct mp_profile *profile, struct mp_error *error)
     mp_profile_arc (profile, i);
   for (uint32_t i = 0; i < profile->counts[MP_CONTEXTS]; i++)
     mp_profile_context (profile, i);
+  for (uint32_t i = 0; i < profile->counts[MP_LOADS]; i++)
+    mp_profile_load (profile, i);
+  for (int table = MP_FIRST_ENTRY_TABLE; table < MP_TABLES; table++)
+    for (uint32_t i = 0; i < profile->counts[table]; i++)
+      mp_profile_entry (profile, table, i);
   verify_rule (profile);
   free (mp_fold_stacks (profile, compute_depth, profile));
   return mp_profile_check (profile, error);

@@ -53,13 +53,14 @@ struct mp_totals
   uint64_t parent_work, child_work;
   /* The most bytes that were live at once in any run, or 0 if unknown.  */
   uint64_t peak_live_bytes;
-  /* The live bytes in the steady state, or 0 if unknown.  This is the mean
-     over the runs, where a forked child counts as a part of its parent.  */
+  /* The live bytes in the steady state, or 0 if unknown.  This is the
+     weighted mean over the runs, where a forked child counts as a part of its
+     parent.  */
   uint64_t steady_live_bytes;
   /* The most anonymous memory that any run would have had without the
      profiler, or 0 if unknown.  */
   uint64_t process_bytes;
-  /* The accesses of which the cold budget is a percentage.  */
+  /* The accesses that count, of which the cold budget is a percentage.  */
   uint64_t charged_accesses;
   /* A hash of the contents, for compiler caches.  */
   uint64_t digest;
@@ -67,8 +68,16 @@ struct mp_totals
   uint64_t placed_bytes;
   /* A hash of the marks' identities and their numbering.  */
   uint64_t rule_id;
-  /* Whether the profile has a groups rule.  It has none in version 1, or if a
-     run came in LLVM's formats.  */
+  /* The sum of the weights of the runs that were not forked, the number of
+     those that forked, and all the children that should have a profile.  */
+  uint64_t weight, forking_runs, workers;
+  /* The bytes at the peak of the run whose timeline it has, and a hash of that
+     run, or zeros.  */
+  uint64_t timeline_bytes, timeline_id;
+  /* Whether the weights are there.  Version 2 has none.  */
+  bool is_weighted;
+  /* Whether the profile has a groups rule.  It has none if a run came in
+     LLVM's formats.  */
   bool has_rule;
   /* Whether that rule places a context with MP_CONTEXT_IN_CALLEE.  */
   bool has_regions;
@@ -148,8 +157,8 @@ struct mp_context
   uint32_t flags;
   /* LLVM's full context id.  */
   uint64_t id;
-  /* The smallest budget, in accesses, at which the context is cold, or
-     UINT64_MAX if it never is.  */
+  /* With MP_WHY_OVER_BUDGET, the smallest budget at which it is cold, in
+     accesses.  */
   uint64_t budget_needed;
   /* Indexed by mp_counter.  */
   uint64_t counters[MP_COUNTERS];
@@ -167,6 +176,9 @@ struct mp_frame_rule
   uint32_t frame;
   /* The index of the tree's root.  */
   uint32_t root;
+  /* Whether the frame's large blocks are filled and busy, so that huge pages
+     pay.  */
+  bool filled;
 };
 
 /* A node of a decision tree.  An inner node tests whether a mark is on the
@@ -184,7 +196,38 @@ struct mp_rule_node
   uint64_t bytes;
 };
 
+/* What identifies a load.  */
+struct mp_load_name
+{
+  /* Its inline stack, innermost first, and then MP_NONE.  */
+  uint32_t frames[MP_LOAD_DEPTH];
+  /* As in a struct mp_table_load.  */
+  uint32_t field;
+};
+
+/* A load that the profiler has traced, as a struct mp_raw_load describes it.
+   Loads are sorted by their innermost frame, their field and their other
+   frames.  Several may have one name.  */
+struct mp_load
+{
+  struct mp_load_name name;
+  uint32_t bounded, source;
+  struct mp_load_pattern pattern;
+  uint64_t counters[MP_LOAD_COUNTERS];
+};
+
+/* A record of one of the tables from MP_FIRST_ENTRY_TABLE on, which are sorted
+   by their keys.  */
+struct mp_entry
+{
+  /* The first key is a STRING or a NUMBER, as the table's kind says.  */
+  const char *string;
+  uint32_t number, key;
+  uint64_t values[2];
+};
+
 struct mp_input;
+
 struct mp_profile;
 
 /* Open the indexed profile in *IMAGE, which is left empty.  On failure fill in
@@ -234,6 +277,19 @@ extern struct mp_rule_node mp_profile_rule_node (struct mp_profile *profile,
                                                  uint32_t index);
 extern struct mp_frame_rule mp_profile_rule (struct mp_profile *profile,
                                              uint32_t index);
+
+extern struct mp_load mp_profile_load (struct mp_profile *profile,
+                                       uint32_t index);
+
+extern struct mp_entry mp_profile_entry (struct mp_profile *profile,
+                                         enum mp_table table, uint32_t index);
+
+/* Let PROFILE have the TOTALS, CONTEXTS and rule NODES that another rule has
+   made of its own.  It takes over both arrays.  */
+extern void mp_profile_amend (struct mp_profile *profile,
+                              const struct mp_totals *totals,
+                              struct mp_context *contexts,
+                              struct mp_rule_node *nodes);
 
 /* Return the frame of PROFILE's mark NUMBER.  Marks are sorted by frame.  */
 extern uint32_t mp_profile_mark (struct mp_profile *profile, uint32_t number);

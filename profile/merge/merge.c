@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* merge.c -- add records to a merger.  */
 #include "profile/merge/merge.h"
+#include "profile/classify/labels.h"
 #include "profile/indexed/lookup.h"
+#include "profile/merge/versions.h"
 #include "profile/support/hash.h"
 #include <assert.h>
 
@@ -12,7 +14,10 @@ mp_merger_init (struct mp_merger *merger)
       = { [MP_FRAME_TRUNCATED] = "<cut>",
           [MP_FRAME_UNINSTRUMENTED] = "<foreign code>" };
 
-  *merger = (struct mp_merger){ .weight = 1, .changed_function = MP_NONE };
+  *merger = (struct mp_merger){ .weight = 1,
+                                .budget = MP_DEFAULT_BUDGET,
+                                .totals.is_weighted = true,
+                                .changed_function = MP_NONE };
   for (uint32_t i = 0; i < MP_PSEUDO_FRAMES; i++)
     {
       /* These small GUIDs keep the pseudo-frames first in the sorted
@@ -33,8 +38,14 @@ mp_merger_release (struct mp_merger *merger)
   MP_RELEASE (merger->frames);
   MP_RELEASE (merger->stacks);
   MP_RELEASE (merger->contexts);
+  MP_RELEASE (merger->loads);
+  MP_RELEASE (merger->locations);
+  mp_map_release (&merger->moved);
   for (int table = 0; table < MP_TABLES; table++)
-    mp_map_release (&merger->known[table]);
+    {
+      MP_RELEASE (merger->entries[table]);
+      mp_map_release (&merger->known[table]);
+    }
 }
 
 /* Return whether STRING stands for an unknown name: it is empty, or is a GUID
@@ -70,10 +81,44 @@ add_weighted (const struct mp_merger *merger, uint64_t *sum, uint64_t value)
              : mp_saturating_add (*sum, value);
 }
 
+/* Let the timeline of MERGER's current input replace the one so far, if its
+   peak is higher.  */
+
+static void
+choose_timeline (struct mp_merger *merger)
+{
+  struct mp_totals *kept = &merger->totals;
+  const struct mp_totals *input = &merger->input;
+  merger->takes_timeline = input->timeline_bytes != kept->timeline_bytes
+                               ? input->timeline_bytes > kept->timeline_bytes
+                               : input->timeline_id > kept->timeline_id;
+  if (!merger->takes_timeline)
+    return;
+  kept->timeline_bytes = input->timeline_bytes;
+  kept->timeline_id = input->timeline_id;
+  for (size_t i = 0; i < merger->contexts.length; i++)
+    merger->contexts.at[i].counters[MP_PEAK_BYTES] = 0;
+  for (int table = MP_INTERVALS; table <= MP_TIMELINE; table++)
+    {
+      merger->entries[table].length = 0;
+      mp_map_release (&merger->known[table]);
+    }
+}
+
 void
 mp_merge_runs (struct mp_merger *merger, const struct mp_totals *totals)
 {
   merger->inputs++;
+  merger->input = *totals;
+  merger->locations.length = 0;
+  mp_map_release (&merger->moved);
+  choose_timeline (merger);
+  if (!totals->is_weighted)
+    mp_weigh_runs (&merger->input);
+  add_weighted (merger, &merger->totals.weight, merger->input.weight);
+  add_weighted (merger, &merger->totals.forking_runs,
+                merger->input.forking_runs);
+  add_weighted (merger, &merger->totals.workers, totals->workers);
   add_weighted (merger, &merger->totals.runs, totals->runs);
   add_weighted (merger, &merger->totals.run_ms, totals->run_ms);
   add_weighted (merger, &merger->totals.llvm_runs, totals->llvm_runs);
@@ -90,7 +135,8 @@ mp_merge_runs (struct mp_merger *merger, const struct mp_totals *totals)
 void
 mp_merge_program (struct mp_merger *merger, const char *name)
 {
-  uint32_t offset = mp_string_pool_intern (&merger->strings, name);
+  uint32_t offset = merger->program
+      = mp_string_pool_intern (&merger->strings, name);
   uint32_t next_index = merger->programs.length;
   if (mp_map_intern (&merger->known[MP_PROGRAMS], offset, next_index)
       == next_index)
@@ -111,33 +157,84 @@ mp_merge_unit (struct mp_merger *merger, const struct mp_unit *unit)
     MP_PUSH (merger->units, merged);
 }
 
+/* Return what identifies the frame of FUNCTION at LINE_OFFSET and COLUMN.  */
+
+static uint64_t
+frame_key (uint32_t function, int32_t line_offset, uint32_t column)
+{
+  return mp_mix (function, mp_pair (line_offset, column));
+}
+
+/* Align the calls of SIGNATURE, which the current input of MERGER has for its
+   function INDEX, with those that it has so far.  */
+
+static void
+align (struct mp_merger *merger, uint32_t index, const char *signature)
+{
+  struct mp_merged_function *function = &merger->functions.at[index];
+  mp_signature_calls calls = { 0 };
+  mp_signature_calls merged = { 0 };
+  char *both = mp_align_versions (
+      mp_string_pool_get (&merger->strings, function->signature), signature,
+      &calls, &merged);
+  function->signature = mp_string_pool_intern (&merger->strings, both);
+  for (size_t i = 0; i < calls.length; i++)
+    {
+      mp_map_intern (
+          &merger->moved,
+          frame_key (index, calls.at[i].line_offset, calls.at[i].column),
+          merger->locations.length);
+      MP_PUSH (merger->locations, merged.at[calls.at[i].match]);
+    }
+  if (merger->changed_function == MP_NONE
+      && function->program == merger->program
+      && !(function->flags & MP_FUNCTION_LOADS))
+    merger->changed_function = index;
+  free (both);
+  MP_RELEASE (calls);
+  MP_RELEASE (merged);
+}
+
 uint32_t
 mp_merge_function (struct mp_merger *merger,
                    const struct mp_function *function)
 {
+  struct mp_string_pool *strings = &merger->strings;
   uint32_t next_index = merger->functions.length;
   uint32_t index = mp_map_intern (&merger->known[MP_FUNCTIONS],
                                   mp_function_key (function), next_index);
+  uint32_t file = mp_string_pool_intern (strings, function->file);
+  uint32_t signature = mp_string_pool_intern (strings, function->signature);
   if (index == next_index)
     MP_PUSH (merger->functions,
              (struct mp_merged_function){
                  function->guid,
-                 mp_string_pool_intern (&merger->strings, function->name),
-                 mp_string_pool_intern (&merger->strings, function->file),
-                 mp_string_pool_intern (&merger->strings, function->signature),
-                 function->flags & MP_FUNCTION_LOCAL, merger->inputs });
+                 mp_string_pool_intern (strings, function->name), file,
+                 signature,
+                 function->flags & (MP_FUNCTION_LOCAL | MP_FUNCTION_LOADS),
+                 merger->program, merger->inputs, signature });
   struct mp_merged_function *merged = &merger->functions.at[index];
+  bool is_new = merged->input != merger->inputs;
+  /* Two programs may each have a function of their own with one name.  */
+  bool is_version
+      = is_new && *function->signature
+        && (merged->file == file
+            || (merged->program == merger->program
+                && !strcmp (
+                    lbasename (function->file),
+                    lbasename (mp_string_pool_get (strings, merged->file)))));
+  if (signature != (is_new ? merged->signature : merged->input_signature)
+      && *mp_string_pool_get (strings, merged->signature))
+    {
+      if (is_version)
+        align (merger, index, function->signature);
+      else
+        merged->signature = mp_string_pool_intern (strings, "");
+    }
+  merged->input = merger->inputs;
+  merged->input_signature = signature;
   keep_first_in_order (merger, &merged->name, function->name);
   keep_first_in_order (merger, &merged->file, function->file);
-  const char *signature
-      = mp_string_pool_get (&merger->strings, merged->signature);
-  if (*signature && strcmp (signature, function->signature) != 0)
-    {
-      if (*function->signature && merged->input != merger->inputs
-          && merger->changed_function == MP_NONE)
-        merger->changed_function = index;
-      merged->signature = mp_string_pool_intern (&merger->strings, "");
-    }
   return index;
 }
 
@@ -146,8 +243,20 @@ mp_merge_frame (struct mp_merger *merger, const struct mp_frame *frame)
 {
   assert (frame->function < merger->functions.length);
   uint32_t next_index = merger->frames.length;
+  struct mp_frame aligned = *frame;
+  uint32_t moved = mp_map_find (
+      &merger->moved,
+      frame_key (frame->function, frame->line_offset, frame->column));
+  if (moved != MP_NONE)
+    {
+      aligned.line_offset = merger->locations.at[moved].line_offset;
+      aligned.column = merger->locations.at[moved].column;
+      if (aligned.line)
+        aligned.line += (uint32_t) aligned.line_offset - frame->line_offset;
+      frame = &aligned;
+    }
   uint64_t key
-      = mp_mix (frame->function, mp_pair (frame->line_offset, frame->column));
+      = frame_key (frame->function, frame->line_offset, frame->column);
   uint32_t index = mp_map_intern (&merger->known[MP_FRAMES], key, next_index);
   if (index == next_index)
     MP_PUSH (merger->frames,
@@ -189,7 +298,7 @@ mp_merge_stack (struct mp_merger *merger, uint32_t frame, uint32_t caller,
   return index;
 }
 
-void
+uint32_t
 mp_merge_context (struct mp_merger *merger, const struct mp_context *context)
 {
   assert (context->stack < merger->stacks.length);
@@ -204,8 +313,69 @@ mp_merge_context (struct mp_merger *merger, const struct mp_context *context)
     }
   struct mp_context *sum = &merger->contexts.at[stack->context];
   sum->flags |= context->flags & (MP_CONTEXT_IN_CALLEE | MP_CONTEXT_UNSEEN);
+  struct mp_context input = *context;
+  if (!merger->input.is_weighted)
+    mp_set_live_bytes (&merger->input, &input,
+                       input.counters[MP_STEADY_BYTES]);
   for (int i = 0; i < MP_COUNTERS; i++)
-    add_weighted (merger, &sum->counters[i], context->counters[i]);
+    if (i != MP_PEAK_BYTES)
+      add_weighted (merger, &sum->counters[i], input.counters[i]);
+    else if (merger->takes_timeline)
+      sum->counters[i]
+          = mp_saturating_add (sum->counters[i], input.counters[i]);
+  return stack->context;
+}
+
+void
+mp_merge_entry (struct mp_merger *merger, enum mp_table table,
+                struct mp_entry entry)
+{
+  bool is_timeline = table <= MP_TIMELINE;
+  if (is_timeline && !merger->takes_timeline)
+    return;
+  if (mp_table_kind (table).has_string)
+    entry.number = mp_string_pool_intern (&merger->strings, entry.string);
+  uint32_t next_index = merger->entries[table].length;
+  uint32_t index = mp_map_intern (
+      &merger->known[table], mp_pair (entry.number, entry.key), next_index);
+  if (index == next_index)
+    MP_PUSH (merger->entries[table],
+             (struct mp_merged_entry){ { entry.number, entry.key }, { 0 } });
+  for (int i = 0; i < 2; i++)
+    if (is_timeline)
+      merger->entries[table].at[index].values[i] += entry.values[i];
+    else
+      add_weighted (merger, &merger->entries[table].at[index].values[i],
+                    entry.values[i]);
+}
+
+void
+mp_merge_load (struct mp_merger *merger, const struct mp_load *load)
+{
+  uint64_t key = mp_hash_bytes (load, offsetof (struct mp_load, pattern)
+                                          + sizeof load->pattern);
+  uint32_t next_index = merger->loads.length;
+  uint32_t index = mp_map_intern (&merger->known[MP_LOADS], key, next_index);
+  if (index == next_index)
+    MP_PUSH (
+        merger->loads,
+        (struct mp_load){
+            load->name, load->bounded, load->source, load->pattern, { 0 } });
+  for (int i = 0; i < MP_LOAD_COUNTERS; i++)
+    add_weighted (merger, &merger->loads.at[index].counters[i],
+                  load->counters[i]);
+}
+
+void
+mp_renumber_load (struct mp_load *load, const uint32_t *frames)
+{
+  for (int i = 0; i <= MP_LOAD_DEPTH; i++)
+    {
+      uint32_t *frame
+          = i < MP_LOAD_DEPTH ? &load->name.frames[i] : &load->source;
+      if (*frame != MP_NONE)
+        *frame = frames[*frame];
+    }
 }
 
 /* Add the functions and frames of PROFILE to MERGER.  Return the new index of
@@ -268,11 +438,28 @@ mp_merge_profile (struct mp_merger *merger, struct mp_profile *profile,
   uint32_t *frames = merge_frames (merger, profile);
   uint32_t *stacks = mp_fold_stacks (profile, merge_stack,
                                      &(struct renumbering){ merger, frames });
+  uint32_t *contexts
+      = XNEWVEC (uint32_t, mp_profile_count (profile, MP_CONTEXTS));
   for (uint32_t i = 0; i < mp_profile_count (profile, MP_CONTEXTS); i++)
     {
       struct mp_context context = mp_profile_context (profile, i);
       context.stack = stacks[context.stack];
-      mp_merge_context (merger, &context);
+      contexts[i] = mp_merge_context (merger, &context);
+    }
+  for (int table = MP_FIRST_ENTRY_TABLE; table < MP_TABLES; table++)
+    for (uint32_t i = 0; i < mp_profile_count (profile, table); i++)
+      {
+        struct mp_entry entry = mp_profile_entry (profile, table, i);
+        if (mp_table_kind (table).has_context)
+          entry.key = contexts[entry.key];
+        mp_merge_entry (merger, table, entry);
+      }
+  free (contexts);
+  for (uint32_t i = 0; i < mp_profile_count (profile, MP_LOADS); i++)
+    {
+      struct mp_load load = mp_profile_load (profile, i);
+      mp_renumber_load (&load, frames);
+      mp_merge_load (merger, &load);
     }
   free (stacks);
   free (frames);

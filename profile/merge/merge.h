@@ -12,9 +12,9 @@
    refers to an input afterwards, so memory grows with the number of distinct
    records and not with the number of inputs.
 
-   2) mp_merger_write computes what needs all the inputs: the ranking for the
-   budget rule, the groups rule, the context ids and the arcs.  It sorts each
-   table, renumbers the references and writes an image in the indexed format.
+   2) mp_merger_write computes what needs all the inputs: the groups rule, the
+   context ids and the arcs.  It sorts each table, renumbers the references and
+   writes an image in the indexed format.
 
    3) The caller releases the merger, and saves or opens the image.
 
@@ -24,10 +24,13 @@
    The image does not depend on the order or the grouping of the inputs, so
    many profiles can be merged in a tree.  To that end, counters are summed,
    flags are ORed, the greatest peak and the name or file that sorts first are
-   kept, and a callsite signature on which the inputs disagree is dropped.  */
+   kept, and so is the timeline of the run with that peak.  The exception is a
+   function that has been edited between the runs.  Its calls keep the
+   locations of the version that comes first.  */
 #ifndef MEMPROF_PROFILE_MERGE_MERGE_H
 #define MEMPROF_PROFILE_MERGE_MERGE_H
 
+#include "profile/format/signature.h"
 #include "profile/indexed/read.h"
 #include "profile/support/string-pool.h"
 
@@ -52,8 +55,11 @@ struct mp_merged_function
   uint32_t name, file, signature;
   /* A set of mp_function_flags.  */
   uint32_t flags;
-  /* The number of the first input that had it.  */
+  /* The first program that had it.  */
+  uint32_t program;
+  /* The number of the last input that had it, and its signature there.  */
   uint64_t input;
+  uint32_t input_signature;
 };
 
 /* A frame, identified by its function, line offset and column.  */
@@ -88,6 +94,13 @@ struct mp_merged_stack
   bool partial;
 };
 
+/* An entry, identified by its keys.  */
+struct mp_merged_entry
+{
+  uint32_t keys[2];
+  uint64_t values[2];
+};
+
 /* The sum of the inputs so far.  */
 struct mp_merger
 {
@@ -105,6 +118,10 @@ struct mp_merger
   MP_VEC (struct mp_merged_stack) stacks;
   /* Likewise.  Their id and budget_needed are set in stage 2.  */
   MP_VEC (struct mp_context) contexts;
+  /* A load is identified by all but its counters.  */
+  MP_VEC (struct mp_load) loads;
+  /* The tables from MP_FIRST_ENTRY_TABLE on.  */
+  MP_VEC (struct mp_merged_entry) entries[MP_TABLES];
   /* For each table, a map from a record's identity to its index.  */
   struct mp_map known[MP_TABLES];
   /* Whether a stack was rejected for having over MP_MAX_DEPTH frames.  */
@@ -112,9 +129,20 @@ struct mp_merger
   /* The factor for the counters of the next input, which the caller may
      set.  */
   uint64_t weight;
+  /* The cold budget, as a share of the accesses.  The caller may set it.  */
+  double budget;
   /* The number of inputs so far, including the current one.  */
   uint64_t inputs;
-  /* The first function whose calls differed between inputs, or MP_NONE.  */
+  /* The current input's totals and program, and whether its timeline is the
+     one to keep.  */
+  struct mp_totals input;
+  uint32_t program;
+  bool takes_timeline;
+  /* Where the calls of the current input's edited functions go: a map from a
+     frame's identity to an index in LOCATIONS.  */
+  struct mp_map moved;
+  mp_signature_calls locations;
+  /* The first function that was aligned, or MP_NONE.  */
   uint32_t changed_function;
 };
 
@@ -140,8 +168,16 @@ extern uint32_t mp_merge_frame (struct mp_merger *merger,
                                 const struct mp_frame *frame);
 extern uint32_t mp_merge_stack (struct mp_merger *merger, uint32_t frame,
                                 uint32_t caller, bool inlined);
-extern void mp_merge_context (struct mp_merger *merger,
-                              const struct mp_context *context);
+extern uint32_t mp_merge_context (struct mp_merger *merger,
+                                  const struct mp_context *context);
+extern void mp_merge_entry (struct mp_merger *merger, enum mp_table table,
+                            struct mp_entry entry);
+
+extern void mp_merge_load (struct mp_merger *merger,
+                           const struct mp_load *load);
+
+/* Replace each frame of LOAD by its element of FRAMES.  */
+extern void mp_renumber_load (struct mp_load *load, const uint32_t *frames);
 
 /* Start a new input of MERGER, and add the runs in TOTALS.  */
 extern void mp_merge_runs (struct mp_merger *merger,

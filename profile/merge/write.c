@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* write.c -- write a merger as an indexed profile, with every table sorted so
    that a compilation finds its part by binary search.  */
-#include "profile/classify/budget.h"
 #include "profile/classify/idle.h"
-#include "profile/classify/pools.h"
+#include "profile/classify/groups.h"
 #include "profile/format/indexed.h"
+#include "profile/format/tagged.h"
 #include "profile/indexed/lookup.h"
 #include "profile/merge/sort-stacks.h"
 #include "profile/support/hash.h"
@@ -19,8 +19,11 @@ struct writer
   struct mp_string_pool strings;
   /* The encoded records of each table.  */
   mp_buffer tables[MP_TABLES];
-  /* For each of the merger's functions and frames, its index in the file.  */
-  uint32_t *function_ranks, *frame_ranks;
+  /* For each of the merger's functions, frames and contexts, its index in the
+     file.  */
+  uint32_t *function_ranks, *frame_ranks, *context_ranks;
+  /* The table of entries that is being written.  */
+  enum mp_table table;
 };
 
 /* Return the string at OFFSET of WRITER's merger.  */
@@ -242,6 +245,7 @@ sort_contexts (const struct writer *writer, struct mp_training *training)
 
   *training = (struct mp_training){
     .totals = &merger->totals,
+    .budget = merger->budget,
     .functions = XNEWVEC (uint32_t, merger->frames.length),
     .stacks = XNEWVEC (struct mp_stack, merger->stacks.length),
     .contexts = XNEWVEC (struct mp_context, merger->contexts.length),
@@ -266,6 +270,7 @@ sort_contexts (const struct writer *writer, struct mp_training *training)
         continue;
       struct mp_context context = merger->contexts.at[stack->context];
       context.stack = i;
+      writer->context_ranks[stack->context] = training->context_count;
       training->contexts[training->context_count++] = context;
     }
   free (order);
@@ -335,10 +340,8 @@ write_rule (struct writer *writer, struct mp_training *training)
   struct mp_groups groups = { 0 };
   totals->has_rule = !totals->llvm_runs;
   if (totals->has_rule)
-    {
-      mp_learn_groups (training, &groups);
-      mp_add_pools (training, &groups);
-    }
+    mp_learn_groups (training, &groups);
+  totals->charged_accesses = groups.charged_accesses;
   totals->placed_bytes = groups.placed_bytes;
   totals->has_regions = groups.has_regions;
   totals->rule_id = totals->has_rule ? hash_marks (writer, &groups.marks) : 0;
@@ -347,7 +350,9 @@ write_rule (struct writer *writer, struct mp_training *training)
   for (size_t i = 0; i < groups.rules.length; i++)
     {
       mp_write_u32 (&writer->tables[MP_RULES], groups.rules.at[i].frame);
-      mp_write_u32 (&writer->tables[MP_RULES], groups.rules.at[i].root);
+      mp_write_u32 (&writer->tables[MP_RULES],
+                    groups.rules.at[i].root
+                        | (groups.rules.at[i].filled ? MP_RULE_FILLED : 0));
     }
   for (size_t i = 0; i < groups.nodes.length; i++)
     {
@@ -360,6 +365,118 @@ write_rule (struct writer *writer, struct mp_training *training)
       mp_write_u64 (table, node->bytes);
     }
   mp_groups_release (&groups);
+}
+
+/* Order the loads LEFT and RIGHT as the file does.  */
+
+static int
+compare_loads (const void *left, const void *right)
+{
+  const struct mp_load *a = left;
+  const struct mp_load *b = right;
+  int order = MP_COMPARE (mp_pair (a->name.frames[0], a->name.field),
+                          mp_pair (b->name.frames[0], b->name.field));
+  for (int i = 1; !order && i < MP_LOAD_DEPTH; i++)
+    order = MP_COMPARE (a->name.frames[i], b->name.frames[i]);
+  return order
+             ? order
+             : memcmp (a, b,
+                       offsetof (struct mp_load, pattern) + sizeof a->pattern);
+}
+
+/* Fill WRITER's table of loads.  */
+
+static void
+write_loads (struct writer *writer)
+{
+  mp_buffer *table = &writer->tables[MP_LOADS];
+  MP_VEC (struct mp_load) loads = { 0 };
+  for (size_t i = 0; i < writer->merger->loads.length; i++)
+    {
+      MP_PUSH (loads, writer->merger->loads.at[i]);
+      mp_renumber_load (&loads.at[i], writer->frame_ranks);
+    }
+  MP_SORT (loads, compare_loads);
+  if (loads.length)
+    mp_write_tagged_header (table, mp_table_kind (MP_LOADS).tag,
+                            mp_record_size (MP_LOADS, MP_INDEXED_VERSION),
+                            loads.length);
+  for (const struct mp_load *load = loads.at; load < loads.at + loads.length;
+       load++)
+    {
+      const uint32_t words[] = { load->name.field,
+                                 load->bounded,
+                                 load->source,
+                                 load->pattern.block_bytes,
+                                 load->pattern.step,
+                                 load->pattern.pointer_offset,
+                                 load->pattern.pointee_offset };
+      for (int i = 0; i < MP_LOAD_DEPTH; i++)
+        mp_write_u32 (table, load->name.frames[i]);
+      for (size_t i = 0; i < ARRAY_SIZE (words); i++)
+        mp_write_u32 (table, words[i]);
+      for (int i = 0; i < MP_LOAD_COUNTERS; i++)
+        mp_write_u64 (table, load->counters[i]);
+    }
+  MP_RELEASE (loads);
+}
+
+/* Return the entry INDEX of WRITER's current table, with the file's index of
+   its context.  */
+
+static struct mp_merged_entry
+entry_at (const struct writer *writer, uint32_t index)
+{
+  struct mp_merged_entry entry
+      = writer->merger->entries[writer->table].at[index];
+  if (mp_table_kind (writer->table).has_context)
+    entry.keys[1] = writer->context_ranks[entry.keys[1]];
+  return entry;
+}
+
+static int
+compare_entries (const void *left, const void *right, void *data)
+{
+  const struct writer *writer = data;
+  struct mp_merged_entry a = entry_at (writer, *(const uint32_t *) left);
+  struct mp_merged_entry b = entry_at (writer, *(const uint32_t *) right);
+  if (a.keys[0] == b.keys[0])
+    return MP_COMPARE (a.keys[1], b.keys[1]);
+  return mp_table_kind (writer->table).has_string
+             ? strcmp (string_at (writer, a.keys[0]),
+                       string_at (writer, b.keys[0]))
+             : MP_COMPARE (a.keys[0], b.keys[0]);
+}
+
+static void
+write_entry (struct writer *writer, uint32_t index)
+{
+  struct mp_merged_entry entry = entry_at (writer, index);
+  mp_buffer *table = &writer->tables[writer->table];
+  if (mp_table_kind (writer->table).has_string)
+    write_string (writer, writer->table, entry.keys[0]);
+  else
+    mp_write_u32 (table, entry.keys[0]);
+  mp_write_u32 (table, entry.keys[1]);
+  mp_write_u64 (table, entry.values[0]);
+  mp_write_u64 (table, entry.values[1]);
+}
+
+/* Fill WRITER's tables of entries.  */
+
+static void
+write_entries (struct writer *writer)
+{
+  for (int table = MP_FIRST_ENTRY_TABLE; table < MP_TABLES; table++)
+    {
+      size_t count = writer->merger->entries[table].length;
+      writer->table = table;
+      if (count)
+        mp_write_tagged_header (
+            &writer->tables[table], mp_table_kind (table).tag,
+            mp_record_size (table, MP_INDEXED_VERSION), count);
+      free (write_sorted (writer, count, compare_entries, write_entry));
+    }
 }
 
 /* Overwrite the word at OFFSET of IMAGE with VALUE.  */
@@ -385,7 +502,7 @@ assemble (struct writer *writer, mp_buffer *image)
   mp_write_u64 (image, totals->run_ms);
   mp_write_u64 (image, totals->llvm_runs);
   mp_write_u64 (image, totals->charged_accesses);
-  for (int table = 0; table < MP_TABLES; table++)
+  for (int table = 0; table < MP_UNTAGGED_TABLES; table++)
     {
       size_t record_size = mp_record_size (table, MP_INDEXED_VERSION);
       assert (writer->tables[table].length % record_size == 0);
@@ -402,6 +519,11 @@ assemble (struct writer *writer, mp_buffer *image)
   mp_write_u64 (image, totals->peak_live_bytes);
   mp_write_u64 (image, totals->steady_live_bytes);
   mp_write_u64 (image, totals->process_bytes);
+  mp_write_u64 (image, totals->weight);
+  mp_write_u64 (image, totals->forking_runs);
+  mp_write_u64 (image, totals->workers);
+  mp_write_u64 (image, totals->timeline_bytes);
+  mp_write_u64 (image, totals->timeline_id);
   for (int table = 0; table < MP_TABLES; table++)
     {
       mp_write_bytes (image, writer->tables[table].at,
@@ -418,9 +540,9 @@ void
 mp_merger_write (struct mp_merger *merger, mp_buffer *image)
 {
   assert (!image->length);
-  struct writer writer = { .merger = merger };
-  merger->totals.charged_accesses
-      = mp_rank_for_budget (merger->contexts.at, merger->contexts.length);
+  struct writer writer
+      = { .merger = merger,
+          .context_ranks = XNEWVEC (uint32_t, merger->contexts.length) };
   merger->totals.steady_live_bytes = 0;
   for (size_t i = 0; i < merger->contexts.length; i++)
     merger->totals.steady_live_bytes = mp_saturating_add (
@@ -435,10 +557,12 @@ mp_merger_write (struct mp_merger *merger, mp_buffer *image)
   writer.frame_ranks = write_sorted (&writer, merger->frames.length,
                                      compare_frames, write_frame);
   write_arcs (&writer);
+  write_loads (&writer);
   struct mp_training training;
   sort_contexts (&writer, &training);
   write_rule (&writer, &training);
   write_contexts (&writer, &training);
+  write_entries (&writer);
   free (training.functions);
   free (training.stacks);
   free (training.contexts);
@@ -448,4 +572,5 @@ mp_merger_write (struct mp_merger *merger, mp_buffer *image)
   mp_string_pool_release (&writer.strings);
   free (writer.function_ranks);
   free (writer.frame_ranks);
+  free (writer.context_ranks);
 }

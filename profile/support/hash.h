@@ -13,6 +13,14 @@ __BEGIN_DECLS
    eight bytes of its MD5, little-endian.  */
 extern uint64_t mp_guid (const char *name);
 
+/* Return the GUID under which a profile has the loads of that function.  */
+
+static inline uint64_t
+mp_loads_guid (const char *name)
+{
+  return ~mp_guid (name);
+}
+
 /* Return the first eight bytes, little-endian, of the BLAKE3 hash of the
    SIZE bytes at DATA.  LLVM makes its stack and context ids this way.  */
 extern uint64_t mp_blake3 (const void *data, size_t size);

@@ -2,220 +2,191 @@
 /* allocate.c -- serve a request from the heap that its hint names.  */
 #include "runtime/allocator/allocate.h"
 #include "runtime/allocator/cold/regions.h"
-#include "runtime/allocator/cold/arena.h"
-#include "runtime/allocator/heap-map.h"
-#include "runtime/allocator/jemalloc/functions.h"
-#include "runtime/allocator/jemalloc/thp.h"
+#include "runtime/allocator/foreign.h"
+#include "runtime/allocator/stats/stats.h"
 #include "runtime/allocator/options.h"
-#include "runtime/allocator/stats.h"
-#include "runtime/common/mallocx-flags.h"
-#include "runtime/common/thread-hint.h"
+#include "runtime/common/public-api.h"
+#include "runtime/common/support/format.h"
+#include "runtime/common/support/mmap.h"
+#include "runtime/common/support/write.h"
 #include <errno.h>
-#include <jemalloc/jemalloc.h>
+#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-MP_THREAD_LOCAL size_t mp_fast_path_limit;
+enum
+{
+  /* Moving a block of up to this size to its heap is always worth the copy. */
+  CHEAP_COPY_BYTES = 256,
+  /* A block that realloc enlarges grows by at least this part, so that small
+     steps take linear time.  */
+  GROWTH_DIVISOR = 8
+};
 
-/* Whether this thread has allocated since start-up.  */
-static MP_THREAD_LOCAL bool thread_initialized;
+/* Return whether a block at ALIGNMENT must stay out of the files of cold_dir.
+   A program that asks for whole pages may pass them to madvise, mprotect or a
+   device, and expects them to be anonymous.  */
+static inline bool
+must_be_anonymous (size_t alignment)
+{
+  return alignment >= mp_page_size () && mp_uses_cold_files;
+}
 
-/* Prepare the arena that is to serve SIZE bytes of the default heap, and
-   switch this thread to the fast path of malloc.  */
+static inline bool
+is_filled (unsigned hint)
+{
+  return (hint & MP_HINT_FILLED || hint == MEMPROF_HOT) && mp_options.hints;
+}
 
+inline enum mp_heap
+mp_serving_heap (size_t size, size_t alignment, unsigned hint)
+{
+  enum mp_heap heap = mp_heap_for_hint (hint);
+  if (must_be_anonymous (alignment))
+    return MP_DEFAULT_HEAP;
+  if (!(mp_dispatch.obeyed_heaps >> heap & 1))
+    return is_filled (hint) ? MP_DEFAULT_HEAP : mp_dispatch.unhinted_heap;
+  if (heap < MP_FIRST_POOL
+      || (size <= MP_MAX_POOLED_BYTES && alignment <= MP_MALLOC_ALIGNMENT))
+    return heap;
+  return heap == MP_MOSTLY_IDLE_HEAP && mp_uses_cold_files ? MP_COLD_HEAP
+                                                           : MP_DEFAULT_HEAP;
+}
+
+/* Count PTR, which a request for SIZE bytes at ALIGNMENT with HINT has got. */
 static __attribute__ ((noinline)) void
-prepare_arena (size_t size)
+count (void *ptr, size_t size, size_t alignment, unsigned hint)
 {
-  if (!mp_dispatch.initialized)
+  enum mp_heap heap = mp_heap_of (ptr);
+  enum mp_heap wanted = mp_heap_for_hint (hint);
+  mp_count_allocation (size, heap);
+  if (heap != MP_DEFAULT_HEAP || !(mp_dispatch.obeyed_heaps >> wanted & 1))
     return;
-  int saved_errno = errno;
-  if (!thread_initialized)
-    {
-      thread_initialized = true;
-      mp_install_thp_hooks ();
-      if (mp_dispatch.malloc && !mp_options.stats)
-        mp_fast_path_limit = MP_OVERSIZE_BYTES;
-    }
-  if (size >= MP_OVERSIZE_BYTES)
-    mp_install_oversize_thp_hooks ();
-  errno = saved_errno;
+  if (wanted >= MP_FIRST_POOL && size > MP_MAX_POOLED_BYTES)
+    mp_count_oversize (size);
+  mp_count_ignored (wanted, must_be_anonymous (alignment) ? MP_PAGE_ALIGNED
+                                                          : MP_NO_COLD_MEMORY);
 }
 
-/* Return the size to ask of the default heap for a request of SIZE bytes,
-   after preparing for that.  */
-
-static inline size_t
-default_request (size_t size)
-{
-  if (MP_UNLIKELY (!thread_initialized || size >= MP_OVERSIZE_BYTES))
-    prepare_arena (size);
-  return mp_aligned_size (size);
-}
-
-/* Return PTR, after counting its SIZE or setting errno.  */
-
+/* Return PTR, after counting it like that or setting errno.  */
 static inline void *
-finish_allocation (void *ptr, size_t size)
+finish (void *ptr, size_t size, size_t alignment, unsigned hint)
 {
   if (MP_UNLIKELY (!ptr))
     errno = ENOMEM;
   else if (MP_UNLIKELY (mp_options.stats))
-    mp_count_allocation (size, mp_heap_of (ptr));
+    count (ptr, size, alignment, hint);
   return ptr;
 }
 
-/* Return whether a chunk is to serve SIZE bytes of HEAP, with FLAGS.  */
-
-static inline bool
-goes_to_chunk (enum mp_heap heap, size_t size, int flags)
+/* Return SIZE bytes of HEAP at ALIGNMENT for a request with HINT, or NULL.
+   They are zeros if CLEAR.  */
+static inline __attribute__ ((always_inline)) void *
+allocate_in (enum mp_heap heap, size_t size, size_t alignment, unsigned hint,
+             bool clear)
 {
-  return mp_dispatch.chunk_heaps >> heap & 1 && size <= MP_MAX_POOLED_BYTES
-         && mp_flags_alignment (flags) <= MP_MALLOC_ALIGNMENT;
+  if (MP_UNLIKELY (mp_jemalloc_is_default) && heap == MP_DEFAULT_HEAP)
+    {
+      mp_count_cache_miss ();
+      return mp_jemalloc_allocate (size, alignment, clear);
+    }
+  if (size > MP_MAX_CLASS_BYTES || alignment >= mp_page_size ())
+    return mp_allocate_large (heap, size, alignment, is_filled (hint), clear,
+                              must_be_anonymous (alignment));
+  /* A multiple of the alignment has a class whose blocks are all aligned.  */
+  size_t size_class = mp_size_class (mp_round_up (size + !size, alignment),
+                                     hint & MP_HINT_ALIGN_8);
+  void *ptr = mp_allocate_cached (mp_first_bin (heap) + size_class,
+                                  is_filled (hint));
+  return ptr && clear ? memset (ptr, 0, mp_class_bytes (size_class)) : ptr;
 }
 
-/* Return whether the cold arena may serve HEAP, with FLAGS.  A program that
-   asks for whole pages may pass them to madvise, mprotect or a device, and
-   expects them to be anonymous.  */
-
-static inline bool
-may_use_cold_arena (enum mp_heap heap, int flags)
+/* Likewise, in the heap for HINT or else the default one.  */
+static inline __attribute__ ((always_inline)) void *
+allocate (size_t size, size_t alignment, unsigned hint, bool clear)
 {
-  return mp_dispatch.arena_heaps >> heap & 1
-         && !(flags && mp_uses_cold_files
-              && mp_flags_alignment (flags) >= (size_t) getpagesize ());
-}
-
-/* Count a request for SIZE bytes of HEAP if that is a pool which cannot take
-   so many.  */
-
-static inline void
-count_if_oversize (enum mp_heap heap, size_t size)
-{
-  if (MP_UNLIKELY (mp_options.stats) && heap >= MP_FIRST_POOL
-      && size > MP_MAX_POOLED_BYTES && !may_use_cold_arena (heap, 0))
-    mp_count_oversize (size);
-}
-
-/* Return SIZE bytes from a chunk of HEAP, or NULL.  They are aligned to 16
-   bytes, unless ALIGN_8.  */
-
-static inline void *
-allocate_in_pool (enum mp_heap heap, size_t size, bool align_8)
-{
-  void *ptr = mp_pool_allocate (
-      mp_pool_bin (mp_pool_of_heap (heap), size ? size : 1, align_8));
-  return ptr ? finish_allocation (ptr, size) : NULL;
-}
-
-/* Return SIZE bytes of the cold arena with FLAGS, or NULL.  */
-
-static inline void *
-allocate_cold (size_t size, int flags)
-{
-  void *ptr = mp_cold_allocate (mp_aligned_size (size), flags);
-  /* Once a thread's state is torn down, jemalloc disregards the arena.  */
-  if (ptr && MP_UNLIKELY (mp_options.stats)
-      && mp_use_of (ptr) != MP_COLD_ARENA)
-    mp_count_ignored (MP_COLD_HEAP, MP_THREAD_EXITING);
-  return ptr ? finish_allocation (ptr, size) : NULL;
-}
-
-void *
-mp_allocate_in (enum mp_heap heap, size_t size, int flags)
-{
+  enum mp_heap heap = mp_serving_heap (size, alignment, hint);
   void *ptr;
-  if (goes_to_chunk (heap, size, flags)
-      && (ptr = allocate_in_pool (heap, size, false)))
-    return flags & MALLOCX_ZERO ? memset (ptr, 0, mp_usable_size (ptr)) : ptr;
-  bool cold = may_use_cold_arena (heap, flags);
-  if (cold && (ptr = allocate_cold (size, flags)))
-    return ptr;
-
-  ptr = mp_jemalloc.mallocx (default_request (size), flags);
-  if (ptr && mp_dispatch.owns_malloc)
-    mp_count_ignored (heap, cold ? MP_NO_COLD_MEMORY : MP_PAGE_ALIGNED);
-  return finish_allocation (ptr, size);
+  while (!(ptr = allocate_in (heap, size, alignment, hint, clear))
+         && heap != MP_DEFAULT_HEAP)
+    heap = MP_DEFAULT_HEAP;
+  return ptr;
 }
-
-/* A branch of mp_hinted_malloc, which thus needs no frame itself.  */
 
 static __attribute__ ((noinline)) void *
-pooled_malloc (size_t size, enum mp_heap heap, bool align_8)
+allocate_and_count (size_t size, size_t alignment, unsigned hint, bool clear)
 {
-  void *ptr = allocate_in_pool (heap, size, align_8);
-  return ptr ? ptr : mp_allocate_in (heap, size, 0);
+  return finish (allocate (size, alignment, hint, clear), size, alignment,
+                 hint);
 }
 
 void *
-mp_hinted_malloc (size_t size, unsigned hint)
+mp_slow_malloc (size_t size, unsigned hint)
 {
-  enum mp_heap heap = mp_heap_for_hint (hint);
-  if (heap == MP_DEFAULT_HEAP)
-    return mp_default_malloc (size);
-  if (goes_to_chunk (heap, size, 0))
-    return pooled_malloc (size, heap, hint & MP_HINT_ALIGN_8);
-  count_if_oversize (heap, size);
-  return may_use_cold_arena (heap, 0) ? mp_allocate_in (heap, size, 0)
-                                      : mp_default_malloc (size);
+  /* Most calls only find a cursor used up.  */
+  size_t key = mp_dispatch.keys[hint];
+  void *ptr
+      = size - 1 < MP_MAX_POOLED_BYTES && key > mp_bin_key (MP_METADATA_BINS)
+            ? mp_allocate_cached (mp_bin_for_key (size, key), false)
+            : NULL;
+  return MP_LIKELY (ptr) ? ptr : allocate_and_count (size, 1, hint, false);
 }
 
 void *
 mp_allocate (size_t size, size_t alignment, unsigned hint, bool clear)
 {
-  /* Clearing a small block here keeps it on the fast paths of malloc.  */
-  if (alignment <= MP_MALLOC_ALIGNMENT && size <= MP_MAX_POOLED_BYTES)
-    {
-      void *ptr = mp_malloc (size, hint);
-      return ptr && clear ? memset (ptr, 0, size) : ptr;
-    }
-  /* jemalloc's flags cannot express a larger alignment.  */
-  if (MP_UNLIKELY (alignment > PTRDIFF_MAX))
-    return finish_allocation (NULL, size);
-  int flags = (alignment > MP_MALLOC_ALIGNMENT ? MALLOCX_ALIGN (alignment) : 0)
-              | (clear ? MALLOCX_ZERO : 0);
-  count_if_oversize (mp_heap_for_hint (hint), size);
-  return mp_allocate_in (mp_heap_for_hint (hint), size, flags);
+  void *ptr;
+  if (alignment > MP_MALLOC_ALIGNMENT || !mp_fast_malloc (size, hint, &ptr))
+    return allocate_and_count (size, alignment, hint, clear);
+  return clear ? memset (
+             ptr, 0,
+             mp_class_bytes (mp_small_class (size, hint & MP_HINT_ALIGN_8)))
+               : ptr;
 }
 
-size_t
-mp_usable_size (const void *ptr)
+/* Stop the program, which has passed FUNCTION a pointer PTR that is no live
+   block.  SPAN is what the page map has for it.  */
+static _Noreturn void
+reject (const char *function, const void *ptr, const struct mp_span *span)
 {
-  struct mp_chunk *chunk = mp_chunk_of (ptr);
-  return chunk ? chunk->block_size : mp_jemalloc.sallocx (ptr, 0);
+  bool in_use
+      = span && (span->state == MP_SPAN_CHUNK || span->state == MP_SPAN_LARGE);
+  char buffer[24];
+  struct mp_text address = { .data = buffer, .size = sizeof buffer };
+  mp_append_hex (&address, (uintptr_t) ptr);
+  mp_message (function, " (", buffer, "): ",
+              !in_use ? "double free, or a pointer that malloc did not return"
+              : ((const char *) ptr - span->start) % span->block_size
+                  ? "the pointer is in the middle of a block"
+                  : "double free: the block is already free",
+              "; Valgrind or -fsanitize=address can find the cause", NULL);
+  abort ();
 }
 
 void
-mp_default_release (void *ptr)
+mp_slow_release (void *ptr)
 {
-  if (ptr)
-    mp_jemalloc.dallocx (ptr, 0);
+  struct mp_span *span = mp_span_at (ptr);
+  if (span ? !mp_free_large (span, ptr) : !mp_free_foreign (ptr))
+    reject ("free", ptr, span);
 }
 
-/* Return the heap that is to have SIZE bytes with FLAGS, which are meant for
-   HEAP.  */
-
-static enum mp_heap
-serving_heap (enum mp_heap heap, size_t size, int flags)
+/* Return the usable size of PTR, for which the page map has SPAN.  FUNCTION
+   was called with it.  */
+static inline size_t
+usable_size (const char *function, const void *ptr, const struct mp_span *span)
 {
-  if (goes_to_chunk (heap, size, flags))
-    return heap;
-  return may_use_cold_arena (heap, flags) ? MP_COLD_HEAP : MP_DEFAULT_HEAP;
+  _Atomic uint8_t *state;
+  if (span ? !mp_is_live_block (span, ptr, &state)
+                 && !(span->state == MP_SPAN_LARGE && span->start == ptr)
+           : !mp_may_be_foreign ())
+    reject (function, ptr, span);
+  return span ? span->block_size : mp_foreign_size (ptr);
 }
 
-void *
-mp_reallocate_in (enum mp_heap heap, void *ptr, size_t size, int flags)
+size_t
+mp_slow_usable_size (const void *ptr)
 {
-  heap = serving_heap (heap, size, flags);
-  if (!mp_chunk_of (ptr) && heap == mp_heap_of (ptr))
-    {
-      void *resized
-          = heap == MP_COLD_HEAP
-                ? mp_cold_reallocate (ptr, mp_aligned_size (size), flags)
-                : mp_jemalloc.rallocx (ptr, default_request (size), flags);
-      if (resized || heap == MP_DEFAULT_HEAP)
-        return finish_allocation (resized, size);
-    }
-  return mp_move (ptr, mp_allocate_in (heap, size, flags), size);
+  return ptr ? usable_size ("malloc_usable_size", ptr, NULL) : 0;
 }
 
 void *
@@ -230,43 +201,38 @@ mp_move (void *ptr, void *target, size_t size)
   return target;
 }
 
-/* Return whether PTR stays in its heap when a realloc to SIZE asks for a
-   pool or the default one.  Two calls with different hints may take turns to
-   append to one buffer.  Moving it only when it must be copied anyway keeps
-   the cost linear.  */
-
-static bool
-stays_in_heap (void *ptr, size_t size)
+/* Return whether a block of OLD_HEAP may stay there when a realloc to SIZE
+   asks for HEAP.  Two calls with different hints may take turns to append to
+   one buffer.  Moving it only when it must be copied anyway keeps the cost
+   linear.  */
+static inline bool
+may_stay (enum mp_heap old_heap, enum mp_heap heap, size_t size)
 {
-  enum
-  {
-    CHEAP_COPY_BYTES = 256
-  };
-  return size > CHEAP_COPY_BYTES && !mp_thread_hint.must_move
-         && size <= mp_usable_size (ptr);
+  return heap == old_heap
+         || (heap != MP_COLD_HEAP && !mp_thread_hint.must_move
+             && (old_heap != MP_COLD_HEAP || size > CHEAP_COPY_BYTES));
 }
 
-/* Do as mp_reallocate for PTR, which is a block of CHUNK.  */
-
-static void *
-reallocate_pooled (void *ptr, const struct mp_chunk *chunk, size_t size,
-                   unsigned hint)
+/* Return the block PTR of SPAN with SIZE bytes, or ROOMY if it must grow, for
+   a request with HINT.  Return NULL if that needs a copy.  */
+static inline void *
+resize (void *ptr, struct mp_span *span, size_t size, size_t roomy,
+        unsigned hint)
 {
-  size_t old_size = chunk->block_size;
-  enum mp_heap old_heap = mp_heap_of_chunk (chunk);
-  if (hint == MP_RAW_NO_HINT)
-    hint = old_heap == MP_COLD_HEAP ? 0 : MP_FIRST_POOL_HINT + chunk->pool;
-  enum mp_heap heap = mp_heap_for_hint (hint);
-  bool aligned = hint & MP_HINT_ALIGN_8 || old_size % MP_MALLOC_ALIGNMENT == 0;
-  bool fits = size <= old_size
-              && (size > old_size / 2 || old_size <= MP_MALLOC_ALIGNMENT);
-  if (fits && aligned
-      && (heap == old_heap
-          || (heap != MP_COLD_HEAP
-              && (old_heap == MP_COLD_HEAP ? stays_in_heap (ptr, size)
-                                           : !mp_thread_hint.must_move))))
-    return finish_allocation (ptr, size);
-  return mp_move (ptr, mp_malloc (size, hint), size);
+  size_t old_size = span->block_size;
+  if (span->state == MP_SPAN_CHUNK)
+    return size <= old_size
+                   && (size > old_size / 2 || old_size <= MP_MALLOC_ALIGNMENT)
+                   && (hint & MP_HINT_ALIGN_8
+                       || old_size % MP_MALLOC_ALIGNMENT == 0)
+               ? ptr
+               : NULL;
+  if (size <= old_size && size >= old_size - 2 * (old_size / GROWTH_DIVISOR))
+    return ptr;
+  return size > MP_MAX_CLASS_BYTES / 2
+                 && mp_resize_large (span, roomy, is_filled (hint))
+             ? span->start
+             : NULL;
 }
 
 void *
@@ -274,22 +240,40 @@ mp_reallocate (void *ptr, size_t size, unsigned hint)
 {
   if (!ptr)
     return mp_malloc (size, hint);
+  struct mp_span *span = mp_span_at (ptr);
+  size_t old_size = usable_size ("realloc", ptr, span);
   if (!size)
     {
       mp_release (ptr);
       return NULL;
     }
-  struct mp_chunk *chunk = mp_chunk_of (ptr);
-  if (chunk)
-    return reallocate_pooled (ptr, chunk, size, hint);
+  enum mp_heap old_heap
+      = span ? atomic_load_explicit (&span->heap, memory_order_relaxed)
+             : MP_DEFAULT_HEAP;
+  if (hint == MP_NO_HINT)
+    hint = mp_hint_for_heap (old_heap);
+  enum mp_heap heap = mp_serving_heap (size, 1, hint);
+  if (!span && mp_jemalloc_is_default
+      && (heap == MP_DEFAULT_HEAP
+          || (size <= old_size && may_stay (old_heap, heap, size))))
+    return finish (mp_jemalloc_reallocate (ptr, size), size, 1, hint);
 
-  count_if_oversize (mp_heap_for_hint (hint), size);
-  enum mp_heap heap = serving_heap (mp_heap_for_hint (hint), size, 0);
-  enum mp_heap old_heap = mp_heap_of (ptr);
-  if (hint == MP_RAW_NO_HINT
-      || (heap != MP_COLD_HEAP && old_heap != heap
-          && stays_in_heap (ptr, size)))
-    heap = old_heap;
-  return heap >= MP_FIRST_POOL ? mp_move (ptr, mp_malloc (size, hint), size)
-                               : mp_reallocate_in (heap, ptr, size, 0);
+  size_t roomy = old_size + old_size / GROWTH_DIVISOR;
+  if (size <= MP_MAX_POOLED_BYTES || size <= old_size || size > roomy)
+    roomy = size;
+  void *moved = span && may_stay (old_heap, heap, size)
+                    ? resize (ptr, span, size, roomy, hint)
+                    : NULL;
+  if (moved)
+    return finish (moved, size, 1, hint);
+  if (roomy == size || !(moved = allocate (roomy, 1, hint, false)))
+    moved = mp_malloc (size, hint);
+  else
+    finish (moved, size, 1, hint);
+  if (!moved)
+    return size <= old_size && old_size % MP_MALLOC_ALIGNMENT == 0 ? ptr
+                                                                   : NULL;
+  memcpy (moved, ptr, size < old_size ? size : old_size);
+  mp_release (ptr);
+  return moved;
 }

@@ -1,27 +1,21 @@
 /* SPDX-License-Identifier: MIT */
-/* fallback.c -- libmemprof-fallback, which shared objects link.
-   jemalloc cannot be loaded with dlopen, and must serve the whole process or
-   none of it.  So a shared object depends only on this, whose functions ignore
-   their hints.  Those of libmemprof-alloc take their place where the program
-   has that.  */
-#include "profile/format/raw.h"
+/* fallback.c -- libmemprof-fallback, which comes with each hinted shared
+   object.
+
+   An allocator must serve the whole process or none of it, so it cannot come
+   in with a shared object.  The functions here ignore their hints.  Those of
+   libmemprof-alloc take their place where the program has that.  The plugin's
+   own calls need neither library, since they test for the allocator.  */
+
 #include "runtime/allocator/options.h"
-#include "runtime/allocator/stats.h"
 #include "runtime/common/public-api.h"
-#include "runtime/common/thread-hint.h"
+#include "runtime/common/support/macros.h"
+#include "runtime/common/support/write.h"
 
-static _Atomic bool used;
+/* The allocator or the profiler defines this.  */
+extern MP_EXPORT const char __memprof_runtime __attribute__ ((weak));
 
-const bool mp_default_hint_is_plain = false;
-
-void
-mp_one_shot_hint_unused (uint8_t hint, enum mp_allocation_family family)
-{
-  (void) family;
-  if (!used)
-    used = true;
-  mp_count_ignored (mp_heap_for_hint (hint), MP_NOT_LOADED);
-}
+const char mp_library_name[] = "memprof-alloc";
 
 int
 memprof_is_cold (const void *pointer)
@@ -30,15 +24,17 @@ memprof_is_cold (const void *pointer)
   return 0;
 }
 
-/* Say at exit that hints came here, if statistics were asked for.  */
+/* Say at exit that the hints were lost, if statistics were asked for.  */
 
 static __attribute__ ((destructor)) void
 finish (void)
 {
-  if (!used)
+  if (&__memprof_runtime)
     return;
   mp_read_allocator_options ();
-  mp_note_ignore_reason (MP_NOT_LOADED);
   if (mp_options.stats)
-    mp_print_stats ();
+    mp_message ("hints were ignored: only a shared object was built with "
+                "hints; link the program with the flags from 'memprof flags', "
+                "or preload libmemprof-alloc",
+                NULL);
 }

@@ -28,8 +28,8 @@ struct mp_options
 {
   /* Whether to count allocations, and print the counts at exit.  */
   uint64_t stats;
-  /* Whether hints for pools are obeyed.  */
-  uint64_t pools;
+  /* Whether any hints are obeyed, and those for pools.  */
+  uint64_t hints, pools;
   /* An enum mp_huge_pages, for the default heap and the pools.  */
   uint64_t huge_pages;
   /* An enum mp_advice, which is given to the kernel about the cold heap.  */
@@ -40,6 +40,12 @@ struct mp_options
   uint64_t node;
   /* The directory for the cold heap's files, or an empty string.  */
   const char *cold_dir;
+  /* Whether the files also take what has no hint, and the most bytes that they
+     may have.  */
+  uint64_t all_in_files, cold_max;
+  /* The pattern for the name of the file of statistics, or an empty
+     string.  */
+  const char *stats_file;
 };
 
 extern struct mp_options mp_options;

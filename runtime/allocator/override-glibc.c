@@ -3,12 +3,12 @@
    on it.  glibc's own would work on a heap that nothing uses, and a static
    link could not have them beside jemalloc's malloc.  */
 #include "runtime/allocator/allocate.h"
-#include "runtime/allocator/jemalloc/control.h"
-#include "runtime/allocator/pools/segments.h"
+#include "runtime/allocator/foreign.h"
+#include "runtime/allocator/heap/arena.h"
+#include "runtime/allocator/heap/retention.h"
 #include "runtime/common/support/dlsym.h"
 #include "runtime/common/support/macros.h"
 #include <errno.h>
-#include <jemalloc/jemalloc.h>
 #include <malloc.h>
 #include <stdio.h>
 
@@ -16,13 +16,15 @@
 #define REPLACEMENT MP_EXPORT __attribute__ ((weak))
 
 /* If the program's malloc is not ours, return what the next definition of NAME
-   does with ARGUMENTS.  That malloc may well be a wrapper of glibc's.  */
+   does with ARGUMENTS.  That malloc may well be a wrapper of glibc's.  But one
+   that calls __libc_malloc has used our heap.  */
 #ifdef MP_STATIC_LINK
 #define DEFER_TO_OWNER(name, arguments) ((void) 0)
 #else
 #define DEFER_TO_OWNER(name, arguments)                                       \
   do                                                                          \
-    if (mp_dispatch.initialized && !mp_dispatch.owns_malloc)                  \
+    if (mp_dispatch.initialized && !mp_dispatch.owns_malloc                   \
+        && !mp_arena_count ())                                                \
       return MP_NEXT (name) arguments;                                        \
   while (0)
 #endif
@@ -30,31 +32,32 @@
 /* mallinfo is deprecated, but programs still call it.  */
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 
-/* Return jemalloc's statistic NAME, or 0 if it keeps none.  */
-
-static size_t
-statistic (const char *name)
+/* Return jemalloc's totals, or zeros.  */
+static struct mallinfo2
+jemalloc_totals (void)
 {
-  size_t value = 0;
-  mp_read_control (name, &value, sizeof value);
-  return value;
+  mp_refresh_jemalloc_stats ();
+  return (struct mallinfo2){ .arena = mp_ask_jemalloc ("stats.mapped", true),
+                             .uordblks
+                             = mp_ask_jemalloc ("stats.allocated", true) };
 }
 
 /* Return the totals of all heaps.  Their memory all comes from mmap, so none
-   of it is counted apart as such.  The pools count in whole chunks.  */
-
+   of it is counted apart as such.  */
 static struct mallinfo2
 heap_totals (void)
 {
-  uint64_t epoch = 1;
-  mallctl ("epoch", NULL, NULL, &epoch, sizeof epoch);
-  struct mp_segment_totals pools = mp_segment_totals ();
-  size_t used = statistic ("stats.allocated") + pools.taken;
-  size_t mapped = statistic ("stats.mapped") + pools.taken + pools.dirty;
-  size_t total = mapped > used ? mapped : used;
-  return (struct mallinfo2){ .arena = total,
-                             .uordblks = used,
-                             .fordblks = total - used };
+  struct mallinfo2 sums = jemalloc_totals ();
+  struct mp_heap_totals ours = mp_heap_totals ();
+  sums.keepcost = ours.dirty;
+  sums.arena += ours.dirty;
+  for (enum mp_heap heap = 0; heap < MP_HEAPS; heap++)
+    {
+      sums.arena += ours.used[heap];
+      sums.uordblks += ours.live[heap];
+    }
+  sums.fordblks = sums.arena - sums.uordblks;
+  return sums;
 }
 
 REPLACEMENT int
@@ -63,25 +66,24 @@ malloc_trim (size_t pad)
   DEFER_TO_OWNER (malloc_trim, (pad));
   (void) pad;
   int saved_errno = errno;
-  size_t before = heap_totals ().arena;
-  mp_flush_thread_heap ();
-  mp_purge_segments (MP_BUSY_SEGMENTS);
-  mp_purge_segments (MP_COLD_SEGMENTS);
-  mallctl ("thread.tcache.flush", NULL, NULL, NULL, 0);
-  mp_control_arena (MALLCTL_ARENAS_ALL, "purge", NULL, NULL, 0);
-  bool released = heap_totals ().arena < before;
+  size_t before = jemalloc_totals ().arena;
+  mp_ask_jemalloc ("thread.tcache.flush", false);
+  /* That index stands for all arenas.  */
+  mp_ask_jemalloc ("arena.4096.purge", false);
+  mp_flush_thread_caches ();
+  bool released = mp_trim_arenas () || jemalloc_totals ().arena < before;
   errno = saved_errno;
   return released;
 }
 
-/* The parameters tune what jemalloc does not have.  glibc also accepts those
+/* The other parameters tune what we do not have.  glibc also accepts those
    that it does not know.  */
-
 REPLACEMENT int
 mallopt (int parameter, int value)
 {
   DEFER_TO_OWNER (mallopt, (parameter, value));
-  (void) parameter, (void) value;
+  if (parameter == M_TRIM_THRESHOLD)
+    mp_trim_threshold = value < 0 ? MP_NEVER_TRIM : (size_t) value;
   return 1;
 }
 
@@ -99,7 +101,8 @@ mallinfo (void)
   struct mallinfo2 totals = heap_totals ();
   return (struct mallinfo){ .arena = (int) totals.arena,
                             .uordblks = (int) totals.uordblks,
-                            .fordblks = (int) totals.fordblks };
+                            .fordblks = (int) totals.fordblks,
+                            .keepcost = (int) totals.keepcost };
 }
 
 /* The next two print the totals that glibc's end with.  */

@@ -21,7 +21,6 @@ clear_one_shot_hint (uint8_t hint, enum mp_allocation_family family)
     }
 }
 
-#define UNWRAP(...) __VA_ARGS__
 #define DEFINE_FORWARDER(type, name, size, family, skippable, arguments, ...) \
   static __attribute__ ((noinline)) type with_hint_##name (                   \
       __VA_ARGS__, uint8_t hint, type (*plain) (__VA_ARGS__))                 \
@@ -39,10 +38,19 @@ clear_one_shot_hint (uint8_t hint, enum mp_allocation_family family)
                    && mp_heap_for_hint (hint) == MP_DEFAULT_HEAP              \
                    && !mp_thread_hint.region                                  \
                ? plain arguments                                              \
-               : with_hint_##name (UNWRAP arguments, (uint8_t) hint, plain);  \
+               : with_hint_##name (MP_UNWRAP arguments, (uint8_t) hint,       \
+                                   plain);                                    \
   }                                                                           \
                                                                               \
   __typeof__ (mp_forward_##name) __memprof_forward_##name                     \
       __attribute__ ((weak, alias ("mp_forward_" #name)));
 
-MP_FOR_EACH_FORWARDER (DEFINE_FORWARDER)
+#define MP_MALLOC(type, name, size, factors, is_new_block, ...)               \
+  DEFINE_FORWARDER (type, name, size, MP_MALLOC_FAMILY, is_new_block,         \
+                    __VA_ARGS__)
+#define MP_NEW(name, suffix, alignment, nothrow, ...)                         \
+  DEFINE_FORWARDER (void *, name, size, MP_NEW_FAMILY, true, __VA_ARGS__)
+#define MP_SIZED_NEW(name, operator, ...)                                     \
+  DEFINE_FORWARDER (__sized_ptr_t, name, size, MP_NEW_FAMILY, true,           \
+                    __VA_ARGS__)
+#include "profile/format/allocation-functions.def"

@@ -10,41 +10,23 @@
 #ifndef MEMPROF_RUNTIME_COMMON_FORWARD_H
 #define MEMPROF_RUNTIME_COMMON_FORWARD_H
 
+#include "runtime/common/public-api.h"
 #include "runtime/common/support/macros.h"
 #include "runtime/common/thread-hint.h"
 
-/* Apply X to each function: its return type, name, the size that it
-   asks for, its family, whether an unhinted call means notcold, its arguments
-   and its parameters.  */
-/* clang-format off */
-#define MP_FOR_EACH_FORWARDER(X) \
-  X (void *, malloc, size, MP_MALLOC_FAMILY, true, \
-     (size), size_t size) \
-  X (void *, calloc, (count * size), MP_MALLOC_FAMILY, true, \
-     (count, size), size_t count, size_t size) \
-  X (void *, realloc, size, MP_MALLOC_FAMILY, !ptr, \
-     (ptr, size), void *ptr, size_t size) \
-  X (void *, aligned_alloc, size, MP_MALLOC_FAMILY, true, \
-     (alignment, size), size_t alignment, size_t size) \
-  X (int, posix_memalign, size, MP_MALLOC_FAMILY, true, \
-     (ptr, alignment, size), void **ptr, size_t alignment, size_t size) \
-  X (void *, new, size, MP_NEW_FAMILY, true, \
-     (size), size_t size) \
-  X (void *, new_nothrow, size, MP_NEW_FAMILY, true, \
-     (size, tag), size_t size, const void *tag) \
-  X (void *, new_aligned, size, MP_NEW_FAMILY, true, \
-     (size, alignment), size_t size, size_t alignment) \
-  X (void *, new_aligned_nothrow, size, MP_NEW_FAMILY, true, \
-     (size, alignment, tag), size_t size, size_t alignment, const void *tag)
-/* clang-format on */
-
-/* HINT may have the bit MP_HINT_ALIGN_8.  The exported names are weak aliases
+/* HINT may have flags.  The exported names are weak aliases
    of the others, so that a library can put a faster path in front.  */
-#define MP_DECLARE_FORWARDER(type, name, size, family, skippable, arguments,  \
-                             ...)                                             \
+#define MP_DECLARE_FORWARDER(type, name, ...)                                 \
   extern __attribute__ ((visibility ("hidden"))) type mp_forward_##name (     \
       __VA_ARGS__, unsigned hint, type (*plain) (__VA_ARGS__));               \
   extern MP_EXPORT __typeof__ (mp_forward_##name) __memprof_forward_##name;
-MP_FOR_EACH_FORWARDER (MP_DECLARE_FORWARDER)
+
+#define MP_MALLOC(type, name, size, factors, is_new_block, arguments, ...)    \
+  MP_DECLARE_FORWARDER (type, name, __VA_ARGS__)
+#define MP_NEW(name, suffix, alignment, nothrow, arguments, ...)              \
+  MP_DECLARE_FORWARDER (void *, name, __VA_ARGS__)
+#define MP_SIZED_NEW(name, operator, arguments, ...)                          \
+  MP_DECLARE_FORWARDER (__sized_ptr_t, name, __VA_ARGS__)
+#include "profile/format/allocation-functions.def"
 
 #endif

@@ -1,43 +1,23 @@
 /* SPDX-License-Identifier: MIT */
-/* hinted-malloc.c -- the C functions of <memprof.h>, for hints that are
-   written by hand.  They go to the malloc that the dynamic linker finds.  */
-#include "runtime/common/forward.h"
-#include "runtime/common/public-api.h"
-#include "runtime/common/thread-hint.h"
+/* hinted-malloc.c -- the C functions of <memprof.h>.  */
+
+#include "runtime/common/hinted-api.h"
+
 #include <stdlib.h>
 
-void *
-memprof_malloc (size_t size, uint8_t hint)
-{
-  return __memprof_forward_malloc (size, hint, malloc);
-}
+/* memprof_realloc promises that its result is in the heap of its hint.  */
+#ifdef MP_FALLBACK
+#define MUST_MOVE(value) (void) 0
+#else
+#define MUST_MOVE(value) mp_thread_hint.must_move = (value)
+#endif
 
-void *
-memprof_calloc (size_t count, size_t size, uint8_t hint)
-{
-  return __memprof_forward_calloc (count, size, hint, calloc);
-}
-
-void *
-memprof_realloc (void *ptr, size_t size, uint8_t hint)
-{
-  mp_thread_hint.must_move = true;
-  void *moved = __memprof_forward_realloc (ptr, size, hint, realloc);
-  mp_thread_hint.must_move = false;
-  return moved;
-}
-
-void *
-memprof_aligned_alloc (size_t alignment, size_t size, uint8_t hint)
-{
-  return __memprof_forward_aligned_alloc (alignment, size, hint,
-                                          aligned_alloc);
-}
-
-int
-memprof_posix_memalign (void **ptr, size_t alignment, size_t size,
-                        uint8_t hint)
-{
-  return __memprof_forward_posix_memalign (ptr, alignment, size, hint,
-                                           posix_memalign);
-}
+#define MP_MALLOC(type, name, size, factors, is_new_block, arguments, ...)    \
+  type memprof_##name (__VA_ARGS__, uint8_t hint)                             \
+  {                                                                           \
+    MUST_MOVE (!(is_new_block));                                              \
+    type result = MP_FORWARD (name, arguments, hint, name);                   \
+    MUST_MOVE (false);                                                        \
+    return result;                                                            \
+  }
+#include "profile/format/allocation-functions.def"

@@ -95,3 +95,24 @@ MP_DEFINE (void *, pvalloc, size_t size)
       page, mp_saturating_product (size / page + (size % page != 0), page),
       mp_request_hint (size, 1));
 }
+
+/* These two are C23's.  They call whichever free the program has.  The size is
+   not used, since a wrong one is harmless with glibc.  */
+MP_DEFINE (void, free_sized, void *ptr, size_t size)
+{
+  (void) size;
+  void (*volatile release) (void *) = free;
+  release (ptr);
+}
+
+MP_DEFINE (void, free_aligned_sized, void *ptr, size_t alignment, size_t size)
+{
+  (void) alignment;
+  MP_WRAPPER_NAME (free_sized) (ptr, size);
+}
+
+MP_ALIAS (__libc_calloc, calloc);
+MP_ALIAS (__libc_realloc, realloc);
+MP_ALIAS (__libc_memalign, memalign);
+MP_ALIAS (__libc_valloc, valloc);
+MP_ALIAS (__libc_pvalloc, pvalloc);

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* marks.c -- the marked calls that are on this thread's stack.  */
 #include "runtime/common/marks.h"
-#include "profile/format/raw.h"
+#include "profile/format/abi.h"
 #include "runtime/common/thread-hint.h"
 
 MP_THREAD_LOCAL uint64_t __memprof_marks_v1;
+const char __memprof_runtime;
 
 uint64_t
 __memprof_set_marks (uint64_t marks)

@@ -16,6 +16,9 @@
 
 extern MP_EXPORT MP_THREAD_LOCAL uint64_t __memprof_marks_v1;
 
+/* The start of a hinted program refers to this, so that its link keeps us.  */
+extern MP_EXPORT const char __memprof_runtime;
+
 /* Set the bits MARKS, and return those that were clear.  If that is 0 there is
    nothing to clear afterwards, so a tail call can remain a jump.  */
 extern MP_EXPORT uint64_t __memprof_set_marks (uint64_t marks);
@@ -23,8 +26,8 @@ extern MP_EXPORT uint64_t __memprof_set_marks (uint64_t marks);
 /* Clear the bits CHANGED, which __memprof_set_marks returned.  */
 extern MP_EXPORT void __memprof_clear_marks (uint64_t changed);
 
-/* Return what __memprof_restore_marks needs.  PURPOSE is an mp_save_purpose.
- */
+/* Return what __memprof_restore_marks needs.  PURPOSE is an
+   mp_save_purpose.  */
 extern MP_EXPORT uint64_t __memprof_save_marks (uint64_t purpose);
 
 /* Go back to the marks SAVED, and end any hint region, after a catch, a

@@ -32,6 +32,8 @@ MP_DEFINE (int, setcontext, const void *next)
 
 /* This must end in a tail call, since a context may be resumed twice.  */
 
+extern MP_TAIL_CALLS MP_EXPORT int
+    MP_WRAPPER_NAME (swapcontext) (void *saved, const void *next);
 MP_DEFINE (int, swapcontext, void *saved, const void *next)
 {
   mp_reset_thread_state ();

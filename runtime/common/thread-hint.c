@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* thread-hint.c -- hint regions and one-shot hints.  */
 #include "runtime/common/thread-hint.h"
-#include "profile/format/raw.h"
+#include "profile/format/abi.h"
 #include "runtime/common/public-api.h"
 #include "runtime/common/support/macros.h"
 
@@ -15,14 +15,15 @@ enum
 };
 
 _Static_assert(MAX_REGION_DEPTH <= UINT8_MAX, "the depth fits its field");
-_Static_assert(MP_RAW_NO_HINT > UINT8_MAX, "MP_RAW_NO_HINT is not a hint");
-_Static_assert(MEMPROF_NOTCOLD == MP_MIN_NOTCOLD_HINT,
+_Static_assert(MP_NO_HINT > UINT8_MAX, "MP_NO_HINT is not a hint");
+_Static_assert(MEMPROF_NOTCOLD == MP_MIN_NOTCOLD_HINT
+                   && MEMPROF_HOT == MP_HOT_HINT,
                "<memprof.h> and the profile agree on which hints are cold");
 
 uint64_t
 __memprof_enter (int hint)
 {
-  if (hint == MP_RAW_NO_HINT)
+  if (hint == MP_NO_HINT)
     return 0;
   uint64_t outer = mp_thread_hint.region;
   uint64_t depth = outer & UINT8_MAX << MP_REGION_DEPTH_SHIFT;

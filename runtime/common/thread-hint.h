@@ -10,23 +10,32 @@
 #ifndef MEMPROF_RUNTIME_COMMON_THREAD_HINT_H
 #define MEMPROF_RUNTIME_COMMON_THREAD_HINT_H
 
-#include "profile/format/raw.h"
+#include "profile/format/abi.h"
 #include "runtime/common/support/macros.h"
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-/* Return the heap that HINT names.  It may be MP_RAW_NO_HINT, or have the bit
-   MP_HINT_ALIGN_8.  */
+/* Return the heap that HINT names.  It may be MP_NO_HINT, or have
+   flags.  */
 
 static inline enum mp_heap
 mp_heap_for_hint (unsigned hint)
 {
-  hint &= ~MP_HINT_ALIGN_8;
+  hint %= MP_HINT_VALUES;
   if (hint - MP_FIRST_POOL_HINT < MP_HEAPS - MP_FIRST_POOL)
     return hint - MP_FIRST_POOL_HINT + MP_FIRST_POOL;
   return hint < MP_MIN_NOTCOLD_HINT ? MP_COLD_HEAP : MP_DEFAULT_HEAP;
+}
+
+/* Return a hint that names HEAP.  */
+static inline unsigned
+mp_hint_for_heap (enum mp_heap heap)
+{
+  return heap == MP_DEFAULT_HEAP ? MP_NO_HINT
+         : heap == MP_COLD_HEAP  ? 0
+                                 : MP_FIRST_POOL_HINT + heap - MP_FIRST_POOL;
 }
 
 enum
@@ -42,10 +51,10 @@ struct mp_thread_hint
      and 8 hold its hint.  */
   uint64_t region;
   /* The one-shot hint in the low 8 bits, and above them the requested size
-   * plus one; or 0.  */
+     plus one; or 0.  */
   uint64_t one_shot;
   /* Whether the one-shot hint comes from memprof_realloc, which promises that
-   * the result is in the heap of its hint.  */
+     the result is in the heap of its hint.  */
   bool must_move;
 };
 
@@ -60,7 +69,7 @@ mp_has_thread_hint (void)
 }
 
 /* Return the thread-local hint for a request of SIZE and ALIGNMENT, or
-   MP_RAW_NO_HINT.  This uses up a one-shot hint that applies.  */
+   MP_NO_HINT.  This uses up a one-shot hint that applies.  */
 
 static inline __attribute__ ((always_inline)) unsigned
 mp_take_thread_hint (size_t size, size_t alignment)
@@ -86,7 +95,7 @@ mp_take_thread_hint (size_t size, size_t alignment)
                  <= (region >> MP_REGION_STACK_SHIFT) + STACK_SLACK))
     return (uint8_t) region;
   mp_thread_hint.region = 0;
-  return MP_RAW_NO_HINT;
+  return MP_NO_HINT;
 }
 
 /* Set the one-shot HINT for a request of SIZE bytes.  */

@@ -22,9 +22,9 @@
    counter runs out, shadow memory leads from the accessed address to that
    header, which counts the accesses.  free adds the header to the freeing
    thread's counters for the context, so threads share nothing that they write
-   often.  It also keeps what tells use from idleness: the size of the live
-   heap over time, a log of the latest samples, and when freed allocations
-   lived.
+   often.  It also keeps the timeline, and what tells use from idleness: a log
+   of the latest samples, and when freed allocations lived.  In bursts it
+   traces all accesses, to find the loads that wait.
 
    dump/ stops all threads, sums their counters, adds the live allocations as
    if they were freed now, finds the steady state and what was used in it, and
@@ -42,26 +42,31 @@
    writes a profile of its own.  The sums and the compacted tables exist only
    during a dump.
 
-   All of the profiler's own memory is static or comes from mmap, and a dump
-   is safe in a signal handler.  */
+   All of the profiler's own memory is static or comes from mmap, and a dump is
+   safe in a signal handler.  */
 #include "runtime/common/support/timer.h"
+#include "runtime/common/support/format.h"
 #include "runtime/common/support/write.h"
 #include "runtime/profiler/contexts/context-tree.h"
 #include "runtime/profiler/contexts/raw-tables.h"
 #include "runtime/profiler/dump/dump-file.h"
 #include "runtime/profiler/dump/dump.h"
+#include "runtime/profiler/dump/parts.h"
 #include "runtime/profiler/heap/allocations.h"
 #include "runtime/profiler/heap/sample.h"
 #include "runtime/profiler/heap/shadow.h"
-#include "runtime/profiler/intercept/intercept-signal.h"
-#include "runtime/profiler/intercept/replaced-new.h"
+#include "runtime/profiler/heap/timeline.h"
+#include "runtime/profiler/intercept/start.h"
 #include "runtime/profiler/state/clock.h"
 #include "runtime/profiler/state/options.h"
 #include "runtime/profiler/state/process.h"
 #include "runtime/profiler/state/threads.h"
+#include <dlfcn.h>
 #include <errno.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/single_threaded.h>
 #include <unistd.h>
 
 const char mp_library_name[] = "memprof";
@@ -91,6 +96,13 @@ owns_malloc (void)
   return header;
 }
 
+static void
+prepare_fork (void)
+{
+  mp_count_fork ();
+  mp_take_stamp (&mp_fork_stamp);
+}
+
 /* Give a forked child a profile of its own.  */
 
 static void
@@ -98,10 +110,11 @@ start_child (void)
 {
   bool interrupted = mp_drop_parent_threads ();
   mp_start_history ();
+  mp_clear_loads ();
   mp_inherit_contexts (interrupted);
   mp_rename_for_child ();
-  mp_forked = true;
-  mp_profiled_pid = getpid ();
+  mp_become_child ();
+  mp_forget_own_threads ();
   mp_start_timer (&timer);
 }
 
@@ -128,6 +141,9 @@ start (void)
 {
   int saved_errno = errno;
   mp_read_profiler_options ();
+  mp_append (&(struct mp_text){ .data = mp_program_name,
+                                .size = sizeof mp_program_name },
+             program_invocation_short_name);
   timer.interval_ms = mp_options.dump_interval_ms;
   if (owns_malloc ())
     {
@@ -135,17 +151,22 @@ start (void)
       new_replaced = mp_new_is_replaced ();
       mp_save_start_directory ();
       mp_intercept_signals ();
-      pthread_atfork (NULL, NULL, start_child);
+      pthread_atfork (prepare_fork, NULL, start_child);
       at_quick_exit (dump_ignoring_errors);
       mp_start_timer (&timer);
     }
   else
-    mp_message (program_invocation_short_name,
-                " gets no profile, since its malloc is not the profiler's; "
-                "link it with the flags from "
-                "'memprof flags --generate', and without another allocator or "
-                "a sanitizer",
-                NULL);
+    {
+      Dl_info self = { .dli_fname = "libmemprof-rt.so.0" };
+      dladdr (&timer, &self);
+      mp_message (mp_program_name,
+                  " gets no profile, since its malloc is not the profiler's; "
+                  "link it with the flags from "
+                  "'memprof flags --generate', and without another allocator "
+                  "or a sanitizer; or, if it only loads a profiled library, "
+                  "preload the profiler with LD_PRELOAD=",
+                  self.dli_fname, NULL);
+    }
   mp_ignore_allocations (false);
   errno = saved_errno;
 }
@@ -156,9 +177,13 @@ start (void)
 static __attribute__ ((destructor)) void
 finish (void)
 {
+  /* Let a large dump have the pages that the program has freed.  */
+  if (mp_context_count > MP_CHUNK_LENGTH && mp_profiled_pid == getpid ()
+      && __libc_single_threaded && !mp_is_busy ())
+    malloc_trim (0);
   if (mp_dump () && new_replaced && !mp_forked
       && !mp_with_world_stopped (mp_saw_operator_new))
-    mp_message (program_invocation_short_name,
+    mp_message (mp_program_name,
                 " replaces operator new, and the profile has only those of "
                 "its allocations that come from malloc; profile a build "
                 "without the replacement",

@@ -17,6 +17,8 @@ from recipes import RECIPES, Recipe
 LTO = os.environ.get("LTO") != "0"
 # Builds with and without -flto are kept side by side.
 SUFFIX = "-lto" if LTO else ""
+NO_PREFETCHES = "-fplugin-arg-memprof-prefetch=0"
+
 
 
 @dataclasses.dataclass(frozen=True)
@@ -84,9 +86,10 @@ def compile_time_files() -> list[pathlib.Path]:
 
 
 def build(name: str, variant: str, words: Sequence[str] = (), lto: bool = False, clang: bool = False,
-          files: Sequence[pathlib.Path] = ()) -> Build:
+          files: Sequence[pathlib.Path] = (), script: str = "") -> Build:
     """Return VARIANT of the program NAME, which is built with the flags WORDS and depends on FILES."""
     recipe = RECIPES[name]
+    script = script or recipe.script
     trees = [debian.source(package, recipe.debian_patches, recipe.autoreconf) for package in recipe.packages]
     cc, cxx = (["clang-22"], ["clang++-22"]) if clang else (CC, CXX)
     result = Build(name, WORK / "programs" / name / variant,
@@ -98,12 +101,12 @@ def build(name: str, variant: str, words: Sequence[str] = (), lto: bool = False,
             run(["cp", "-a", tree, directory / package])
         (directory / "memprof.flags").write_text(" ".join(words) + "\n")
         log = directory / "build.log"
-        if result.shell(recipe.script, log, ["/usr/bin/time", "-o", "time.txt", "-f", "%U %S"]):
+        if result.shell(script, log, ["/usr/bin/time", "-o", "time.txt", "-f", "%U %S"]):
             sys.exit(f"the {variant} build of {name} failed; see {log}")
         with log.open(errors="replace") as lines:
             result.remarks.write_text("".join(line for line in lines if " memprof: " in line))
 
-    cached(result.directory, [recipe.script.split(), result.variables, run([*cc, "--version"]), run([*cxx, "--version"]),
+    cached(result.directory, [script.split(), result.variables, run([*cc, "--version"]), run([*cxx, "--version"]),
                               *map(debian.description, trees), *words, *files], make)
     return result
 
@@ -116,8 +119,23 @@ def profiling(name: str) -> Build:
     return build(name, "profiling", flags("--generate"), files=compile_time_files())
 
 
-def hinted(name: str, profile: pathlib.Path, variant: str = "hinted") -> Build:
-    return build(name, f"{variant}{SUFFIX}", [*flags(f"--use={profile}"), "-fopt-info-optimized-missed"], LTO, files=compile_time_files())
+def hinted(name: str, profile: pathlib.Path, variant: str = "hinted", words: Sequence[str] = ()) -> Build:
+    return build(name, f"{variant}{SUFFIX}", [*flags(f"--use={profile}"), "-fopt-info-optimized-missed", *words], LTO, files=compile_time_files())
+
+
+def without_prefetches(name: str, profile: pathlib.Path) -> Build:
+    return hinted(name, profile, "no-prefetch", [NO_PREFETCHES])
+
+
+def with_pgo(name: str, variant: str, counts: pathlib.Path, words: Sequence[str] = (), action: str = "use") -> Build:
+    """Return a build for which GCC's own profile is in the directory COUNTS.  ACTION is "generate" or "use"."""
+    variant = f"{variant}-pgo{SUFFIX}"
+    return build(name, variant, [f"-fprofile-{action}={counts}", f"-fprofile-prefix-path={WORK / 'programs' / name / variant}", *words],
+                 LTO, files=compile_time_files() if words else ())
+
+
+def with_own_allocator(name: str) -> Build:
+    return build(name, f"own-allocator{SUFFIX}", lto=LTO, script=RECIPES[name].own_allocator)
 
 
 def audited(name: str, profile: pathlib.Path) -> Build:

@@ -13,6 +13,7 @@ import training
 from builds import Build
 from cache import cached
 from harness import WORK, print_table, run, say
+from inputs import Input
 from recipes import chosen
 from timing import CACHEGRIND, alone, instructions
 
@@ -45,9 +46,9 @@ def main_reason(missed: list[tuple[int, str]]) -> Optional[str]:
     return None
 
 
-def received(hinted: Build, on_training_input: bool, options: str = "") -> dict[str, tuple[int, int]]:
+def received(hinted: Build, size: Input, options: str = "") -> dict[str, tuple[int, int]]:
     """Return the allocations and the bytes of each heap in a run of HINTED, with the allocator's OPTIONS."""
-    errors = alone(inputs.job(hinted, on_training_input).setting(MEMPROF_ALLOC_OPTIONS=f"stats=1{options}")).errors
+    errors = alone(inputs.job(hinted, size).setting(MEMPROF_ALLOC_OPTIONS=f"stats=1{options}")).errors
     return {heap: (int(count), int(size)) for heap, count, size in re.findall(r"memprof-alloc: ([^:\n]+): (\d+) allocations, (\d+) bytes", errors)}
 
 
@@ -59,7 +60,7 @@ def placed_share(heaps: dict[str, tuple[int, int]]) -> Optional[str]:
 def training_row(hinted: Build, profile: pathlib.Path) -> list[object]:
     """On the training input the allocations are those of PROFILE.  Without cold_dir, large mostly idle blocks would not count."""
     rule, missed = training.summary(profile), losses(hinted.remarks)
-    trained, measured = (received(hinted, on_training_input, f":cold_dir={WORK}") for on_training_input in (True, False))
+    trained, measured = (received(hinted, size, f":cold_dir={WORK}") for size in (Input.TRAINING, Input.SMALL))
     oversize = trained.get("of those, too large for their pools", (0, 0))[1]
     in_clones = set(re.findall(r"memprof: mark (\d+) is carried by clones", hinted.remarks.read_text()))
     return [hinted.name, rule.marks, len(in_clones), f"{rule.placed_bytes / 1e6:.1f}",
@@ -72,23 +73,23 @@ def audit_row(hinted: Build, profile: pathlib.Path) -> list[object]:
     if not training.summary(profile).cold_bytes:
         return [hinted.name, None, None, None, None, None]
     build = builds.audited(hinted.name, profile)
-    report = run(["memprof", "audit", training.recorded(build, build.directory.with_name(f"audit-run{builds.SUFFIX}"), training=False)])
+    report = run(["memprof", "audit", training.recorded(build, build.directory.with_name(f"audit-run{builds.SUFFIX}"), Input.SMALL)])
     right, missed, wrong = (int(re.findall(rf"^{label}: +(\d+) bytes", report, re.M)[0])
                             for label in ("Cold and hinted cold", "Cold but missed", "Hinted cold but not cold"))
     return [hinted.name, f"{(right + missed) / 1e6:.1f}", percent(right, right + missed), f"{(right + wrong) / 1e6:.1f}",
-            percent(wrong, right + wrong), percent(received(hinted, False)["cold"][1], right + wrong)]
+            percent(wrong, right + wrong), percent(received(hinted, Input.SMALL)["cold"][1], right + wrong)]
 
 
 def counted(build: Build, **variables: str) -> tuple[int, str]:
     """Return the instructions of BUILD on the measured input with VARIABLES, and the digest of its output."""
     def count(directory: pathlib.Path) -> None:
-        job = inputs.job(build, training=False).setting(**variables)
+        job = inputs.job(build, Input.SMALL).setting(**variables)
         allocators.check_bindings(job, allocators.ours().name, build.libraries)
         cost = alone(dataclasses.replace(job, command=[*CACHEGRIND, *job.command]))
         (directory / "result").write_text(f"{instructions(cost.errors)} {cost.output_digest}")
 
     total, output = (cached(build.directory.with_name(f"{build.directory.name}-count"),
-                            [*inputs.key(build, training=False), allocators.ours()], count) / "result").read_text().split()
+                            [*inputs.key(build, Input.SMALL), allocators.ours()], count) / "result").read_text().split()
     return int(total), output
 
 

@@ -1,20 +1,29 @@
 """What hints gain and cost in the real programs."""
 import dataclasses
+import functools
 import pathlib
+import shlex
 import statistics
 import sys
-from typing import Optional
+from typing import Callable, Optional, Sequence
 
 import allocators
 import builds
 import inputs
 import training
-from harness import print_table, say
+from cache import cached
+from harness import WORK, flags, print_table, run, say, together
+from inputs import Input
 from ratios import Ratio, mean, time_ratio
 from recipes import chosen
-from timing import Cost, compare, megabytes, seconds
+from timing import CACHEGRIND, Cost, Job, alone, compare, instructions, megabytes, seconds
 
-BASELINE, CONTROL = "glibc", "glibc again"
+BASELINE, CONTROL, OURS = "glibc", "glibc again", "ours"
+# Our allocator when it is preloaded, so that all blocks are in one pool; and the one that a program comes with.
+NO_PROFILE, NO_PREFETCH, OWN = "no profile", "prefetch=0", "its own"
+PGO_PROGRAMS = ("xsltproc", "jq", "lua")
+# At a higher level Valgrind would drop a load whose value only a prefetch uses.
+MEMCHECK = ["valgrind", "-q", "--vex-iropt-level=0", "--undef-value-errors=no"]
 # The baseline must be this close to itself for the other times to count.
 TOLERANCE = 0.03
 
@@ -22,86 +31,144 @@ TOLERANCE = 0.03
 @dataclasses.dataclass(frozen=True)
 class Result:
     name: str
-    plain: builds.Build
-    hinted: builds.Build
     costs: dict[str, list[Cost]]
-    # The profiling build's CPU seconds, then its time and its memory over the plain run's.
-    profiling: tuple[Optional[float], ...]
 
-    def ratio(self, arm: str, baseline: str = BASELINE) -> Ratio:
-        return time_ratio(self.costs[arm], self.costs[baseline])
+    def ratio(self, arm: str, baseline: str = BASELINE) -> Optional[Ratio]:
+        return time_ratio(self.costs[arm], self.costs[baseline]) if arm in self.costs and baseline in self.costs else None
 
     @property
     def better_peer(self) -> str:
-        return min(allocators.peers(), key=lambda peer: self.ratio(peer).value)
+        return min(allocators.peers(), key=lambda peer: time_ratio(self.costs[peer], self.costs[BASELINE]).value, default="")
 
 
-def time_arms(plain: builds.Build, hinted: builds.Build) -> dict[str, list[Cost]]:
+def arms(plain: builds.Build, ours: dict[str, builds.Build], job: Callable[[builds.Build], Job]) -> dict[str, Job]:
+    """Return JOB of PLAIN with each allocator, and of each of OURS."""
     # The override of mimalloc needs this, so all arms have it.
-    base, ours = (inputs.job(build, training=False).setting(LD_BIND_NOW="1") for build in (plain, hinted))
-    arms = {BASELINE: base, CONTROL: base, **{peer: base.setting(**variables) for peer, variables in allocators.peers().items()},
-            "no hints": base.setting(LD_PRELOAD=str(allocators.ours()))}
-    for job in arms.values():
-        allocators.check_bindings(job, pathlib.Path(job.environment.get("LD_PRELOAD", "libc.so.6")).name, plain.libraries)
-    allocators.check_bindings(ours, allocators.ours().name, hinted.libraries)
-    return compare({**arms, "ours": ours})
+    base = job(plain).setting(LD_BIND_NOW="1")
+    return {BASELINE: base, **{peer: base.setting(**variables) for peer, variables in allocators.peers().items()},
+            NO_PROFILE: base.setting(LD_PRELOAD=str(allocators.ours())),
+            **{name: job(build).setting(LD_BIND_NOW="1") for name, build in ours.items()}}
 
 
-def profiling_cost(plain: builds.Build) -> tuple[Optional[float], ...]:
-    if training.KEEP_PROFILES:
-        return None, None, None
-    build = builds.profiling(plain.name)
-    before, after = compare({"plain": inputs.job(plain, training=True), "profiling": inputs.job(build, training=True)}, 1).values()
-    return build.seconds, time_ratio(after, before).value, megabytes(after) / megabytes(before)
+def checked_arms(plain: builds.Build, ours: dict[str, builds.Build], size: Input) -> dict[str, Job]:
+    jobs = arms(plain, ours, lambda build: inputs.job(build, size))
+    for name, job in jobs.items():
+        allocator = allocators.ours() if name in ours else pathlib.Path(job.environment.get("LD_PRELOAD", "libc.so.6"))
+        allocators.check_bindings(job, allocator.name, ours.get(name, plain).libraries)
+    return jobs
 
 
-def measure(name: str) -> Result:
+def measure(name: str, size: Input) -> Result:
     plain, profile = builds.plain(name), training.profile(name)
-    hinted = builds.hinted(name, profile)
+    jobs = checked_arms(plain, {NO_PREFETCH: builds.without_prefetches(name, profile), OURS: builds.hinted(name, profile)}, size)
+    if size is Input.SMALL:
+        jobs[CONTROL] = jobs[BASELINE]
+    if name == "cpython":
+        jobs[OWN] = jobs[BASELINE].setting(PYTHONMALLOC="pymalloc")
+    elif plain.recipe.own_allocator:
+        jobs[OWN] = inputs.job(builds.with_own_allocator(name), size).setting(LD_BIND_NOW="1")
     say(f"measuring {name}")
-    return Result(name, plain, hinted, time_arms(plain, hinted), profiling_cost(plain))
+    return Result(name, compare(jobs))
+
+
+def print_ratios(title: str, results: list[Result], columns: dict[str, list[Optional[Ratio]]]) -> None:
+    means = [mean([ratio for ratio in column if ratio]) if all(column) else None for column in columns.values()]
+    print_table(f"{title}, with 95% confidence intervals", ["program", "glibc, s", *columns],
+                [*([result.name, seconds(result.costs[BASELINE]), *ratios] for result, *ratios in zip(results, *columns.values())),
+                 ["geometric mean", None, *means]])
 
 
 def print_times(results: list[Result]) -> None:
-    columns = {arm: [result.ratio(arm) for result in results] for arm in results[0].costs if arm != BASELINE}
-    columns["ours over no hints"] = [result.ratio("ours", "no hints") for result in results]
-    if allocators.peers():
-        columns["ours over the better peer"] = [result.ratio("ours", result.better_peer) for result in results]
-    print_table("CPU time over glibc's, with 95% confidence intervals", ["program", "glibc, s", *columns],
-                [*([result.name, seconds(result.costs[BASELINE]), *ratios] for result, *ratios in zip(results, *columns.values())),
-                 ["geometric mean", None, *map(mean, columns.values())]])
+    names = [name for name in dict.fromkeys(arm for result in results for arm in result.costs) if name != BASELINE]
+    print_ratios("CPU time over glibc's", results, {arm: [result.ratio(arm) for result in results] for arm in names})
+    print_ratios("Our CPU time over that of each other arm", results, {
+        "the better peer": [result.ratio(OURS, result.better_peer) for result in results],
+        "the same in user time": [Ratio([ours.user_seconds / peer.user_seconds for ours, peer in zip(result.costs[OURS], result.costs[result.better_peer])])
+                                  if result.better_peer else None for result in results],
+        **{arm: [result.ratio(OURS, arm) for result in results] for arm in (NO_PROFILE, NO_PREFETCH, OWN) if arm in names}})
 
 
 def print_memory(results: list[Result]) -> None:
-    arms = [arm for arm in results[0].costs if arm != CONTROL]
+    names = [BASELINE, *allocators.peers(), NO_PROFILE, OURS]
     rows: list[list[object]] = []
     for result in results:
-        figures = {result.name: {arm: megabytes(result.costs[arm]) for arm in arms}}
+        figures = {result.name: {arm: megabytes(result.costs[arm]) for arm in names}}
         if result.costs[BASELINE][0].serving_megabytes is not None:
             figures[f"{result.name}, while serving"] = {
-                arm: statistics.median(cost.serving_megabytes or 0 for cost in result.costs[arm]) for arm in arms}
-        rows += [[label, *(f"{sizes[arm]:.1f}" for arm in arms), sizes["ours"] / sizes[result.better_peer] if allocators.peers() else None]
+                arm: statistics.median(cost.serving_megabytes or 0 for cost in result.costs[arm]) for arm in names}
+        rows += [[label, *(f"{sizes[arm]:.1f}" for arm in names), sizes[OURS] / sizes[result.better_peer] if result.better_peer else None]
                  for label, sizes in figures.items()]
-    print_table("Peak resident MiB", ["program", *arms, "ours over the better peer"], rows)
+    print_table("Peak resident MiB", ["program", *names, "ours over the better peer"], rows)
 
 
-def print_costs(results: list[Result]) -> None:
+def report(title: str, results: list[Result]) -> None:
+    print(f"\n{title}, {'with' if builds.LTO else 'without'} -flto")
+    print_times(results)
+    print_memory(results)
+
+
+def programs() -> None:
+    results = [measure(name, Input.SMALL) for name in chosen()]
+    report("Real programs on small inputs", results)
+    noisy = [result.name for result in results if abs(time_ratio(result.costs[CONTROL], result.costs[BASELINE]).value - 1) > TOLERANCE]
+    if noisy:
+        sys.exit(f"glibc is not within {TOLERANCE:.0%} of itself on {', '.join(noisy)}; measure again with more ROUNDS")
+
+
+def large() -> None:
+    report("Real programs on large inputs", [measure(name, Input.LARGE) for name in chosen() if name not in inputs.WITHOUT_LARGE_INPUT])
+
+
+def with_pgo() -> None:
+    results = []
+    for name in chosen(PGO_PROGRAMS):
+        counts, use = training.gcc_profile(name), flags(f"--use={training.profile(name)}")
+        ours = {NO_PREFETCH: builds.with_pgo(name, "no-prefetch", counts, [*use, builds.NO_PREFETCHES]), OURS: builds.with_pgo(name, "hinted", counts, use)}
+        results.append(Result(name, compare(checked_arms(builds.with_pgo(name, "plain", counts), ours, Input.LARGE))))
+    report("Real programs on large inputs, with GCC's PGO in all arms", results)
+
+
+def under_valgrind(options: Sequence[str], build: builds.Build, size: Input) -> str:
+    job = inputs.job(build, size)
+    return alone(dataclasses.replace(job, command=[*options, *job.command])).errors
+
+
+def prefetch_costs() -> None:
+    def row(name: str) -> list[object]:
+        both = builds.hinted(name, training.profile(name)), builds.without_prefetches(name, training.profile(name))
+        counts = [instructions(under_valgrind(CACHEGRIND, build, Input.SMALL)) for build in both]
+        invalid = under_valgrind(MEMCHECK, both[0], Input.TRAINING).count("Invalid read")
+        return [name, both[0].remarks.read_text().count("prefetch in"), f"{counts[0] / counts[1]:.4f}", f"{both[0].text_bytes() / both[1].text_bytes():.4f}", invalid]
+
+    print_table("What prefetches cost, over prefetch=0", ["program", "remarks on prefetches", "instructions on the small input", "text", "memcheck's invalid reads"],
+                together(functools.partial(row, name) for name in chosen()))
+
+
+def build_costs() -> None:
     rows = []
-    for result in results:
-        build, *running = result.profiling
-        rows.append([result.name, *(each and round(each) for each in (result.plain.seconds, result.hinted.seconds, build)), *running])
+    for name in chosen():
+        plain, profiling = builds.plain(name), builds.profiling(name)
+        before, after = compare({"plain": inputs.job(plain, Input.TRAINING), "profiling": inputs.job(profiling, Input.TRAINING)}, 1).values()
+        rows.append([name, *(round(build.seconds) for build in (plain, builds.hinted(name, training.profile(name)), profiling)),
+                     time_ratio(after, before).value, megabytes(after) / megabytes(before)])
     print_table("CPU time of the builds, and the profiling run over the plain run",
                 ["program", "plain build, s", "hinted build, s", "profiling build, s", "profiling time", "profiling memory"], rows)
 
 
-def programs() -> None:
-    results = [measure(name) for name in chosen()]
-    print(f"\nReal programs, {'with' if builds.LTO else 'without'} -flto")
-    for table in (print_times, print_memory, print_costs):
-        table(results)
-    noisy = [result.name for result in results if abs(result.ratio(CONTROL).value - 1) > TOLERANCE]
-    if noisy:
-        sys.exit(f"glibc is not within {TOLERANCE:.0%} of itself on {', '.join(noisy)}; measure again with more ROUNDS")
+def threads() -> None:
+    plain, ours = builds.plain("leveldb"), {OURS: builds.hinted("leveldb", training.profile("leveldb"))}
+    options = ["--num=500000", "--cache_size=400000000", "--bloom_bits=10"]
+    stored = cached(WORK / "inputs" / "leveldb" / "stored", options, lambda directory: run(
+        [plain.executable, "--db=db", *options, "--benchmarks=fillrandom,compact"], directory))
+
+    def reading(build: builds.Build) -> Job:
+        # The output has times, so it is dropped.
+        return Job(["sh", "-c", f'cp -rs {shlex.quote(str(stored))}/db . && rm db/LOCK && exec "$@" >/dev/null', "sh", build.executable, "--db=db", *options,
+                    "--use_existing_db=1", "--threads=4", "--reads=60000", "--benchmarks=readrandom,readhot,readhot"])
+
+    report("leveldb with four threads", [
+        Result("writes", compare(arms(plain, ours, lambda build: inputs.leveldb(build, Input.SMALL, "fillrandom")), pinned=False)),
+        Result("reads", compare(arms(plain, ours, reading), pinned=False))])
 
 
 def budgets() -> None:

@@ -1,4 +1,5 @@
-"""What each real program is given to do, in training and when it is measured.  The two share no data."""
+"""What each real program is given to do.  Training shares no data with the inputs that are measured."""
+import enum
 import functools
 import json
 import pathlib
@@ -20,101 +21,151 @@ GENERATORS = [HERE / file for file in ("inputs.py", "redis_client.py", "factorin
 LUA_MODULES = pathlib.Path("/usr/share/lua/5.1")
 
 
-def records(training: bool, count: int) -> list[dict[str, str]]:
-    """Return COUNT packages from all over Debian's index.  Every third one belongs to training."""
-    share = [record for index, record in enumerate(debian.package_records()) if (index % 3 == 0) == training]
+class Input(enum.Enum):
+    TRAINING = "training"
+    SMALL = "small"
+    # This one has a heap of 200 MB or more.
+    LARGE = "large"
+
+    def choose(self, training: int, small: int, large: int) -> int:
+        return {Input.TRAINING: training, Input.SMALL: small, Input.LARGE: large}[self]
+
+
+# A dictionary has no larger form, and a SAT problem of that size would not end.
+WITHOUT_LARGE_INPUT = ("hunspell", "minisat")
+
+
+def records(size: Input, count: int) -> list[dict[str, str]]:
+    """Return COUNT packages from all over Debian's index.  Every sixth one belongs to training."""
+    share = [record for index, record in enumerate(debian.package_records()) if (index % 6 == 0) == (size is Input.TRAINING)]
     return [share[index * len(share) // count] for index in range(count)]
 
 
-def generated(name: str, training: bool, write: Callable[[pathlib.Path], object]) -> pathlib.Path:
+def generated(name: str, size: Input, write: Callable[[pathlib.Path], object]) -> pathlib.Path:
     """Return a directory that WRITE has filled."""
-    return cached(WORK / "inputs" / name / ("training" if training else "measured"), GENERATORS, write)
+    return cached(WORK / "inputs" / name / size.value, GENERATORS, write)
 
 
-def document(name: str, training: bool, text: Callable[[], str]) -> pathlib.Path:
-    return generated(name, training, lambda directory: (directory / "input").write_text(text(), encoding="utf-8")) / "input"
+def document(name: str, size: Input, text: Callable[[], str]) -> pathlib.Path:
+    return generated(name, size, lambda directory: (directory / "input").write_text(text(), encoding="utf-8")) / "input"
 
 
-def xsltproc(build: Build, training: bool) -> Job:
+def files(package: str, *patterns: str) -> list[pathlib.Path]:
+    return sorted(file for pattern in patterns for file in debian.source(package).glob(pattern))
+
+
+def index_as_xml(name: str, size: Input, count: int) -> pathlib.Path:
     def text() -> str:
-        elements = ("".join(f"<{key}>{escape(value)}</{key}>" for key, value in record.items())
-                    for record in records(training, 8_000 if training else 24_000))
+        elements = ("".join(f"<{key}>{escape(value)}</{key}>" for key, value in record.items()) for record in records(size, count))
         return "<packages>\n" + "".join(f"<package>{fields}</package>\n" for fields in elements) + "</packages>\n"
 
-    return Job([build.executable, "--nonet", WORKLOADS / "report.xsl", document("xsltproc", training, text)])
+    return document(name, size, text)
 
 
-def cpython(build: Build, training: bool) -> Job:
-    library = debian.source(PYTHON) / "Lib"
-    patterns = ["asyncio/*.py", "email/*.py", "xml/*/*.py"] if training else ["[a-p]*.py"]
-    return Job([build.executable, "-B", "-S", WORKLOADS / "names.py", *sorted(file for each in patterns for file in library.glob(each))],
+def xsltproc(build: Build, size: Input) -> Job:
+    return Job([build.executable, "--nonet", WORKLOADS / "report.xsl",
+                index_as_xml("xsltproc", size, size.choose(8_000, 24_000, 52_000))])
+
+
+def cpython(build: Build, size: Input) -> Job:
+    patterns = {Input.TRAINING: ["Lib/asyncio/*.py", "Lib/email/*.py", "Lib/xml/*/*.py"], Input.SMALL: ["Lib/[a-p]*.py"],
+                Input.LARGE: ["Lib/*.py", "Lib/test/test_[ab]*.py"]}
+    return Job([build.executable, "-B", "-S", WORKLOADS / "names.py", *files(PYTHON, *patterns[size])],
                {"PYTHONMALLOC": "malloc", "PYTHONHASHSEED": "0"})
 
 
-def jq(build: Build, training: bool) -> Job:
+def jq(build: Build, size: Input) -> Job:
     return Job([build.executable, "-f", WORKLOADS / "report.jq",
-                document("jq", training, lambda: json.dumps(records(training, 8_000 if training else 20_000)))])
+                document("jq", size, lambda: json.dumps(records(size, size.choose(8_000, 20_000, 52_000))))])
 
 
-def lua(build: Build, training: bool) -> Job:
+def lua_index(size: Input) -> pathlib.Path:
+    return document("lua", size, lambda: "".join("".join(f"{key}: {value}\n" for key, value in record.items()) + "\n"
+                                                 for record in records(size, size.choose(6_000, 0, 52_000))))
+
+
+def lua(build: Build, size: Input) -> Job:
+    """Luacheck has no large input, so a script of ours takes its place.  Training runs both."""
+    report = ["-e", f"assert(loadfile('{WORKLOADS / 'report.lua'}'))('{lua_index(size)}')"] if size is not Input.SMALL else []
+    if size is Input.LARGE:
+        return Job([build.executable, *report])
     # Luacheck's status says that it has warnings.
-    return Job([build.executable, "/usr/bin/luacheck", "--no-config", "--no-color", "--std=min", LUA_MODULES / ("luacheck" if training else "pl")],
+    return Job([build.executable, *report, "/usr/bin/luacheck", "--no-config", "--no-color", "--std=min",
+                LUA_MODULES / ("luacheck" if size is Input.TRAINING else "pl")],
                {"LUA_PATH": f"{LUA_MODULES}/?.lua;{LUA_MODULES}/?/init.lua",
                 "LUA_CPATH": f"{next(pathlib.Path('/usr/lib').glob('*/lua/5.4'))}/?.so"}, status=1)
 
 
-def yaml_cpp(build: Build, training: bool) -> Job:
+def yaml_cpp(build: Build, size: Input) -> Job:
     def text() -> str:
         return "".join("- " + "  ".join(f"{key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in record.items())
-                       for record in records(training, 2_000 if training else 5_000))
+                       for record in records(size, size.choose(2_000, 5_000, 16_000)))
 
-    return Job([build.executable, document("yaml-cpp", training, text)])
+    return Job([build.executable, document("yaml-cpp", size, text)])
 
 
-def hunspell(build: Build, training: bool) -> Job:
-    def text() -> str:
-        files = sorted((debian.source(PYTHON) / "Doc").glob("howto/*.rst" if training else "library/[a-d]*.rst"))
-        return "".join(file.read_text(encoding="utf-8") for file in files)
+def joined(name: str, size: Input, package: str, *patterns: str) -> pathlib.Path:
+    return document(name, size, lambda: "".join(file.read_text(encoding="utf-8") for file in files(package, *patterns)))
 
+
+def hunspell(build: Build, size: Input) -> Job:
     return Job([build.executable, "-i", "utf-8", "-d", "/usr/share/hunspell/en_US,/usr/share/hunspell/de_DE", "-l",
-                document("hunspell", training, text)])
+                joined("hunspell", size, PYTHON, "Doc/howto/*.rst" if size is Input.TRAINING else "Doc/library/[a-d]*.rst")])
 
 
-def minisat(build: Build, training: bool) -> Job:
-    primes = (100_003, 120_011) if training else (300_007, 400_009)
+def minisat(build: Build, size: Input) -> Job:
+    primes = (100_003, 120_011) if size is Input.TRAINING else (300_007, 400_009)
     # Its status says that there is a solution, which it prints.
-    return Job([build.executable, "-verb=0", document("minisat", training, lambda: factoring.dimacs(*primes)), "/dev/stdout"], status=10)
+    return Job([build.executable, "-verb=0", document("minisat", size, lambda: factoring.dimacs(*primes)), "/dev/stdout"], status=10)
 
 
-def redis(build: Build, training: bool) -> Job:
-    count, visits = (10_000, 30_000) if training else (25_000, 70_000)
-    requests = generated("redis", training, lambda directory: redis_client.write_requests(directory, records(training, count), visits))
+def redis_job(build: Build, requests: pathlib.Path) -> Job:
     return Job([build.executable, "--port", "0", "--unixsocket", redis_client.SOCKET, "--save", "", "--logfile", "/dev/stderr"],
                client=functools.partial(redis_client.run, requests))
 
 
-def ninja(build: Build, training: bool) -> Job:
+def redis(build: Build, size: Input) -> Job:
+    def catalogue() -> list[dict[str, str]]:
+        packages = records(size, size.choose(10_000, 25_000, 40_000))
+        return packages + [{**each, "Package": f"{each['Package']}:arm64"} for each in packages if size is Input.LARGE]
+
+    return redis_job(build, generated("redis", size, lambda directory: redis_client.write_requests(
+        directory, catalogue(), size.choose(30_000, 70_000, 70_000))))
+
+
+def ninja(build: Build, size: Input) -> Job:
     # Ninja's authors measure it with this script, whose projects have the statistics of Chromium's build.
     script = debian.source("ninja-build") / "misc" / "write_fake_manifests.py"
-    seed, targets = (1, 500) if training else (2, 1500)
-    project = generated("ninja", training, lambda directory: run(
-        [sys.executable, "-B", script, f"--seed={seed}", f"--targets={targets}", directory]))
+    project = generated("ninja", size, lambda directory: run(
+        [sys.executable, "-B", script, f"--seed={size.choose(1, 2, 3)}", f"--targets={size.choose(500, 1500, 3500)}", directory]))
     return Job([build.executable, "-C", project, "-t", "inputs", "all"])
 
 
-WORK_OF = {"xsltproc": xsltproc, "cpython": cpython, "jq": jq, "lua": lua, "yaml-cpp": yaml_cpp, "hunspell": hunspell,
-        "minisat": minisat, "redis": redis, "ninja": ninja}
+def xerces(build: Build, size: Input) -> Job:
+    return Job([build.executable, "-v=never", "-wfpp=on", index_as_xml("xerces", size, size.choose(5_000, 10_000, 28_000))])
 
 
-def job(build: Build, training: bool) -> Job:
+def leveldb(build: Build, size: Input, benchmarks: str = "fillrandom,readrandom,readhot") -> Job:
+    """Each of four threads writes or reads so many keys.  The output has times, so it is dropped."""
+    count = size.choose(30_000, 100_000, 250_000)
+    return Job(["sh", "-c", 'exec "$@" >/dev/null', "sh", build.executable, "--db=db", "--threads=4", f"--num={count}",
+                "--cache_size=400000000", "--bloom_bits=10", f"--benchmarks={benchmarks}"])
+
+
+WORK_OF: dict[str, Callable[[Build, Input], Job]] = {
+    "xsltproc": xsltproc, "cpython": cpython, "jq": jq, "lua": lua, "yaml-cpp": yaml_cpp, "hunspell": hunspell,
+    "minisat": minisat, "redis": redis, "ninja": ninja, "xerces": xerces, "leveldb": leveldb}
+
+
+def job(build: Build, size: Input) -> Job:
     """Return the run of BUILD.  Its executable is not installed, so it must be told where its libraries are."""
-    return WORK_OF[build.name](build, training).setting(LD_LIBRARY_PATH=build.library_path)
+    return WORK_OF[build.name](build, size).setting(LD_LIBRARY_PATH=build.library_path)
 
 
-def key(build: Build, training: bool) -> list[object]:
+def key(build: Build, size: Input) -> list[object]:
     """Return what the run of BUILD depends on, apart from our libraries."""
-    work = job(build, training)
-    directory = WORK / "inputs" / build.name / ("training" if training else "measured")
+    work = job(build, size)
+    directory = WORK / "inputs" / build.name / size.value
     paths = {*directory.rglob("*"), *(word for word in work.command if isinstance(word, pathlib.Path))}
     return [stamp(build.directory), *(word for word in work.command if isinstance(word, str)), work.environment,
             *sorted((path for path in paths - {stamp(directory)} if path.is_file()), key=lambda path: (path.name, path))]

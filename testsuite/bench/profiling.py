@@ -11,6 +11,7 @@ import builds
 import inputs
 import training
 from harness import WORKLOADS, flags, print_table, run, say
+from inputs import Input
 from ratios import time_ratio
 from recipes import chosen
 from standalone import Program
@@ -35,9 +36,9 @@ def clang_jobs(name: str) -> dict[str, Job]:
     if not shutil.which("clang-22"):
         return {}
     try:
-        llvm = inputs.job(builds.build(name, "clang-profiling", LLVM_PROFILING, clang=True), training=True)
+        llvm = inputs.job(builds.build(name, "clang-profiling", LLVM_PROFILING, clang=True), Input.TRAINING)
         alone(llvm)
-        return {"llvm": llvm, "clang": inputs.job(builds.build(name, "clang-plain", clang=True), training=True)}
+        return {"llvm": llvm, "clang": inputs.job(builds.build(name, "clang-plain", clang=True), Input.TRAINING)}
     except SystemExit as failure:
         say(f"skipping LLVM's profiler: {failure}")
         return {}
@@ -45,8 +46,8 @@ def clang_jobs(name: str) -> dict[str, Job]:
 
 def costs() -> None:
     print_table("Profiling the training run: time and peak memory over each compiler's plain build, without -flto", ["program", *HEADER],
-                (cost_row(name, {"plain": inputs.job(builds.build(name, "plain"), training=True),
-                                 "ours": inputs.job(builds.profiling(name), training=True), **clang_jobs(name)}) for name in chosen()))
+                (cost_row(name, {"plain": inputs.job(builds.build(name, "plain"), Input.TRAINING),
+                                 "ours": inputs.job(builds.profiling(name), Input.TRAINING), **clang_jobs(name)}) for name in chosen()))
 
 
 def kernels() -> None:
@@ -77,7 +78,7 @@ def agreement(first: dict[str, int], second: dict[str, int]) -> Optional[float]:
 
 
 def steadiness_row(name: str) -> list[Optional[object]]:
-    job = inputs.job(builds.profiling(name), training=True)
+    job = inputs.job(builds.profiling(name), Input.TRAINING)
     idle = cold_set(job)
     load = [subprocess.Popen(["sh", "-c", "while :; do :; done"]) for _ in range(2 * len(os.sched_getaffinity(0)))]
     try:

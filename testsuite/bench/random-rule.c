@@ -155,7 +155,8 @@ add_rule (struct mp_groups *groups, uint32_t frame,
       groups->nodes.length--;
       return;
     }
-  MP_PUSH (groups->rules, (struct mp_frame_rule){ frame, root });
+  MP_PUSH (groups->rules,
+           (struct mp_frame_rule){ frame, root, random_state % 2 });
   groups->placed_bytes += groups->nodes.at[root].bytes;
   for (size_t i = 0; i < count; i++)
     if (contexts[i].context->flags & MP_CONTEXT_IN_CALLEE)

@@ -18,6 +18,8 @@ class Recipe:
     modules: Sequence[str] = ()
     autoreconf: bool = False
     debian_patches: bool = True
+    # The script for the program with the allocator that it comes with, if that takes another build.
+    own_allocator: str = ""
 
 
 CONFIGURE = './configure CC="$cc" CXX="$cxx" AR="$ar" RANLIB="$ranlib" CFLAGS="$optimize" CXXFLAGS="$optimize"'
@@ -70,25 +72,38 @@ RECIPES = {
         {MAKE} -C src/tools hunspell""",
         "hunspell/src/tools/.libs/hunspell", ["hunspell/src/hunspell/.libs/libhunspell-*.so"], autoreconf=True),
     # Its release target links statically, so that no other allocator could be preloaded.
+    # Its Makefile would link the library twice at once.
     "minisat": Recipe(["minisat2"], f"""
-        {MAKE} -C minisat2 CXXFLAGS="$optimize" lsh sh""",
+        {MAKE} -j1 -C minisat2 CXXFLAGS="$optimize" lsh sh""",
         "minisat2/build/dynamic/bin/minisat", ["minisat2/build/dynamic/lib/libminisat.so"]),
     # Without its jemalloc, so that each allocator can be tried.
     "redis": Recipe(["redis"], f"""
         {MAKE} -C redis/src MALLOC=libc OPTIMIZATION="$optimize" DEBUG= redis-server""",
-        "redis/src/redis-server"),
+        "redis/src/redis-server", own_allocator=f"""
+        {MAKE} -C redis/src MALLOC=jemalloc USE_SYSTEM_JEMALLOC=yes OPTIMIZATION="$optimize" DEBUG= redis-server"""),
     # Not by its CMakeLists.txt, which turns on -flto whatever it is asked.
     "ninja": Recipe(["ninja-build"], """
         cd ninja-build
         CXX="$cxx @$flags" AR=$ar CXXFLAGS="$optimize -g0" python3 configure.py
         ninja $MAKEFLAGS ninja""",
         "ninja-build/ninja"),
+        "xerces": Recipe(["xerces-c"], f"""
+        {CMAKE} -S xerces-c -Dnetwork=OFF -Dtranscoder=iconv -Dmessage-loader=inmemory
+        cmake --build build --target DOMPrint""",
+        "build/samples/DOMPrint", ["build/src/libxerces-c-*.so"]),
+# Without snappy it would read through mmap, and keep a small heap.
+    "leveldb": Recipe(["leveldb"], f"""
+        {CMAKE} -S leveldb -DCMAKE_CXX_STANDARD=14 -DLEVELDB_BUILD_TESTS=OFF -DHAVE_SQLITE3=0 -DHAVE_TCMALLOC=0
+        cmake --build build --target db_bench""",
+        "build/db_bench"),
 }
+# The others need both cores for a run, so they have a benchmark of their own.
+SINGLE_THREADED = tuple(name for name in RECIPES if name != "leveldb")
 
 
-def chosen(default: Sequence[str] = tuple(RECIPES)) -> Sequence[str]:
-    """Return the programs that PROGRAMS names, or else DEFAULT."""
+def chosen(default: Sequence[str] = SINGLE_THREADED) -> Sequence[str]:
+    """Return those of the programs DEFAULT that PROGRAMS names, or all if it is not set."""
     names = os.environ.get("PROGRAMS", "").split() or default
-    if not set(names) <= set(default):
-        sys.exit(f"PROGRAMS takes {' '.join(default)}")
-    return names
+    if not set(names) <= set(RECIPES):
+        sys.exit(f"PROGRAMS takes {' '.join(RECIPES)}")
+    return [name for name in names if name in default]

@@ -34,17 +34,19 @@ def storing(records: Sequence[Record]) -> Iterator[bytes]:
             yield encode("RPUSH", f"users:{dependency}", name)
 
 
+def visit(record: Record) -> list[bytes]:
+    """Return the commands for a visit to the page of a package.  No reply depends on the order of a hash table."""
+    name = record["Package"]
+    return [encode("GET", f"json:{name}"), encode("HMGET", f"package:{name}", "Version", "Description"),
+            encode("LRANGE", f"users:{name}", "0", "9"), encode("SISMEMBER", f"section:{record['Section']}", name),
+            encode("ZRANK", "sizes", name), encode("INCR", f"visits:{name}")]
+
+
 def serving(records: Sequence[Record], visits: int) -> Iterator[bytes]:
-    """Yield the commands for so many VISITS to the page of a package.  No reply depends on the order of a hash table."""
+    """Yield the commands for so many VISITS to 2% of the RECORDS."""
     rng = random.Random(len(records))
     for record in rng.choices(rng.sample(records, len(records) // 50), k=visits):
-        name = record["Package"]
-        yield encode("GET", f"json:{name}")
-        yield encode("HMGET", f"package:{name}", "Version", "Description")
-        yield encode("LRANGE", f"users:{name}", "0", "9")
-        yield encode("SISMEMBER", f"section:{record['Section']}", name)
-        yield encode("ZRANK", "sizes", name)
-        yield encode("INCR", f"visits:{name}")
+        yield from visit(record)
 
 
 def write_requests(directory: pathlib.Path, records: Sequence[Record], visits: int) -> None:

@@ -11,12 +11,11 @@ import sys
 import time
 from typing import Callable, Optional, Sequence
 
-import allocators
 import builds
 import inputs
 import services
 from cache import cached, stamp
-from harness import CC, HERE, ROOT, ROUNDS, WORK, WORKLOADS, print_table, run, say
+from harness import HERE, ROUNDS, WORK, Command, print_table, run, say
 from ratios import Ratio
 from recipes import chosen
 from redis_client import encode
@@ -42,7 +41,7 @@ def from_snapshot(load: Load, directory: pathlib.Path) -> Load:
             server.ask_all([encode("SAVE")])
             shutil.move(server.directory / "dump.rdb", directory)
 
-    return dataclasses.replace(load, storing=[], snapshot=cached(directory, [b"".join(load.storing)], save) / "dump.rdb")
+    return dataclasses.replace(load, storing=[], others={}, snapshot=cached(directory, [b"".join(load.storing)], save) / "dump.rdb")
 
 
 def loads(name: str, training: bool) -> dict[str, Load]:
@@ -67,16 +66,20 @@ def profile(name: str) -> pathlib.Path:
         stamp(build.directory), HERE / "services.py", *inputs.GENERATORS, builds.command(), *builds.installed("libmemprof-rt.so")], train) / "app.memprof"
 
 
-def forecast(path: pathlib.Path) -> Optional[float]:
+def forecast(path: pathlib.Path) -> str:
     """Return the percentage of the live heap that "memprof show" says cold_dir will free, for the profile at PATH."""
-    shown = json.loads(run(["memprof", "show", "--json", path]))
-    return 100 * shown["forecast"]["freed_bytes"] / shown["steady_live_bytes"] if "forecast" in shown else None
+    shown = json.loads(run(["memprof", "show", "--json", "--top=1", path]))
+    return " to ".join(f"{100 * shown['forecast'][f'{end}_freed_bytes'] / shown['steady_live_bytes']:.0f}" for end in ("least", "most"))
 
 
-def all_cold() -> pathlib.Path:
-    source = WORKLOADS / "all-cold.c"
-    return cached(WORK / "all-cold", [source], lambda directory: run(
-        [*CC, "-O2", "-fPIC", "-shared", "-D_GNU_SOURCE", f"-I{ROOT}", source, "-o", "all-cold.so"], directory)) / "all-cold.so"
+def arms(plain: builds.Build, hinted: builds.Build) -> dict[str, tuple[builds.Build, dict[str, str], Command]]:
+    """Return the build, the variables and the start of the command for each way to run a server."""
+    def options(more: str) -> dict[str, str]:
+        return {"MEMPROF_ALLOC_OPTIONS": f"advise_interval_ms={round(PERIOD_SECONDS * 1000)}{more}"}
+
+    return {PLAIN: (plain, {}, []), "plain again": (plain, {}, []), OURS: (hinted, options(":cold_dir=."), []),
+            "cold_scope=all": (hinted, options(":cold_dir=.:cold_scope=all"), []),
+            "memprof run": (plain, options(""), ["memprof", "run", "--cold-dir=.", "--"])}
 
 
 @dataclasses.dataclass
@@ -99,9 +102,9 @@ def timed(server: Server, batch: bytes) -> float:
 class Traffic:
     """The same requests for each server, in turns."""
 
-    def __init__(self, servers: dict[str, Server], load: Load) -> None:
+    def __init__(self, servers: dict[str, Server], load: Load, requests: Sequence[bytes]) -> None:
         self.servers = servers
-        self.batches, self.singles = load.batches(load.serving), load.batches(load.serving, 1)
+        self.batches, self.singles = load.batches(requests), load.batches(requests, 1)
         self.rng = random.Random(0)
         self.next_batch, self.turn_batches = 0, 1
 
@@ -139,24 +142,28 @@ class Traffic:
     def settle(self) -> dict[str, Round]:
         return self.serve(SETTLING_PERIODS * PERIOD_SECONDS, PERIOD_SECONDS / 10)
 
+    def measure(self) -> dict[str, list[Round]]:
+        parts = [self.serve(MEASURED_PERIODS * PERIOD_SECONDS / ROUNDS, 4 * TURN_SECONDS) for _ in range(ROUNDS)]
+        return {name: [part[name] for part in parts] for name in self.servers}
+
 
 def ram(rounds: Sequence[Round]) -> float:
     return statistics.median(each.ram_bytes for each in rounds)
 
 
-def row(rounds: Sequence[Round], plain: Sequence[Round], touches: Sequence[float]) -> list[object]:
+def row(rounds: Sequence[Round], plain: Sequence[Round], touches: Optional[Sequence[float]] = None) -> list[object]:
     latencies = [latency for each in rounds for latency in each.latencies]
     return [f"{ram(rounds) / MIB:.1f}", ram(rounds) / ram(plain),
             Ratio([base.seconds / each.seconds for each, base in zip(rounds, plain)]),
             Ratio([base.cpu_seconds / each.cpu_seconds for each, base in zip(rounds, plain)]),
-            round(statistics.quantiles(latencies, n=100)[-1] * 1e6), round(statistics.median(touches) * 1e6),
+            round(statistics.quantiles(latencies, n=100)[-1] * 1e6), round(statistics.median(touches) * 1e6) if touches else None,
             round(sum(each.written_bytes for each in rounds) / 1024 / (MEASURED_PERIODS * PERIOD_SECONDS))]
 
 
 def writes(seed: int) -> list[bytes]:
     """Return commands that change, replace and delete keys all over the catalogue."""
     rng = random.Random(seed)
-    names = [record["Package"] for record in rng.sample(inputs.records(False, 25_000), 500)]
+    names = [record["Package"] for record in rng.sample(inputs.records(inputs.Input.SMALL, 25_000), 500)]
     return [command for name in names for command in (
         encode("APPEND", f"json:{name}", "x" * rng.randrange(300)), encode("HSET", f"package:{name}", "Version", str(rng.random())),
         encode("DEL", f"users:{name}"), encode("SET", f"note:{seed}:{name}", name * rng.randrange(100)))]
@@ -188,29 +195,36 @@ def check_snapshots(traffic: Traffic, start: Callable[[str, Load], Server]) -> l
 
 def measure(name: str, title: str, load: Load, hinted: builds.Build) -> tuple[list[list[object]], float]:
     """Return the rows for the program NAME under LOAD, and the percentage of RAM that the HINTED build saves."""
-    plain = builds.plain(name)
-    options = {"MEMPROF_ALLOC_OPTIONS": f"cold_dir=.:advise_interval_ms={round(PERIOD_SECONDS * 1000)}"}
-    arms: dict[str, tuple[builds.Build, dict[str, str]]] = {
-        PLAIN: (plain, {}), "plain again": (plain, {}), OURS: (hinted, options),
-        "whole heap": (plain, {**options, "LD_PRELOAD": f"{all_cold()}:{allocators.ours()}"})}
+    ways = arms(builds.plain(name), hinted)
     say(f"serving with {title}")
     with contextlib.ExitStack() as cleanup, one_core():
         def start(arm: str, what: Load) -> Server:
-            return Server(arms[arm][0], what, arms[arm][1], cleanup)
+            build, variables, prefix = ways[arm]
+            return Server(build, what, variables, cleanup, prefix)
 
-        traffic = Traffic({arm: start(arm, load) for arm in arms}, load)
+        traffic = Traffic({arm: start(arm, load) for arm in ways}, load, load.serving)
         traffic.settle()
-        parts = [traffic.serve(MEASURED_PERIODS * PERIOD_SECONDS / ROUNDS, 4 * TURN_SECONDS) for _ in range(ROUNDS)]
-        rounds = {arm: [part[arm] for part in parts] for arm in arms}
+        rounds = traffic.measure()
         touches = {arm: [timed(server, batch) for batch in load.batches(load.unused, 1)] for arm, server in traffic.servers.items()}
-        if title == "redis":
-            print_table("MiB of Redis after two BGSAVEs under write load.  Each has the same data then, and after a restart",
-                        list(arms), [check_snapshots(traffic, start)])
+        rows: list[list[object]] = [[title, arm, *row(rounds[arm], rounds[PLAIN], touches[arm])] for arm in ways]
+        for other, requests in load.others.items():
+            changed = Traffic(traffic.servers, load, requests)
+            # What a change of the busy keys costs is over once they have settled.
+            if other != services.MOVED:
+                changed.settle()
+            later = changed.measure()
+            rows += [[f"{title}, {other}", arm, *row(later[arm], later[PLAIN])] for arm in ways]
         for server in traffic.servers.values():
             server.stop()
             if "memprof-alloc:" in server.errors():
                 sys.exit(server.errors())
-    return ([[title, arm, *row(rounds[arm], rounds[PLAIN], touches[arm])] for arm in arms], 100 - 100 * ram(rounds[OURS]) / ram(rounds[PLAIN]))
+        if title == "redis":
+            # The other loads have made most of the data busy, so this takes new servers.
+            fresh = Traffic({arm: start(arm, load) for arm in ways}, load, load.serving)
+            fresh.settle()
+            print_table("MiB of Redis after two BGSAVEs under write load.  Each has the same data then, and after a restart",
+                        list(ways), [check_snapshots(fresh, start)])
+    return rows, 100 - 100 * ram(rounds[OURS]) / ram(rounds[PLAIN])
 
 
 def programs() -> None:

@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from typing import Iterable, Optional, Sequence
+from typing import Callable, Iterable, Optional, Sequence, TypeVar
 
 import debian
 import inputs
@@ -26,6 +26,8 @@ RECIPES["memcached"] = Recipe(["memcached"], f"""
     {MAKE} memcached""", "memcached/memcached", autoreconf=True)
 
 FIRST_TOUCHES = 200
+MOVED, SKEWED = "busy keys changed", "Zipf"
+Item = TypeVar("Item")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -42,6 +44,8 @@ class Load:
     piped: bool = False
     snapshot: Optional[pathlib.Path] = None
     variables: dict[str, str] = dataclasses.field(default_factory=dict)
+    # Other requests in the place of those of serving, by name.
+    others: dict[str, Sequence[bytes]] = dataclasses.field(default_factory=dict)
 
     def batches(self, requests: Sequence[bytes], size: int = redis_client.PIPELINE) -> list[bytes]:
         return [b"".join(requests[first:first + size]) + self.last_request for first in range(0, len(requests), size)]
@@ -53,22 +57,33 @@ def unused(names: Iterable[str], serving: Sequence[bytes]) -> list[str]:
     return random.Random(0).sample(sorted(set(names) - used), FIRST_TOUCHES)
 
 
+def other_loads(items: Sequence[Item], requests: Callable[[Item], Sequence[bytes]], count: int) -> dict[str, Sequence[bytes]]:
+    """Return the REQUESTS for COUNT draws from another 2% of the ITEMS, and for as many from all of them by Zipf's law."""
+    rng = random.Random(0)
+    ranked = rng.sample(items, len(items))
+    drawn = {MOVED: rng.choices(ranked[:len(items) // 50], k=count),
+             SKEWED: rng.choices(ranked, [rank ** -0.99 for rank in range(1, len(items) + 1)], k=count)}
+    return {name: [request for item in chosen for request in requests(item)] for name, chosen in drawn.items()}
+
+
 def redis(training: bool) -> Load:
-    records = inputs.records(training, 10_000 if training else 25_000)
+    records = inputs.records(inputs.Input.TRAINING if training else inputs.Input.SMALL, 10_000 if training else 25_000)
     serving = list(redis_client.serving(records, 100_000 if training else 20_000))
     return Load(["--port", "0", "--unixsocket", redis_client.SOCKET, "--save", "", "--enable-debug-command", "yes"],
                 redis_client.PING, b"+PONG\r\n", list(redis_client.storing(records)), serving,
-                [redis_client.encode("GET", f"json:{name}") for name in unused((record["Package"] for record in records), serving)])
+                [redis_client.encode("GET", f"json:{name}") for name in unused((record["Package"] for record in records), serving)],
+                others=other_loads(records, redis_client.visit, 100_000))
 
 
 def memcached(training: bool) -> Load:
     """The same catalogue as Redis has, with 2% of it in use."""
-    values = {record["Package"]: json.dumps(record).encode() for record in inputs.records(training, 20_000 if training else 40_000)}
+    values = {record["Package"]: json.dumps(record).encode() for record in inputs.records(inputs.Input.TRAINING if training else inputs.Input.SMALL, 20_000 if training else 40_000)}
     rng = random.Random(len(values))
     serving = [f"get {name}\r\n".encode() for name in rng.choices(rng.sample(list(values), len(values) // 50), k=400_000 if training else 100_000)]
     return Load(["-s", redis_client.SOCKET, "-m", "1024", *([] if os.geteuid() else ["-u", "root"])], b"mn\r\n", b"MN\r\n",
                 [b"set %s 0 0 %d\r\n%s\r\n" % (name.encode(), len(value), value) for name, value in values.items()], serving,
-                [f"get {name}\r\n".encode() for name in unused(values, serving)])
+                [f"get {name}\r\n".encode() for name in unused(values, serving)],
+                others=other_loads(list(values), lambda name: [f"get {name}\r\n".encode()], 400_000))
 
 
 def hunspell(training: bool) -> Load:
@@ -82,26 +97,37 @@ def hunspell(training: bool) -> Load:
 
 def cpython(training: bool) -> Load:
     """The same catalogue as Redis has, with 2% of it in use."""
-    records = {record["Package"]: record for record in inputs.records(training, 10_000 if training else 25_000)}
+    records = {record["Package"]: record for record in inputs.records(inputs.Input.TRAINING if training else inputs.Input.SMALL, 10_000 if training else 25_000)}
     rng = random.Random(len(records))
     serving = [f"get {name}\n".encode() for name in rng.choices(rng.sample(list(records), len(records) // 50), k=100_000 if training else 20_000)]
     return Load(["-B", "-S", WORKLOADS / "catalogue.py"], b"ping\n", b"PONG\n",
                 [f"store {json.dumps(record)}\n".encode() for record in records.values()], serving,
                 [f"get {name}\n".encode() for name in unused(records, serving)], piped=True,
-                variables={"PYTHONMALLOC": "malloc", "PYTHONHASHSEED": "0"})
+                variables={"PYTHONMALLOC": "malloc", "PYTHONHASHSEED": "0"},
+                others=other_loads(list(records), lambda name: [f"get {name}\n".encode()], 200_000))
+
+
+def ram_bytes(processes: Sequence[pathlib.Path]) -> int:
+    """Return the anonymous memory of the PROCESSES in /proc, plus what the page cache has of their cold files, mapped or not."""
+    files = {inode: process / "map_files" / addresses for process in processes for addresses, inode in re.findall(
+        r"^(\S+) rw-s \S+ \S+ (\d+) .* \(deleted\)$", (process / "maps").read_text(), re.M)
+        if int(addresses.partition("-")[2], 16) - int(addresses.partition("-")[0], 16) == os.sysconf("SC_PAGE_SIZE")}
+    cached = run(["fincore", "--bytes", "--noheadings", "--output=RES", *files.values()]).split() if files else []
+    return sum(map(int, cached)) + sum(
+        1024 * int(re.findall(r"^Pss_Anon: +(\d+)", (process / "smaps_rollup").read_text(), re.M)[0]) for process in processes)
 
 
 class Server:
     """A program that has started and stored its data, in an empty directory on the disk of the build."""
 
-    def __init__(self, build: Build, load: Load, variables: dict[str, str], cleanup: contextlib.ExitStack) -> None:
+    def __init__(self, build: Build, load: Load, variables: dict[str, str], cleanup: contextlib.ExitStack, prefix: Command = ()) -> None:
         self.load = load
         self.directory = pathlib.Path(cleanup.enter_context(tempfile.TemporaryDirectory(dir=WORK, prefix="s")))
         if load.snapshot:
             (self.directory / "dump.rdb").hardlink_to(load.snapshot)
         # env gives the variables to the program alone.
         command: Command = ["env", *(f"{name}={value}" for name, value in {**load.variables, **variables}.items()),
-                            *(["stdbuf", "-oL"] if load.piped else []), build.executable, *load.arguments]
+                            *(["stdbuf", "-oL"] if load.piped else []), *prefix, build.executable, *load.arguments]
         with (self.directory / "errors").open("w") as errors:
             self.process = cleanup.enter_context(subprocess.Popen(
                 command, cwd=self.directory, env={"PATH": os.environ["PATH"], "LC_ALL": "C.UTF-8", "LD_LIBRARY_PATH": build.library_path},
@@ -150,12 +176,7 @@ class Server:
         return int(re.findall(rf"^{name}:\s+(\d+)", (self.proc / file).read_text(), re.M)[0])
 
     def ram_bytes(self) -> int:
-        """Return the anonymous memory, plus what the page cache has of the cold files, whether it is mapped or not."""
-        files = {inode: self.proc / "map_files" / addresses for addresses, inode in re.findall(
-            r"^(\S+) rw-s \S+ \S+ (\d+) .* \(deleted\)$", (self.proc / "maps").read_text(), re.M)
-            if int(addresses.partition("-")[2], 16) - int(addresses.partition("-")[0], 16) == os.sysconf("SC_PAGE_SIZE")}
-        cached = run(["fincore", "--bytes", "--noheadings", "--output=RES", *files.values()]).split() if files else []
-        return self.field("smaps_rollup", "Anonymous") * 1024 + sum(map(int, cached))
+        return ram_bytes([self.proc])
 
     def cpu_seconds(self) -> float:
         """Return the time of all its threads, from the clock that clock_getcpuclockid would name."""

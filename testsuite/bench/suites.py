@@ -1,5 +1,5 @@
-"""Run the real programs' own test suites in their plain, profiling and hinted builds, and in one whose
-marks and heaps are chosen at random.  .ci/own-tests calls this."""
+"""Run the real programs' own test suites in their plain, profiling and hinted builds, in one whose
+marks and heaps are chosen at random, and in one with a prefetch at every load that may have one.  .ci/own-tests calls this."""
 import dataclasses
 import os
 import pathlib
@@ -85,7 +85,8 @@ def main() -> None:
     rows, faults = [], []
     for name in chosen(list(SUITES)):
         variants = [builds.plain(name), builds.profiling(name), builds.hinted(name, training.profile(name)),
-                    builds.hinted(name, training.random_profile(name, SEED), "random")]
+                    builds.hinted(name, training.random_profile(name, SEED), "random"),
+                    builds.hinted(name, training.profile(name), "prefetch-all", ["-fplugin-arg-memprof-prefetch-all"])]
         plain, *others = found = [results(build) for build in variants]
         passed = [list(each.values()).count("PASS") for each in found]
         rows.append([name, len(plain), *passed])
@@ -95,7 +96,7 @@ def main() -> None:
             faults += [f"{name}: {test}: {plain.get(test, 'not run')} when plain, but {other.get(test, 'not run')} in {build.directory}"
                        for test in sorted({*plain, *other}) if plain.get(test) != other.get(test)]
     print_table("The programs' own tests",
-                ["program", "tests", "pass when plain", "when profiling", "when hinted", f"with random rule {SEED}"], rows)
+                ["program", "tests", "pass when plain", "when profiling", "when hinted", f"with random rule {SEED}", "with all prefetches"], rows)
     sys.exit("\n".join(faults) or 0)
 
 

@@ -48,6 +48,9 @@ class Cost:
     serving_megabytes: Optional[float]
     output_digest: str
     errors: str
+    # The part of SECONDS that was not spent in the kernel.
+    user_seconds: float
+
 
 
 class Process:
@@ -92,7 +95,7 @@ class Process:
             sys.exit(f"{shlex.join(map(str, self.job.command))[:300]} ended with status {self.child.returncode}:\n{errors[-2000:]}")
         output, serving = self.client.result() if self.client else ((self.directory / "output").read_bytes(), None)
         return Cost(used.ru_utime + used.ru_stime, int((self.directory / "peak").read_text()) / 1024, serving,
-                    hashlib.sha256(output).hexdigest(), errors)
+                    hashlib.sha256(output).hexdigest(), errors, used.ru_utime)
 
 
 @contextlib.contextmanager

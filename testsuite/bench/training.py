@@ -8,6 +8,7 @@ import builds
 import inputs
 from cache import cached, stamp
 from harness import WORK, run, tool
+from inputs import Input
 from timing import Job, alone
 
 # After a change to the plugin that leaves profiles as they are, this saves the profiling builds.
@@ -28,18 +29,25 @@ def train(job: Job, directory: pathlib.Path, options: str = "") -> pathlib.Path:
     return directory / MERGED
 
 
-def recorded(build: builds.Build, directory: pathlib.Path, training: bool) -> pathlib.Path:
+def recorded(build: builds.Build, directory: pathlib.Path, size: Input) -> pathlib.Path:
     """Return the raw profile of BUILD on one of its inputs, which is kept in DIRECTORY."""
-    return cached(directory, [*inputs.key(build, training), *builds.installed("libmemprof-rt.so")],
-                  lambda _: record(inputs.job(build, training), directory)) / RAW
+    return cached(directory, [*inputs.key(build, size), *builds.installed("libmemprof-rt.so")],
+                  lambda _: record(inputs.job(build, size), directory)) / RAW
 
 
 def profile(name: str) -> pathlib.Path:
     """Return the profile of the program NAME on its training input."""
     directory = WORK / "programs" / name / "training"
-    raw = directory / RAW if KEEP_PROFILES and stamp(directory).exists() else recorded(builds.profiling(name), directory, training=True)
+    raw = directory / RAW if KEEP_PROFILES and stamp(directory).exists() else recorded(builds.profiling(name), directory, Input.TRAINING)
     return cached(directory.with_name("profile"), [raw, builds.command()],
                   lambda merged: run(["memprof", "merge", "-o", MERGED, raw], merged)) / MERGED
+
+
+def gcc_profile(name: str) -> pathlib.Path:
+    """Return a directory with the files of -fprofile-generate for the program NAME on its training input."""
+    directory = WORK / "programs" / name / "counts"
+    build = builds.with_pgo(name, "counting", directory, action="generate")
+    return cached(directory, inputs.key(build, Input.TRAINING), lambda _: alone(inputs.job(build, Input.TRAINING)))
 
 
 def random_profile(name: str, seed: int) -> pathlib.Path:

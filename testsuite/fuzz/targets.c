@@ -8,7 +8,7 @@
 #include "profile/indexed/lookup.h"
 #include "profile/import/open.h"
 #include "plugin/correlate/correlate.h"
-#include "plugin/report/missed-at-compile.h"
+#include "plugin/report/reports.h"
 #include "plugin/source/callsite-ids.h"
 #include "plugin/clone/plan.h"
 

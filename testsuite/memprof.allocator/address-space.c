@@ -17,7 +17,8 @@ cold (size_t size)
   return ptr;
 }
 
-/* VmSize counts for ulimit -v, mlockall and core files, and VmData for ulimit -d.  */
+/* VmSize counts for ulimit -v, mlockall and core files, and VmData for ulimit
+   -d.  */
 static void
 must_have_at_most (long size)
 {
@@ -30,11 +31,6 @@ growth (void)
   long start = STATUS ("VmSize");
   cold (100);
   must_have_at_most (start + 8 * MIB);
-  for (int i = 0; i < 50000; i++)
-    cold (4096);
-  /* jemalloc's radix tree takes 6 MiB more whenever the heap enters another gigabyte.  */
-  must_have_at_most (start + 236 * MIB);
-
   /* Large allocations give their addresses back, also after shrinking.  */
   start = STATUS ("VmSize");
   for (int i = 0; i < 100; i++)
@@ -46,7 +42,11 @@ growth (void)
   must_have_at_most (start + 24 * MIB);
   for (int i = 0; i < 100; i++)
     free (realloc (cold (96 * MIB), 5 * MIB));
-  must_have_at_most (start + 210 * MIB);
+  must_have_at_most (start + 24 * MIB);
+
+  for (int i = 0; i < 50000; i++)
+    cold (4096);
+  must_have_at_most (start + 224 * MIB);
 }
 
 /* Under a limit that is set late, either heap can have all that is left.  */
@@ -55,12 +55,14 @@ limit (int resource, const char *field)
 {
   cold (100);
   rlim_t most = STATUS (field) + 400 * MIB;
-  assert (most < 500 * MIB && !setrlimit (resource, &(struct rlimit){ most, most }));
+  assert (most < 500 * MIB
+          && !setrlimit (resource, &(struct rlimit){ most, most }));
   free (cold (320 * MIB));
   assert (!memprof_malloc (448 * MIB, MEMPROF_COLD) && malloc (256 * MIB));
 }
 
-/* Together these are more than the machine has, which fork would refuse to promise.  */
+/* Together these are more than the machine has, which fork would refuse to
+   promise.  */
 static void
 forking (void)
 {

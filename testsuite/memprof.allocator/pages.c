@@ -1,12 +1,16 @@
-/* Print the percentage of several kinds of allocation for which the kernel was asked
-   to use huge pages, and not to.  */
+/* Print the percentage of several kinds of allocation for which the kernel was
+   asked to use huge pages, and not to.  */
 #include "memory.h"
 #include <memprof.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { SIZE = 4096, MOST = 16384 };
+enum
+{
+  SIZE = 4096,
+  MOST = 16384
+};
 
 static char *pieces[MOST];
 static size_t count;
@@ -23,9 +27,11 @@ show (const char *name)
       for (size_t i = inside = 0; i < count; i++)
         inside += (uintptr_t) pieces[i] - start < end - start;
     else if (!strncmp (line, "VmFlags:", 8))
-      huge += strstr (line, " hg") ? inside : 0, small += strstr (line, " nh") ? inside : 0;
+      huge += strstr (line, " hg") ? inside : 0,
+          small += strstr (line, " nh") ? inside : 0;
   fclose (maps);
-  printf ("%s: %zu huge, %zu small, at %p\n", name, 100 * huge / count, 100 * small / count, pieces[0]);
+  printf ("%s: %zu huge, %zu small, at %p\n", name, 100 * huge / count,
+          100 * small / count, pieces[0]);
 }
 
 /* Fill BYTES in small allocations, and make them the pieces.  */
@@ -58,17 +64,16 @@ int
 main (int argc, char **argv)
 {
   pthread_t thread;
-  grow_pool (MIB, 129);
-  show ("few");
-  grow_pool (64 * MIB, 129);
-  show ("pool");
   grow ((void *) (3 * MIB));
   show ("small");
+  grow_pool (64 * MIB, 129);
+  show ("pool");
   grow ((void *) (64 * MIB));
   show ("large");
-  for (size_t size = 16 * MIB; size <= 64 * MIB; size *= 2)
-    fill (malloc (size), size);
+  fill (memprof_malloc (64 * MIB, MEMPROF_HOT), 64 * MIB);
   show ("array");
+  fill (malloc (64 * MIB), 64 * MIB);
+  show ("unknown");
   pthread_create (&thread, NULL, grow, (void *) (64 * MIB));
   pthread_join (thread, NULL);
   show ("thread");

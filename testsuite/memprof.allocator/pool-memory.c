@@ -1,5 +1,5 @@
-/* Usage: pool-memory SCENARIO
-   Print how many MiB a use of pools has made resident at its peak, and at its end.  */
+/* Usage: pool-memory SCENARIO Print how many MiB a use of pools has made
+   resident at its peak, and at its end.  */
 #include "memory.h"
 #include "pools.h"
 #include <errno.h>
@@ -8,7 +8,12 @@
 #include <semaphore.h>
 #include <sys/resource.h>
 
-enum { BYTES = 96 * MIB, SIZE = 128, COUNT = BYTES / SIZE };
+enum
+{
+  BYTES = 96 * MIB,
+  SIZE = 128,
+  COUNT = BYTES / SIZE
+};
 
 static void *blocks[COUNT];
 static long base, peak;
@@ -92,7 +97,8 @@ main (int argc, char **argv)
   if (IS ("own") || IS ("trim"))
     {
       fill (0, 1, SIZE, POOL (0));
-      assert (STATUS ("VmSize") - mapped < BYTES + 24 * MIB && mallinfo2 ().uordblks >= BYTES);
+      assert (STATUS ("VmSize") - mapped < BYTES + 24 * MIB
+              && mallinfo2 ().uordblks >= BYTES);
       release (0, 1);
       assert (STATUS ("VmSize") - mapped < 28 * MIB);
       assert (IS ("own") || malloc_trim (0));
@@ -113,7 +119,9 @@ main (int argc, char **argv)
   else if (IS ("bins"))
     {
       for (int i = 0; i < COUNT / 2; i++)
-        blocks[i] = pool_malloc (1 + i / POOLS % MAX_POOLED, POOL (i % POOLS) | ALIGN_8);
+        *(char *) (blocks[i] = pool_malloc (1 + i / POOLS % MAX_POOLED,
+                                            POOL (i % POOLS) | ALIGN_8))
+            = 1;
       sample ();
       release (0, 1);
     }

@@ -9,9 +9,13 @@
 
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 
-enum { COUNT = 14000, SIZE = 256 };
+enum
+{
+  COUNT = 14000,
+  SIZE = 256
+};
 
-/* Too little is freed here for either heap to return it by itself.  */
+/* What is freed here stays below the threshold that main sets.  */
 static void
 check_heap (uint8_t hint)
 {
@@ -21,13 +25,15 @@ check_heap (uint8_t hint)
     all[i] = memset (memprof_malloc (SIZE, hint), 1, SIZE);
   struct mallinfo2 full = mallinfo2 ();
   assert (full.uordblks - start > 3 * MIB && full.uordblks - start < 4 * MIB);
-  assert (full.arena == full.uordblks + full.fordblks && mallinfo ().uordblks > 3 * MIB);
+  assert (full.arena == full.uordblks + full.fordblks
+          && mallinfo ().uordblks > 3 * MIB);
   for (int i = 0; i < COUNT; i++)
     free (all[i]);
 
   long untrimmed = RESIDENT ();
   assert (malloc_trim (0) == 1 && malloc_trim (0) == 0);
-  assert (RESIDENT () < untrimmed - 3 * MIB && mallinfo2 ().uordblks < start + MIB / 16);
+  assert (RESIDENT () < untrimmed - 3 * MIB
+          && mallinfo2 ().uordblks < start + MIB / 16);
 
   /* Locked pages cannot be returned, which must not show in errno.  */
   size_t page = getpagesize ();
@@ -47,10 +53,12 @@ check_heap (uint8_t hint)
 int
 main (void)
 {
-  assert (mallopt (M_ARENA_MAX, 1) == 1 && mallopt (M_TRIM_THRESHOLD, MIB) == 1);
+  assert (mallopt (M_ARENA_MAX, 1) == 1
+          && mallopt (M_TRIM_THRESHOLD, 8 * MIB) == 1);
   check_heap (MEMPROF_COLD);
   check_heap (MEMPROF_NOTCOLD);
-  assert (malloc (50 * MIB) && malloc_info (1, stdout) == EINVAL && !malloc_info (0, stdout));
+  assert (malloc (50 * MIB) && malloc_info (1, stdout) == EINVAL
+          && !malloc_info (0, stdout));
   fflush (stdout);
   malloc_stats ();
   return 0;

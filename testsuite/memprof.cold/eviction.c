@@ -1,4 +1,4 @@
-/* Usage: eviction idle SIZE HINT | read | written | reloaded | rewritten | short  */
+/* Usage: eviction idle SIZE HINT | read | written | reloaded | scanned | rewritten | short  */
 #include "cold.h"
 #include <sys/resource.h>
 
@@ -60,6 +60,12 @@ main (int argc, char **argv)
       if (!fork ())
         check (data), _exit (0);
       reap ();
+    }
+  if (IS ("scanned"))
+    {
+      /* The kernel reads ahead for this, into large folios if it can.  */
+      must_leave (data);
+      check (data);
     }
   long pages = use (data, write);
   struct rusage start = usage ();

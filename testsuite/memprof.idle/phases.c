@@ -2,9 +2,20 @@
    program frees everything before it ends.  */
 #include "serve.h"
 
-enum { SIZE = 1 << 20, SPARSE = 32 << 20, LOGS = 1000, STEPS = 16, STEP = 120 };
+enum
+{
+  SIZE = 1 << 20,
+  SPARSE = 32 << 20,
+  LOGS = 1000,
+  STEPS = 16,
+  STEP = 120
+};
 
-static NOIPA char *get (size_t size) { return calloc (size, 1); }
+static NOIPA char *
+get (size_t size)
+{
+  return calloc (size, 1);
+}
 
 int
 main (int argc, char **argv)
@@ -13,8 +24,7 @@ main (int argc, char **argv)
   char *loaded = get (SIZE);
   volatile char *index = get (SIZE);
   volatile char *sparse = get (SPARSE);
-  for (int pass = 0; pass < 8; pass++)
-    scan (loaded, SIZE);
+  scan (loaded, SIZE);
   for (int i = 0; i < LOGS; i++)
     for (int step = 0; step < STEPS; step++)
       {

@@ -2,8 +2,8 @@
    Another call on the same line and column is left alone.
    (LLVM's basic and aliased-location.)  */
 /* { dg-variants "-O1 -flto" "-O2 -flto -g" "-O3 -flto -g0" "-Og -flto" } */
-/* { dg-final { scan-symbols { t _Z\d(inner|middle|outer)m\.memprof\.1$} 3 } } */
-/* { dg-final { scan-symbols {\.memprof\.} 3 } } */
+/* { dg-exact { scan-symbols { t _Z\d(inner|middle|outer)m\.memprof\.1$} 3 } } */
+/* { dg-exact { scan-symbols {\.memprof\.} 3 } } */
 #include "check.h"
 
 char *outer (size_t);

@@ -1,5 +1,6 @@
 /* cloning-cold-threshold makes a call cold that cloning left mixed.  */
 /* { dg-variants "-O2 -flto" "-O2" } */
+/* { dg-planners exact } */
 /* { dg-use-options "@cloning-cold-threshold=90 @report-hinted-sizes" } */
 /* { dg-final { scan-messages {is NotColdCold after cloning marked Cold due to cold byte percent} 3 } } */
 #include "check.h"

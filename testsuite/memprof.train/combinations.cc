@@ -3,9 +3,9 @@
    context lies inside longer ones of another allocation.  (LLVM's
    funcassigncloning 1 and 2, mergenodes 1 and 2, iterative_merge,
    fix_clone_checking, overlapping-contexts and trimmed-context-clone.)  */
-/* { dg-final { scan-symbols {_Z4pairm\.memprof\.} 3 } } */
-/* { dg-final { scan-symbols {_Z4wrapm\.memprof\.} 3 } } */
-/* { dg-final { scan-symbols {_Z6sharedm\.memprof\.} 1 } } */
+/* { dg-exact { scan-symbols {_Z4pairm\.memprof\.} 3 } } */
+/* { dg-exact { scan-symbols {_Z4wrapm\.memprof\.} 3 } } */
+/* { dg-exact { scan-symbols {_Z6sharedm\.memprof\.} 1 } } */
 #include "check.h"
 
 static char *a, *b;

@@ -1,5 +1,5 @@
 /* Contexts are told apart 300 calls above their allocation.  Beyond the depth
-   limit a context is cut, and is never cold.  */
+   limit a context is cut, and is never cold.  It may also have any mark.  */
 /* { dg-variants "-O2" } */
 /* { dg-use-options "-fopt-info-ipa-missed" } */
 /* { dg-final { scan-messages {missed: memprof} 0 } } */
@@ -14,7 +14,7 @@ main (void)
 {
   COLD (deep (opaque (300), 100), 100);
   BUSY (deep (opaque (300), 200), 200);
-  COLD (deeper (opaque (3), 300), 300);
+  CLONED (deeper (opaque (3), 300), 300);
   MISSED (deeper (opaque (2000), 400), 400);
   BUSY (deeper (opaque (2000), 500), 500);
   MISSED (deeper (opaque (3000), 600), 600);

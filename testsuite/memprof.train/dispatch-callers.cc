@@ -1,8 +1,9 @@
 /* The callers of an ifunc or a multiversioned function are told apart in the profile.
    No clone can serve them, and the remark says so.  */
 /* { dg-use-options "-fopt-info-ipa-missed" } */
-/* { dg-final { scan-messages {missed: memprof} 3 } } */
-/* { dg-final { scan-messages {of [135]00 bytes .*: its call in main is of an ifunc or a multiversioned} 3 } } */
+/* { dg-marks { scan-messages {missed: memprof: .*no (cold )?hint} 0 } } */
+/* { dg-exact { scan-messages {missed: memprof} 3 } } */
+/* { dg-exact { scan-messages {of [135]00 bytes .*: its call in main is of an ifunc or a multiversioned} 3 } } */
 #include "check.h"
 #include <cstdlib>
 
@@ -25,10 +26,10 @@ __attribute__ ((target_clones ("avx2", "default"))) void *cloned (size_t n) { re
 int
 main ()
 {
-  MISSED (chosen (100), 100);
+  MARKED (chosen (100), 100);
   BUSY (chosen (200), 200);
-  MISSED (versioned (300), 300);
+  MARKED (versioned (300), 300);
   BUSY (versioned (400), 400);
-  MISSED (cloned (500), 500);
+  MARKED (cloned (500), 500);
   BUSY (cloned (600), 600);
 }

@@ -1,7 +1,7 @@
 /* The function at which a cold context is trimmed is inlined into two callers,
    and both must be cold; with two allocations, the copies stay apart.
    (LLVM's duplicate-context-ids and duplicate-context-ids2.)  */
-/* { dg-final { scan-symbols {\.memprof\.} 2 } } */
+/* { dg-exact { scan-symbols {\.memprof\.} 2 } } */
 #include "check.h"
 
 NOINLINE char *first (size_t n) { return new char[n]; }

@@ -2,8 +2,9 @@
    enough to see both.  What escapes keeps its hint.  */
 /* { dg-variants "-O2 -flto" } */
 /* { dg-use-options "-fopt-info-ipa" } */
-/* { dg-final { scan-messages {memprof: call of (operator new|malloc) in .* passes hint} 2 } } */
-/* { dg-final { scan-output {^memprof-alloc: other: 1 allocations, 200 bytes$} } } */
+/* { dg-exact { scan-messages {memprof: call of (operator new|malloc) in .* passes hint} 2 } } */
+/* The C++ library may have made its buffer for exceptions since the count began.  */
+/* { dg-final { scan-output {^memprof-alloc: other: (?:1 allocations, 200|2 allocations, 7\d{4}) bytes$} } } */
 #include "check.h"
 #include <cstdlib>
 

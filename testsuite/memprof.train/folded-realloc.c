@@ -1,7 +1,7 @@
 /* ipa-cp finds that a clone's realloc is always given NULL.  It must not become
    an unhinted malloc.  */
 /* { dg-variants "-O3 -flto" "-O3" } */
-/* { dg-final { scan-symbols {grow\.memprof\.1\.constprop} } } */
+/* { dg-exact { scan-symbols {grow\.memprof\.1\.constprop} } } */
 #include "check.h"
 #include <stdlib.h>
 

@@ -2,9 +2,10 @@
    the other is reported.  */
 /* { dg-variants "-O2 -flto" "-O2" } */
 /* { dg-use-options "@growth-limit=0 @growth-floor=400 -fopt-info-ipa-missed" } */
-/* { dg-final { scan-messages {missed: memprof} 1 } } */
-/* { dg-final { scan-messages {of 100 bytes .* growth limit; raise} } } */
-/* { dg-final { scan-symbols {\.memprof\.} 1 } } */
+/* { dg-marks { scan-messages {missed: memprof: .*no (cold )?hint} 0 } } */
+/* { dg-exact { scan-messages {missed: memprof} 1 } } */
+/* { dg-exact { scan-messages {of 100 bytes .* growth limit; raise} } } */
+/* { dg-exact { scan-symbols {\.memprof\.} 1 } } */
 #include "check.h"
 #include <stdlib.h>
 
@@ -15,7 +16,7 @@ NOINLINE void *large (size_t n) { BULK, BULK, BULK, BULK, BULK; return malloc (n
 int
 main (void)
 {
-  MISSED (small (opaque (100)), 100);
+  MARKED (small (opaque (100)), 100);
   BUSY (small (opaque (200)), 200);
   COLD (large (opaque (9000)), 9000);
   BUSY (large (opaque (300)), 300);

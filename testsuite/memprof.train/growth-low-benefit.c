@@ -2,7 +2,8 @@
    a trifle.  */
 /* { dg-variants "-O2" } */
 /* { dg-use-options "@growth-limit=0 @growth-floor=700 -fopt-info-ipa-missed" } */
-/* { dg-final { scan-messages {missed: memprof.* growth limit} 2 } } */
+/* { dg-marks { scan-messages {missed: memprof: .*no (cold )?hint} 0 } } */
+/* { dg-exact { scan-messages {missed: memprof.* growth limit} 2 } } */
 #include "check.h"
 #include <stdlib.h>
 

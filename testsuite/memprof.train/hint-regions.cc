@@ -68,7 +68,7 @@ main ()
       try
         {
           if (!setjmp (escape))
-            COLD (insert (text + i), 8);
+            CLONED (insert (text + i), 8);
         }
       catch (int) {}
       check_scope_is_over ();

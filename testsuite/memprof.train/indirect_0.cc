@@ -3,7 +3,7 @@
    allocation.  (LLVM's indirectcall and memprof-icp.)  */
 /* { dg-variants "-O2 -flto" "-O3 -flto -g -flto-partition=max" "-Os -flto" "-O2 -flto -fPIC -fno-semantic-interposition" } */
 /* { dg-use-options "-fopt-info-ipa" } */
-/* { dg-final { scan-messages {memprof: call in call.* promoted and redirected to clone Second::make} } } */
+/* { dg-exact { scan-messages {memprof: call in call.* promoted and redirected to clone Second::make} } } */
 #include "indirect.h"
 
 NOINLINE char *call (Maker *maker, size_t n) { return maker->make (n); }

@@ -3,11 +3,11 @@
    never ran is matched by its inner frames, as it would be without inlining.
    (LLVM's memprof_inline and memprof_inline2.)  */
 /* { dg-use-options "@dump" } */
-/* { dg-final { scan-dump memprof-match {^allocation in } 4 } } */
-/* { dg-final { scan-dump memprof-match {^call in _Z5takenm: 2 frames$} 1 } } */
-/* { dg-final { scan-dump memprof-match {^allocation in _Z10unprofiledm: 1 frames$} 1 } } */
-/* { dg-final { scan-dump memprof-match { in _Z6bypassm: 2 frames$} 2 } } */
-/* { dg-final { scan-symbols {\.memprof\.} 1 } } */
+/* { dg-exact { scan-dump memprof-match {^allocation in } 4 } } */
+/* { dg-exact { scan-dump memprof-match {^call in _Z5takenm: 2 frames$} 1 } } */
+/* { dg-exact { scan-dump memprof-match {^allocation in _Z10unprofiledm: 1 frames$} 1 } } */
+/* { dg-exact { scan-dump memprof-match { in _Z6bypassm: 2 frames$} 2 } } */
+/* { dg-exact { scan-symbols {\.memprof\.} 1 } } */
 #include "check.h"
 #include <cstdlib>
 

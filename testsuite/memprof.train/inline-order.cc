@@ -4,8 +4,8 @@
 /* { dg-variants "-O2 -flto" "-O2" } */
 /* { dg-options "--param=early-inlining-insns=0" } */
 /* { dg-use-options "@dump -fopt-info-inline" } */
-/* { dg-final { scan-dump memprof-match {^call in _Z1Cm: 2 frames$} 1 } } */
-/* { dg-final { scan-dump memprof-match {^allocation in _Z1Am: 1 frames$} 1 } } */
+/* { dg-exact { scan-dump memprof-match {^call in _Z1Cm: 2 frames$} 1 } } */
+/* { dg-exact { scan-dump memprof-match {^allocation in _Z1Am: 1 frames$} 1 } } */
 /* { dg-final { scan-messages {Inlined .*\mA\M.* into .*\m[BC]\M} } } */
 #include "check.h"
 

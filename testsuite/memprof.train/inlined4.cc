@@ -2,11 +2,11 @@
    call with frames 2,3,4, which main calls once cold and once not.  That takes
    two clones, and the pair is left alone.  (LLVM's inlined4.)  */
 /* { dg-use-options "@dump -fopt-info-ipa" } */
-/* { dg-final { scan-dump memprof-match {^call in _Z5threemPPci: 2 frames$} } } */
-/* { dg-final { scan-dump memprof-match {^call in _Z4fourm: 3 frames$} } } */
-/* { dg-final { scan-messages {memprof: created clone} 2 } } */
-/* { dg-final { scan-messages {memprof: created clone (one|four)\.memprof\.1$} 2 } } */
-/* { dg-final { scan-messages {memprof: call in three} 0 } } */
+/* { dg-exact { scan-dump memprof-match {^call in _Z5threemPPci: 2 frames$} } } */
+/* { dg-exact { scan-dump memprof-match {^call in _Z4fourm: 3 frames$} } } */
+/* { dg-exact { scan-messages {memprof: created clone} 2 } } */
+/* { dg-exact { scan-messages {memprof: created clone (one|four)\.memprof\.1$} 2 } } */
+/* { dg-exact { scan-messages {memprof: call in three} 0 } } */
 #include "check.h"
 
 NOINLINE char *one (size_t n) { return new char[n]; }

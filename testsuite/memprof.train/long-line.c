@@ -1,5 +1,6 @@
 /* One macro makes more calls than its line has columns in GCC's line map, and
    each still is a context of its own.  */
+/* { dg-planners exact } */
 #include "check.h"
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* The C functions are hinted, and keep what GCC knows of them: the size of the
    result, and that malloc with memset is calloc.  */
-/* { dg-final { scan-symbols { U __memprof_forward_(malloc|calloc|realloc|aligned_alloc|posix_memalign)@} 5 } } */
+/* { dg-final { scan-symbols { w __memprof_forward_(malloc|calloc|realloc|aligned_alloc|posix_memalign)@} 5 } } */
 #include "check.h"
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,6 @@
 /* matching-cold-threshold makes an allocation with mostly cold bytes cold.  */
 /* { dg-variants "-O2 -flto" "-O2" } */
+/* { dg-planners exact } */
 /* { dg-use-options "@matching-cold-threshold=90 @report-hinted-sizes" } */
 /* { dg-final { scan-messages {and dominant alloc type cold: 9000$} 1 } } */
 /* { dg-final { scan-messages {ignored non-cold full allocation context hash \d+: 100$} 1 } } */

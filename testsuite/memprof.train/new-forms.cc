@@ -2,7 +2,7 @@
    direct calls.  A hint that was written by hand stays.  */
 /* { dg-options "-std=c++17" } */
 /* { dg-use-options "-fopt-info-ipa-missed" } */
-/* { dg-final { scan-symbols { U __memprof_forward_new} 4 } } */
+/* { dg-final { scan-symbols { w __memprof_forward_new} 4 } } */
 /* { dg-final { scan-messages {missed: memprof: .* 701 bytes .* written by hand} 1 } } */
 #include "check.h"
 #include <cstdint>

@@ -30,7 +30,7 @@ main (void)
   COLD (tail (opaque (2), 300), 300);
   BUSY (tail (opaque (2), 400), 400);
   for (size_t depth = 0; depth < 6; depth++)
-    expect_block (even (opaque (depth)), 64, depth % 3 ? BUSY_BLOCK : COLD_BLOCK, __LINE__);
+    expect_block (even (opaque (depth)), 64, depth % 3 ? BUSY_BLOCK : depth ? CLONED_BLOCK : COLD_BLOCK, __LINE__);
   for (size_t depth = 0; depth < 10; depth++)
     {
       COLD (any_depth (opaque (depth)), 32);

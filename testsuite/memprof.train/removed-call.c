@@ -2,9 +2,9 @@
    its function is inlined.  */
 /* { dg-variants "-O0" } */
 /* { dg-use-options "-O2 -fopt-info-ipa-missed" } */
-/* { dg-final { scan-messages {of 300 bytes gets no cold hint: its call in main is not in the optimized code} 1 } } */
-/* { dg-final { scan-messages {of 400 bytes gets no cold hint: its call in waste is not in the optimized code} 1 } } */
-/* { dg-final { scan-messages {gets no cold hint} 2 } } */
+/* { dg-exact { scan-messages {of 300 bytes gets no cold hint: its call in main is not in the optimized code} 1 } } */
+/* { dg-exact { scan-messages {of 400 bytes gets no cold hint: its call in waste is not in the optimized code} 1 } } */
+/* { dg-exact { scan-messages {gets no cold hint} 2 } } */
 #include "check.h"
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
    constructor that calls it: one cold and one not.  Their other static function
    is cloned in both.  (LLVM's memprof_imported_internal and
    memprof_internal_linkage.)  */
-/* { dg-final { scan-symbols {_ZL5mixedm\.memprof\.} 2 } } */
+/* { dg-exact { scan-symbols {_ZL5mixedm\.memprof\.} 2 } } */
 #include "check.h"
 #define EXPECT COLD
 #define OTHER_EXPECT BUSY

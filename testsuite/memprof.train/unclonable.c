@@ -2,9 +2,10 @@
    none.  Its own allocations still get theirs.  */
 /* { dg-variants "-O2 -flto" "-O2" } */
 /* { dg-use-options "-fopt-info-ipa-missed" } */
-/* { dg-final { scan-messages {missed: memprof} 2 } } */
-/* { dg-final { scan-messages {of 100 bytes .*: fixed cannot be cloned; look for noclone} } } */
-/* { dg-final { scan-messages {of 300 bytes .*: slow is not optimized} } } */
+/* { dg-marks { scan-messages {missed: memprof: .*no (cold )?hint} 0 } } */
+/* { dg-exact { scan-messages {missed: memprof} 2 } } */
+/* { dg-exact { scan-messages {of 100 bytes .*: fixed cannot be cloned; look for noclone} } } */
+/* { dg-exact { scan-messages {of 300 bytes .*: slow is not optimized} } } */
 #include "check.h"
 #include <stdlib.h>
 
@@ -15,8 +16,8 @@ __attribute__ ((optimize (0), noinline)) void *slow (size_t n) { COLD (leaf (60)
 int
 main (void)
 {
-  MISSED (fixed (100), 100);
+  MARKED (fixed (100), 100);
   BUSY (fixed (200), 200);
-  MISSED (slow (300), 300);
+  MARKED (slow (300), 300);
   BUSY (slow (400), 400);
 }

@@ -1,10 +1,10 @@
-/* Contexts that differ only above uninstrumented code cannot be separated, and are
-   reported.  Those that differ below it can, in a thread and in OpenMP too.  */
+/* Contexts that differ only above uninstrumented code need marks, and the exact planner
+   reports them.  Those that differ below it can, in a thread and in OpenMP too.  */
 /* { dg-options "-pthread -fopenmp" } */
 /* { dg-use-options "-fopt-info-ipa-missed @report-hinted-sizes" } */
-/* { dg-final { scan-messages {missed: memprof} 1 } } */
-/* { dg-final { scan-messages {of 111 bytes .* indistinguishable .* uninstrumented code that calls compare} } } */
-/* { dg-final { scan-messages {and indistinguishable alloc type notcold: 111$} 1 } } */
+/* { dg-exact { scan-messages {missed: memprof} 1 } } */
+/* { dg-exact { scan-messages {of 111 bytes .* indistinguishable .* uninstrumented code that calls compare} } } */
+/* { dg-exact { scan-messages {and indistinguishable alloc type notcold: 111$} 1 } } */
 #include "check.h"
 #include <cstdlib>
 #include <thread>
@@ -18,7 +18,7 @@ main ()
 {
   int idle[] = { 111, 111 }, busy[] = { 222, 222 };
   qsort (idle, opaque (2), sizeof (int), compare);
-  MISSED (block, 111);
+  MARKED (block, 111);
   qsort (busy, opaque (2), sizeof (int), compare);
   BUSY (block, 222);
 

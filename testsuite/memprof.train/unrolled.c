@@ -1,7 +1,7 @@
 /* Unrolled copies of a call share one context, and so one type, here notcold.
    (LLVM's memprof_loop_unroll.)  */
 /* { dg-use-options "@report-hinted-sizes" } */
-/* { dg-final { scan-messages {single alloc type notcold: 200$} 1 } } */
+/* { dg-exact { scan-messages {single alloc type notcold: 200$} 1 } } */
 #include "check.h"
 #include <stdlib.h>
 

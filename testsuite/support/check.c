@@ -36,7 +36,13 @@ void
 expect_block (const void *block, size_t size, enum expectation expected,
               int line)
 {
-  int wanted = expected == COLD_BLOCK || expected == SWEPT_BLOCK;
+  const char *planner = getenv ("PLANNER");
+  int wanted
+      = expected == COLD_BLOCK || expected == SWEPT_BLOCK
+        || expected
+               == (planner && !strcmp (planner, "exact") ? CLONED_BLOCK
+                                                         : MARKED_BLOCK);
+
   const char *mode = getenv ("CHECK_HINTS");
   int cold = block && memprof_is_cold && memprof_is_cold (block);
   checked++;

@@ -21,6 +21,11 @@ extern "C"
     COLD_BLOCK,
     /* Cold in training, but the build cannot hint it so.  */
     MISSED_BLOCK,
+    /* Cold in training, and hinted so unless PLANNER in the environment is
+       "exact".  */
+    MARKED_BLOCK,
+    /* Cold in training, and hinted so only if it is.  */
+    CLONED_BLOCK,
     /* Busy in training, but a lowered threshold hints it cold.  */
     SWEPT_BLOCK
   };
@@ -39,6 +44,8 @@ extern "C"
 #define BUSY(block, size) expect_block (block, size, BUSY_BLOCK, __LINE__)
 #define COLD(block, size) expect_block (block, size, COLD_BLOCK, __LINE__)
 #define MISSED(block, size) expect_block (block, size, MISSED_BLOCK, __LINE__)
+#define MARKED(block, size) expect_block (block, size, MARKED_BLOCK, __LINE__)
+#define CLONED(block, size) expect_block (block, size, CLONED_BLOCK, __LINE__)
 #define SWEPT(block, size) expect_block (block, size, SWEPT_BLOCK, __LINE__)
 
 #define NOINLINE __attribute__ ((noinline))

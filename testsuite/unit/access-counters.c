@@ -8,18 +8,21 @@ static const char pointers[2];
 TEST (accesses_through_one_pointer_count_together_up_to_a_call)
 {
   struct mp_access_groups counters = { 0 };
-  mp_add_access (&counters, 0, &pointers[0], 1);
-  mp_add_access (&counters, 1, &pointers[1], 0);
-  mp_add_access (&counters, 2, &pointers[1], 8);
-  mp_add_access (&counters, 3, &pointers[0], 17);
+  mp_add_access (&counters, 0, &pointers[0], false, 1);
+  mp_add_access (&counters, 1, &pointers[1], true, 0);
+  mp_add_access (&counters, 2, &pointers[1], false, 8);
+  mp_add_access (&counters, 3, &pointers[0], true, 17);
   mp_close_groups (&counters);
-  mp_add_access (&counters, 4, &pointers[0], 9);
+  mp_add_access (&counters, 4, &pointers[0], true, 9);
 
-  const struct mp_access_group expected[] = { { &pointers[0], 0, 4 },
-                                              { &pointers[1], 2, 1 },
-                                              { &pointers[0], 4, 2 } };
+  const struct mp_access_group expected[] = { { &pointers[0], 0, 4, 3 },
+                                              { &pointers[1], 1, 1, 1 },
+                                              { &pointers[0], 4, 2, 4 } };
   assert_int_equal (counters.groups.length, ARRAY_SIZE (expected));
-  assert_memory_equal (counters.groups.at, expected, sizeof expected);
+  for (size_t i = 0; i < ARRAY_SIZE (expected); i++)
+    assert_memory_equal (&counters.groups.at[i], &expected[i],
+                         offsetof (struct mp_access_group, load)
+                             + sizeof expected->load);
   MP_RELEASE (counters.groups);
 }
 
@@ -27,7 +30,7 @@ TEST (a_weight_always_fits_an_immediate_operand)
 {
   struct mp_access_groups counters = { 0 };
   for (uint32_t i = 0; i < 40; i++)
-    mp_add_access (&counters, i, pointers, i % 2 ? UINT64_MAX : 8);
+    mp_add_access (&counters, i, pointers, true, i % 2 ? UINT64_MAX : 8);
   assert_int_equal (counters.groups.length, 20);
   for (size_t i = 0; i < counters.groups.length; i++)
     assert_in_range (counters.groups.at[i].weight, 2, INT32_MAX);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* classify.c -- the two rules, and the options that control them.  */
+/* classify.c -- the budget and threshold rules, and the options that control
+   them.  */
 #include "profile/classify/classify.h"
-#include "profile/classify/budget.h"
+#include "profile/merge/merge.h"
 #include "testsuite/unit/unit.h"
 
 static struct mp_value rule[MP_RULE_OPTIONS];
@@ -27,6 +28,39 @@ start_rule (const char *key, const char *text)
   assert_true (set (key, text));
 }
 
+/* Return a mask of those among the COUNT CONTEXTS that the rule gives
+   TYPE.  */
+
+static unsigned
+contexts_of_type (struct mp_context *contexts, size_t count, enum mp_type type)
+{
+  struct mp_merger merger;
+  mp_merger_init (&merger);
+  uint32_t function = mp_merge_function (
+      &merger, &(struct mp_function){ 100, "f", "", 0, "" });
+  for (size_t i = 0; i < count; i++)
+    {
+      uint32_t frame = mp_merge_frame (
+          &merger, &(struct mp_frame){ function, (int32_t) i, 0, 0, "" });
+      uint32_t caller
+          = contexts[i].flags & MP_CONTEXT_PARTIAL
+                ? mp_merge_stack (&merger, MP_FRAME_TRUNCATED, MP_NONE, false)
+                : MP_NONE;
+      contexts[i].stack = mp_merge_stack (&merger, frame, caller, false);
+      mp_merge_context (&merger, &contexts[i]);
+    }
+  struct mp_profile *profile = open_merged (&merger);
+  mp_apply_rule (profile, rule);
+  unsigned mask = 0;
+  for (uint32_t i = 0; i < count; i++)
+    {
+      struct mp_context context = mp_profile_context (profile, i);
+      mask |= (mp_classify (rule, &context) == type) << i;
+    }
+  mp_profile_close (profile);
+  return mask;
+}
+
 /* Return the type of COUNT allocations with a total DENSITY and LIFETIME.  */
 
 static enum mp_type
@@ -35,7 +69,9 @@ type_of (uint64_t count, uint64_t density, uint64_t lifetime)
   struct mp_context context = { .counters = { [MP_COUNT] = count,
                                               [MP_DENSITY] = density,
                                               [MP_LIFETIME_MS] = lifetime } };
-  return mp_classify (rule, &(struct mp_totals){ 0 }, &context);
+  return contexts_of_type (&context, 1, MP_COLD)  ? MP_COLD
+         : contexts_of_type (&context, 1, MP_HOT) ? MP_HOT
+                                                  : MP_NOTCOLD;
 }
 
 TEST (both_sides_of_both_thresholds)
@@ -111,13 +147,9 @@ allocation (uint64_t bytes, uint64_t percent, uint64_t accesses)
 static unsigned
 cold_set (struct mp_context *contexts, size_t count, const char *budget)
 {
-  struct mp_totals totals
-      = { .charged_accesses = mp_rank_for_budget (contexts, count) };
-  unsigned mask = 0;
   start_rule ("cold-budget", budget);
-  for (size_t i = 0; i < count; i++)
-    mask |= (mp_classify (rule, &totals, &contexts[i]) == MP_COLD) << i;
-  return mask;
+  assert_true (set ("classify", "budget"));
+  return contexts_of_type (contexts, count, MP_COLD);
 }
 
 TEST (the_budget_takes_the_least_dense_first)

@@ -14,7 +14,10 @@ enum
 static const char *const binary_profiles[]
     = { "data/v1.memprofraw",
         "data/v2.memprofraw",
+        "data/v3.memprofraw",
         "data/v1.memprof",
+        "data/v3.memprof",
+
         "data/v2.memprof",
         "memprof.llvm/basic.v2.memprofdata",
         "memprof.llvm/basic.v3.full.memprofdata",
@@ -156,6 +159,7 @@ TEST (any_change_to_a_merged_profile_is_found)
 {
   try_each_byte ("data/v1.memprof");
   try_each_byte ("data/v2.memprof");
+  try_each_byte ("data/v3.memprof");
 }
 
 /* Check the subtree INDEX of PROFILE, which must be stored in preorder. Return
@@ -191,7 +195,7 @@ TEST (a_damaged_rule_is_noticed_or_is_still_a_tree)
         continue;
       for (uint32_t j = 0; j < mp_profile_count (profile, MP_FRAMES); j++)
         {
-          uint32_t root = mp_find_rule (profile, j);
+          uint32_t root = mp_find_rule (profile, j).root;
           uint32_t mark = mp_find_mark (profile, j);
           assert_true (mark == MP_NONE || mark < MP_MAX_MARKS);
           trees += root != MP_NONE && check_subtree (profile, root) > root + 1;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* lcs.c -- the alignment of sequences, against a search of them all.  */
-#include "plugin/correlate/lcs.h"
+#include "profile/merge/lcs.h"
 #include "testsuite/unit/unit.h"
 #include "testsuite/unit/world.h"
 

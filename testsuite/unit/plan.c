@@ -7,7 +7,7 @@
 #include "profile/indexed/lookup.h"
 #include "testsuite/unit/unit.h"
 #include "testsuite/unit/world.h"
-#include "plugin/clone/verify.h"
+#include "plugin/clone/plan.h"
 
 enum
 {

@@ -22,4 +22,9 @@
 /* Add TEST to those that main runs.  */
 extern void add_test (struct CMUnitTest test);
 
+struct mp_merger;
+
+/* Return the verified profile of MERGER, and release that.  */
+extern struct mp_profile *open_merged (struct mp_merger *merger);
+
 #endif

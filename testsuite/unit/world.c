@@ -4,6 +4,7 @@
 #include "profile/support/hash.h"
 #include "profile/merge/merge.h"
 #include "plugin/correlate/correlate.h"
+#include "plugin/match/match-groups.h"
 
 enum
 {
@@ -110,6 +111,8 @@ add_walk (struct world *world, uint32_t longest, struct mp_merger *merger,
   context.counters[MP_COUNT] = 1;
   context.counters[MP_BYTES] = 1 + world_random (world, 1000);
   context.counters[MP_LIFETIME_MS] = walk.cold ? 1000000 : 0;
+  context.counters[MP_LOGICAL_WEIGHTED_BYTES]
+      = walk.cold * context.counters[MP_BYTES] * MP_WEIGHTED_BYTES_SCALE;
   mp_merge_context (merger, &context);
   MP_PUSH (world->walks, walk);
 }
@@ -185,11 +188,19 @@ match_call (struct world *world, struct mp_matcher *matcher, uint32_t function,
           call->target_count ? NULL : mp_find_allocation_function ("malloc"),
           false,
           true,
-          true,
+          call->target_count != 0,
           0 };
-  uint32_t callsite = mp_match_call (matcher, &source);
-  call->planned = callsite == MP_NONE ? MP_NONE : world->program.calls.length;
-  if (callsite != MP_NONE)
+  bool groups = mp_uses_groups (matcher->builder.map);
+  struct mp_group_match match
+      = groups ? mp_match_group_call (matcher, &source)
+               : (struct mp_group_match){ mp_match_call (matcher, &source),
+                                          MP_NONE };
+  uint32_t callsite = match.call;
+  call->marking = match.wrapper;
+  call->planned = callsite != MP_NONE || (groups && call->target_count)
+                      ? world->program.calls.length
+                      : MP_NONE;
+  if (call->planned != MP_NONE)
     MP_PUSH (world->program.calls,
              (struct mp_program_call){ function, callsite,
                                        call->target_count == 1
@@ -208,6 +219,7 @@ world_match (struct world *world)
   struct mp_matcher matcher
       = { .builder = { .map = &map, .summary = &world->summary },
           .log = &log };
+  mp_apply_rule (world->profile, world->options.values);
   mp_begin_correlation (&map);
   struct mp_inline_stack stack = { 0 };
   for (size_t i = 0; i < world->functions.length; i++)

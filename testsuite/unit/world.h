@@ -23,6 +23,8 @@ struct world_call
   uint32_t targets[2], target_count;
   /* Its index in the planner's program, or MP_NONE.  */
   uint32_t planned;
+  /* Under the groups rule, the site that sets its marks, or MP_NONE.  */
+  uint32_t marking;
 };
 
 struct world_function
@@ -61,7 +63,8 @@ extern void world_init (struct world *world, uint64_t seed,
 /* Return a random number of WORLD's below LIMIT.  */
 extern uint32_t world_random (struct world *world, uint32_t limit);
 
-/* Match the calls of WORLD, and fill in its summary and program.  */
+/* Match the calls of WORLD, and fill in its summary and program.  Its options
+   select the threshold rule until they are changed.  */
 extern void world_match (struct world *world);
 
 /* Set *FRAMES to those of WALK in WORLD, outermost first.  */

@@ -18,9 +18,9 @@ static const struct mp_option options[] = {
 #define MP_OPTION(name, ...) { __VA_ARGS__ },
 #include "profile/classify/options.def"
 #undef MP_OPTION
-  [FAIL_ABOVE]
-  = { "fail-above", MP_DECIMAL, "PERCENT", NULL, 100,
-      "exit 1 if more than this share of the bytes hinted cold was not cold" },
+  [FAIL_ABOVE] = { "fail-above", MP_DECIMAL, "PERCENT", NULL, 100,
+                   "exit 1 if more than this share of the cold or the mostly "
+                   "idle hints, by bytes, was wrong" },
   [TOP] = { "top", MP_NUMBER, "N", "5", UINT32_MAX,
             "list N contexts of each kind; 0 lists all" },
   [ALL_FRAMES] = { "all-frames", MP_SWITCH, NULL, NULL, 0,
@@ -36,7 +36,7 @@ print_audit (struct profile_view *view, struct audit_results *results,
   const uint64_t *bytes = results->bytes;
   uint64_t cold
       = mp_saturating_add (bytes[COLD_AND_HINTED], bytes[COLD_NOT_HINTED]);
-  for (int outcome = 0; outcome < HINT_OUTCOMES; outcome++)
+  for (int outcome = 0; outcome <= HINTED_NOT_COLD; outcome++)
     {
       bool wrong = outcome == HINTED_NOT_COLD;
       char *label = concat (outcome_name (outcome), ":", NULL);
@@ -52,12 +52,27 @@ print_audit (struct profile_view *view, struct audit_results *results,
   MP_PUSH (advice, (struct paragraph){ "Rule:", describe_rule (view), false });
   add_audit_advice (&advice, view, results);
   print_paragraphs (&advice);
-  for (int outcome = HINT_OUTCOMES; outcome-- > 0;)
-    print_ranking (view, outcome_name (outcome), &results->contexts[outcome],
+  static const enum hint_outcome order[HINT_OUTCOMES]
+      = { HINTED_NOT_COLD, COLD_NOT_HINTED, COLD_AND_HINTED,
+          MOSTLY_IDLE_BUT_USED, IDLE_NOT_COLD };
+  for (int i = 0; i < HINT_OUTCOMES; i++)
+    print_ranking (view, outcome_name (order[i]), &results->contexts[order[i]],
                    top);
-  print_ranking (view, "Hinted mostly idle but in use", &results->used, top);
-  print_ranking (view, "Idle in groups that are not cold", &results->idle,
-                 top);
+}
+
+/* Fail if WRONG of the HINTED bytes of VIEW is over LIMIT.  They were hinted
+   as PROBLEM says.  */
+
+static int
+check_share (const struct profile_view *view, uint64_t wrong, uint64_t hinted,
+             const struct mp_value *limit, const char *problem)
+{
+  if (!limit->given || !mp_exceeds_percentage (wrong, hinted, limit))
+    return EXIT_SUCCESS;
+  fflush (stdout);
+  return fail ("%s: %.2f%% of the bytes hinted %s, which is over %s%%; train "
+               "with this input too",
+               view->path, percent (wrong, hinted), problem, limit->text);
 }
 
 /* Audit VIEW as VALUES say, and return the exit status.  */
@@ -76,15 +91,12 @@ audit (struct profile_view *view, const struct mp_value *values)
   print_audit (view, &results, values[TOP].number);
   release_audit_results (&results);
 
-  uint64_t wrong = results.bytes[HINTED_NOT_COLD];
-  uint64_t hinted = view->all.counters[MP_COLD_HINTED_BYTES];
-  if (!values[FAIL_ABOVE].given
-      || !mp_exceeds_percentage (wrong, hinted, &values[FAIL_ABOVE]))
-    return EXIT_SUCCESS;
-  fflush (stdout);
-  return fail ("%s: %.2f%% of the bytes hinted cold were not cold, which is "
-               "over %s%%; train with this input too",
-               view->path, percent (wrong, hinted), values[FAIL_ABOVE].text);
+  return check_share (view, results.bytes[HINTED_NOT_COLD],
+                      view->all.counters[MP_COLD_HINTED_BYTES],
+                      &values[FAIL_ABOVE], "cold were not cold")
+         | check_share (view, results.bytes[MOSTLY_IDLE_BUT_USED],
+                        results.mostly_idle_bytes, &values[FAIL_ABOVE],
+                        "mostly idle were in use");
 }
 
 /* Run the command with VALUES and the COUNT PATHS.  */

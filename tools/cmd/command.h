@@ -24,6 +24,10 @@ struct command
 
 /* Each is defined in the file of its name in this directory.  */
 extern const struct command flags_command, merge_command, show_command,
-    audit_command, report_command, diff_command;
+    audit_command, report_command, diff_command, fields_command, build_command,
+    try_command, run_command;
+
+/* "memprof build" warns with this, and "memprof try" looks for it.  */
+#define NOTHING_COMPILED "the command compiled nothing with our flags"
 
 #endif

@@ -35,12 +35,19 @@ enum change
   VANISHED,
   BECAME_COLD,
   NO_LONGER_COLD,
+  BECAME_MOSTLY_IDLE,
+  NO_LONGER_MOSTLY_IDLE,
   CHANGED_HOTNESS,
   CHANGES
 };
 
 static const char *const change_names[CHANGES]
-    = { "Appeared", "Vanished", "Became cold", "No longer cold",
+    = { "Appeared",
+        "Vanished",
+        "Became cold",
+        "No longer cold",
+        "Became mostly idle",
+        "No longer mostly idle",
         "Changed between hot and notcold" };
 
 /* Return a hash of the functions on the stack of ROW in VIEW.  If EXACT,
@@ -82,7 +89,7 @@ match_rows (struct profile_view *views, struct mp_paired_list *lists,
 }
 
 /* Add to CHANGES each row of the two VIEWS that has no match in LISTS, or
-   whose match has another type.  */
+   whose match has another type, or differs in being mostly idle.  */
 
 static void
 find_changes (const struct profile_view *views,
@@ -97,6 +104,11 @@ find_changes (const struct profile_view *views,
     {
       uint32_t match = lists[1].matches[i];
       enum mp_type type = after->at[i].type;
+      bool idle = after->at[i].heap == MP_MOSTLY_IDLE_HEAP;
+      if (match != MP_NONE
+          && idle != (before->at[match].heap == MP_MOSTLY_IDLE_HEAP))
+        MP_PUSH (changes[idle ? BECAME_MOSTLY_IDLE : NO_LONGER_MOSTLY_IDLE],
+                 after->at[i]);
       if (match != MP_NONE && before->at[match].type == type)
         continue;
       enum change change = match == MP_NONE  ? APPEARED
@@ -171,7 +183,7 @@ run (const struct mp_value *values, char **paths, size_t count)
 const struct command diff_command
     = { "diff",
         " A B",
-        "List the contexts that appeared, vanished or changed type",
+        "List the contexts that appeared, vanished or changed heap",
         "memprof diff old.memprof new.memprof",
         options,
         ARRAY_SIZE (options),

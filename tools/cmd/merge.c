@@ -1,18 +1,21 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* merge.c -- memprof merge: merge profiles into one.  */
 #include "profile/import/open.h"
+#include "profile/classify/classify.h"
 #include "profile/merge/merge.h"
 #include "profile/support/demangle.h"
 #include "tools/cmd/command.h"
 #include "tools/support/diagnostics.h"
 #include "tools/support/input-list.h"
 #include "tools/support/output-file.h"
+#include <inttypes.h>
 #include <unistd.h>
 
 enum
 {
   OUTPUT,
-  SKIP_BAD
+  SKIP_BAD,
+  COLD_BUDGET
 };
 
 static const struct mp_option options[] = {
@@ -20,6 +23,9 @@ static const struct mp_option options[] = {
                "write the merged profile to FILE; also -o FILE" },
   [SKIP_BAD] = { "skip-bad", MP_SWITCH, NULL, NULL, 0,
                  "leave out the inputs that cannot be read, and list them" },
+  [COLD_BUDGET]
+  = { "cold-budget", MP_DECIMAL, "PERCENT", "3", 100,
+      "the share of heap accesses that may go to cold allocations" },
 };
 
 /* Write MERGER to PATH, and return the exit status.  */
@@ -110,7 +116,7 @@ find_changed_unit (const struct mp_merger *merger)
 }
 
 /* Print a note if the inputs of MERGER do not all come from one build of one
-   program.  */
+   program, or if some are missing.  */
 
 static void
 note_differences (const struct mp_merger *merger)
@@ -132,15 +138,23 @@ note_differences (const struct mp_merger *merger)
           mp_string_pool_get (
               strings, merger->functions.at[merger->changed_function].name),
           true);
-      note ("the inputs come from different builds: the calls of '%s' differ, "
-            "and may lose their hints; merge only the runs of one build",
+      note ("the inputs come from different versions of the source, in which "
+            "the calls of '%s' differ; they have been aligned",
             name);
       free (name);
     }
-  else if (merger->inputs > 1 && find_changed_unit (merger))
+  else if (merger->inputs > 1 && programs->length == 1
+           && find_changed_unit (merger))
     note ("the inputs may come from different builds: the functions of %s "
           "differ",
           find_changed_unit (merger));
+  if (merger->totals.workers > merger->totals.forked_runs)
+    note ("warning: the profiles of %" PRIu64 " of %" PRIu64
+          " forked workers are missing, so what only they use looks idle; "
+          "name theirs too, and see that they can write them and are not "
+          "ended by SIGKILL",
+          merger->totals.workers - merger->totals.forked_runs,
+          merger->totals.workers);
 }
 
 /* Run the command with VALUES and the COUNT OPERANDS.  */
@@ -173,6 +187,7 @@ run (const struct mp_value *values, char **operands, size_t count)
 
   struct mp_merger merger;
   mp_merger_init (&merger);
+  merger.budget = mp_budget_share (&values[COLD_BUDGET]);
   if (!status)
     status = add_files (&merger, &list, values[SKIP_BAD].number);
   if (!status)

@@ -15,62 +15,79 @@ enum
 const char *
 outcome_name (enum hint_outcome outcome)
 {
-  return outcome == COLD_AND_HINTED   ? "Cold and hinted cold"
-         : outcome == COLD_NOT_HINTED ? "Cold but missed"
-                                      : "Hinted cold but not cold";
+  static const char *const names[HINT_OUTCOMES]
+      = { "Cold and hinted cold", "Cold but missed",
+          "Hinted cold but not cold", "Hinted mostly idle but in use",
+          "Idle in groups that are not cold" };
+  return names[outcome];
+}
+
+/* Return the share of VALUE that HINTED is of BYTES.  */
+
+static uint64_t
+hinted_share (uint64_t value, uint64_t hinted, uint64_t bytes)
+{
+  return hinted && hinted >= bytes
+             ? value
+             : (uint64_t) ((double) value * (double) hinted
+                           / (double) (bytes + !bytes));
+}
+
+/* Return the bytes that CONTEXT has allocated in runs of a hinted build.
+   Stored profiles do not tell those runs from the others.  */
+
+static uint64_t
+audited_bytes (const struct profile_view *view,
+               const struct mp_context *context)
+{
+  return context
+      ->counters[view->all.counters[MP_AUDITED_BYTES] ? MP_AUDITED_BYTES
+                                                      : MP_BYTES];
 }
 
 uint64_t
-outcome_bytes (const struct mp_context *context, const struct row *row,
+outcome_bytes (const struct profile_view *view, const struct row *row,
                enum hint_outcome outcome)
 {
-  uint64_t bytes = context->counters[MP_BYTES];
-  uint64_t hinted = context->counters[MP_COLD_HINTED_BYTES];
-  if (outcome == COLD_NOT_HINTED)
-    return row->type == MP_COLD && bytes > hinted ? bytes - hinted : 0;
-  return row->hint_is_right == (outcome == COLD_AND_HINTED) ? hinted : 0;
+  struct mp_context context = mp_profile_context (view->profile, row->context);
+  uint64_t bytes = audited_bytes (view, &context);
+  uint64_t hinted = context.counters[MP_COLD_HINTED_BYTES];
+  switch (outcome)
+    {
+    case COLD_NOT_HINTED:
+      return row->type == MP_COLD && bytes > hinted ? bytes - hinted : 0;
+    case MOSTLY_IDLE_BUT_USED:
+      return row->mostly_idle_is_right
+                 ? 0
+                 : hinted_share (row->live,
+                                 context.counters[MP_MOSTLY_IDLE_HINTED_BYTES],
+                                 bytes);
+    case IDLE_NOT_COLD:
+      return row->type == MP_COLD || !bytes ? 0 : row->idle;
+    default:
+      return row->hint_is_right == (outcome == COLD_AND_HINTED) ? hinted : 0;
+    }
 }
 
-/* Return the share of VALUE that HINTED is of the bytes of CONTEXT.  */
-
-static uint64_t
-hinted_share (uint64_t value, uint64_t hinted,
-              const struct mp_context *context)
-{
-  uint64_t bytes = context->counters[MP_BYTES];
-  return hinted < bytes
-             ? (uint64_t) ((double) value * (double) hinted / (double) bytes)
-             : value;
-}
-
-/* Add to RESULTS the steady state of ROW, which has CONTEXT and is not
-   cold.  */
+/* Add to RESULTS the steady state of ROW in VIEW.  */
 
 static void
 add_steady_state (struct audit_results *results,
-                  const struct mp_context *context, struct row row)
+                  const struct profile_view *view, const struct row *row)
 {
-  uint64_t hinted = context->counters[MP_MOSTLY_IDLE_HINTED_BYTES];
+  struct mp_context context = mp_profile_context (view->profile, row->context);
+  uint64_t bytes = audited_bytes (view, &context);
+  uint64_t hinted = context.counters[MP_MOSTLY_IDLE_HINTED_BYTES];
+  uint64_t idle = outcome_bytes (view, row, IDLE_NOT_COLD);
   uint64_t moved = hinted_share (
-      row.idle,
-      mp_saturating_add (hinted, context->counters[MP_COLD_HINTED_BYTES]),
-      context);
-  uint64_t *rest = row.heap == MP_MOSTLY_IDLE_HEAP ? &results->missed_idle
-                                                   : &results->unplaced_idle;
+      idle, mp_saturating_add (hinted, context.counters[MP_COLD_HINTED_BYTES]),
+      bytes);
+  uint64_t *rest = row->heap == MP_MOSTLY_IDLE_HEAP ? &results->missed_idle
+                                                    : &results->unplaced_idle;
   results->hinted_idle = mp_saturating_add (results->hinted_idle, moved);
-  *rest = mp_saturating_add (*rest, row.idle - moved);
-  row.key = (double) row.idle;
-  if (row.idle)
-    MP_PUSH (results->idle, row);
-
-  if (context->reason != MP_WHY_IN_USE
-      && context->reason != MP_WHY_USED_BY_CHILDREN)
-    return;
-  uint64_t used = hinted_share (row.live, hinted, context);
-  results->used_bytes = mp_saturating_add (results->used_bytes, used);
-  row.key = (double) used;
-  if (used)
-    MP_PUSH (results->used, row);
+  *rest = mp_saturating_add (*rest, idle - moved);
+  results->mostly_idle_bytes = mp_saturating_add (
+      results->mostly_idle_bytes, hinted_share (row->live, hinted, bytes));
 }
 
 void
@@ -80,19 +97,16 @@ collect_audit_results (const struct profile_view *view,
   for (size_t i = 0; i < view->rows.length; i++)
     {
       struct row row = view->rows.at[i];
-      struct mp_context context
-          = mp_profile_context (view->profile, row.context);
       for (int outcome = 0; outcome < HINT_OUTCOMES; outcome++)
         {
-          uint64_t bytes = outcome_bytes (&context, &row, outcome);
+          uint64_t bytes = outcome_bytes (view, &row, outcome);
           results->bytes[outcome]
               = mp_saturating_add (results->bytes[outcome], bytes);
           row.key = (double) bytes;
           if (bytes)
             MP_PUSH (results->contexts[outcome], row);
         }
-      if (row.type != MP_COLD)
-        add_steady_state (results, &context, row);
+      add_steady_state (results, view, &row);
     }
 }
 
@@ -101,20 +115,18 @@ release_audit_results (struct audit_results *results)
 {
   for (int outcome = 0; outcome < HINT_OUTCOMES; outcome++)
     MP_RELEASE (results->contexts[outcome]);
-  MP_RELEASE (results->idle);
-  MP_RELEASE (results->used);
 }
 
 void
 add_audit_advice (paragraphs *list, const struct profile_view *view,
                   const struct audit_results *results)
 {
-  uint64_t idle = view->all.idle - view->cold.idle;
+  uint64_t idle = results->bytes[IDLE_NOT_COLD];
   uint64_t unplaced = results->unplaced_idle;
   uint64_t missed = mp_saturating_add (results->bytes[COLD_NOT_HINTED],
                                        results->missed_idle);
   uint64_t wrong = mp_saturating_add (results->bytes[HINTED_NOT_COLD],
-                                      results->used_bytes);
+                                      results->bytes[MOSTLY_IDLE_BUT_USED]);
   if (idle)
     add_paragraph (
         list, "Idle:",
@@ -122,11 +134,11 @@ add_audit_advice (paragraphs *list, const struct profile_view *view,
         "live heap; %s of that got the cold or the mostly idle hint",
         format_bytes (idle).text, percent (idle, view->all.live),
         format_bytes (results->hinted_idle).text);
-  if (results->used_bytes)
+  if (results->bytes[MOSTLY_IDLE_BUT_USED])
     add_paragraph (
         list,
         "Used:", "%s got the mostly idle hint, but too much of it was in use",
-        format_bytes (results->used_bytes).text);
+        format_bytes (results->bytes[MOSTLY_IDLE_BUT_USED]).text);
 
   uint64_t largest = MAX (wrong, MAX (missed, unplaced));
   uint64_t whole
@@ -136,11 +148,13 @@ add_audit_advice (paragraphs *list, const struct profile_view *view,
                    largest ? ", except for findings of at most 1% of the heap"
                            : "");
   else if (largest == wrong)
-    add_paragraph (list, "Next:",
-                   "The largest finding is the %s with a wrong hint. Merge "
-                   "this profile with the one that the build used, so that "
-                   "training covers this input.",
-                   format_bytes (wrong).text);
+    add_paragraph (
+        list, "Next:",
+        "The largest finding is the %s with a wrong hint. Merge "
+        "this profile with the one that the build used, so that "
+        "training covers this input. If training was the longer run, give "
+        "this one a weight, as in 'memprof merge -o NEW OLD 10,THIS'.",
+        format_bytes (wrong).text);
   else if (largest == missed)
     add_paragraph (
         list, "Next:",

@@ -15,6 +15,10 @@ enum hint_outcome
   COLD_NOT_HINTED,
   /* A false positive.  */
   HINTED_NOT_COLD,
+  /* The rest count live bytes.  A false positive of the mostly idle heap.  */
+  MOSTLY_IDLE_BUT_USED,
+  /* What is idle outside the cold heap, whether it got a hint or not.  */
+  IDLE_NOT_COLD,
   HINT_OUTCOMES
 };
 
@@ -24,22 +28,19 @@ struct audit_results
   /* For each hint_outcome, the bytes that had it and their contexts.  */
   uint64_t bytes[HINT_OUTCOMES];
   rows contexts[HINT_OUTCOMES];
-  /* The contexts that are not cold but have idle bytes.  */
-  rows idle;
-  /* Those bytes are in one of three sums: they got the cold or the mostly idle
-     hint, or the rule would give them the latter, or it would not.  */
+  /* The bytes of IDLE_NOT_COLD are in one of three sums: they got the cold or
+     the mostly idle hint, or the rule would give them the latter, or it would
+     not.  */
   uint64_t hinted_idle, missed_idle, unplaced_idle;
-  /* The contexts that got the mostly idle hint but were in use, and the sum of
-     their live bytes.  */
-  rows used;
-  uint64_t used_bytes;
+  /* The live bytes that got the mostly idle hint.  */
+  uint64_t mostly_idle_bytes;
 };
 
 /* Return the name of OUTCOME.  */
 extern const char *outcome_name (enum hint_outcome outcome);
 
-/* Return how many bytes of CONTEXT, which is that of ROW, have OUTCOME.  */
-extern uint64_t outcome_bytes (const struct mp_context *context,
+/* Return how many bytes of ROW in VIEW have OUTCOME.  */
+extern uint64_t outcome_bytes (const struct profile_view *view,
                                const struct row *row,
                                enum hint_outcome outcome);
 

@@ -18,3 +18,12 @@ budget_for (const struct profile_view *view, uint64_t accesses)
   double needed = percent (accesses, view->totals->charged_accesses);
   return needed < 99.99 ? (double) (uint64_t) (100 * needed + 1) / 100 : 100;
 }
+
+const char *
+where_options_go (const struct profile_view *view)
+{
+  return view->selected == MP_GROUPS_RULE
+             ? " That option goes to 'memprof merge'."
+             : " The compiler takes such an option as "
+               "-fplugin-arg-memprof-NAME=VALUE.";
+}

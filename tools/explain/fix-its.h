@@ -13,4 +13,8 @@ extern char *lifetime_option (double seconds);
    in VIEW.  */
 extern double budget_for (const struct profile_view *view, uint64_t accesses);
 
+/* Return a sentence, after a space, that says where such an option must be
+   given for a build with the rule of VIEW.  */
+extern const char *where_options_go (const struct profile_view *view);
+
 #endif

@@ -3,14 +3,17 @@
 #include "tools/explain/forecast.h"
 #include "profile/classify/idle.h"
 #include "profile/classify/pools.h"
+#include "profile/support/demangle.h"
 #include "profile/support/map.h"
+#include "tools/explain/waiting.h"
 #include "tools/support/terminal.h"
 #include "tools/support/units.h"
+#include <inttypes.h>
 
 enum
 {
-  /* Any process may have this much outside the heap, for its data and stacks.
-   */
+  /* Any process may have this much outside the heap, for its data and
+     stacks.  */
   USUAL_UNSEEN_BYTES = 16 << 20,
   /* Headers and fragmentation may make malloc's memory this many times the
      live bytes.  */
@@ -20,7 +23,9 @@ enum
   CONTEXT_BYTES = 256,
   SIZE_CLASS_BYTES = 16,
   /* Freeing less of the memory than this is not worth a rebuild.  */
-  MIN_GAIN_PERCENT = 5
+  MIN_GAIN_PERCENT = 5,
+  /* Bounds that differ by more than one part in this many are printed.  */
+  CERTAIN_SHARE = 5
 };
 
 /* Return the number of pools that the contexts of VIEW use.  */
@@ -39,13 +44,13 @@ count_pools (const struct profile_view *view)
   return count;
 }
 
-/* Return the bytes that cold_dir takes out of RAM if the rule of VIEW places
-   them.  A page stays if any allocation on it is in use.  The allocations of
-   one site with one heap and size class are taken to share pages, so their
-   contexts are judged as one.  */
+/* Set in FORECAST the bytes that cold_dir takes out of RAM if the rule of VIEW
+   places them.  A page stays if any allocation on it is in use.  The
+   allocations of one site with one heap and size class are taken to share
+   pages, so their contexts are judged as one.  */
 
-static uint64_t
-freed_bytes (const struct profile_view *view)
+static void
+find_freed_bytes (const struct profile_view *view, struct forecast *forecast)
 {
   MP_VEC (struct mp_context) sums = { 0 };
   struct mp_map known = { 0 };
@@ -53,7 +58,7 @@ freed_bytes (const struct profile_view *view)
     {
       struct mp_context context = mp_profile_context (view->profile, i);
       const uint64_t *counters = context.counters;
-      uint32_t heap = heap_of (view, &context);
+      uint32_t heap = context.heap;
       if ((heap != MP_COLD_HEAP && heap != MP_MOSTLY_IDLE_HEAP)
           || (context.flags & MP_CONTEXT_UNSEEN) || !counters[MP_COUNT])
         continue;
@@ -68,13 +73,18 @@ freed_bytes (const struct profile_view *view)
       for (int counter = 0; counter < MP_COUNTERS; counter++)
         sum[counter] = mp_saturating_add (sum[counter], counters[counter]);
     }
-  uint64_t bytes = 0;
   for (size_t i = 0; i < sums.length; i++)
-    bytes = mp_saturating_add (bytes,
+    {
+      forecast->freed_bytes
+          = mp_saturating_add (forecast->freed_bytes,
                                mp_idle_page_bytes (view->totals, &sums.at[i]));
+      forecast->most_freed_bytes
+          = mp_saturating_add (forecast->most_freed_bytes,
+                               mp_idle_bytes (view->totals, &sums.at[i]));
+    }
+  forecast->least_freed_bytes = forecast->freed_bytes;
   mp_map_release (&known);
   MP_RELEASE (sums);
-  return bytes;
 }
 
 struct forecast
@@ -84,8 +94,8 @@ make_forecast (const struct profile_view *view)
       = { .peak_live_bytes = view->totals->peak_live_bytes,
           .steady_live_bytes = view->totals->steady_live_bytes,
           .process_bytes = view->totals->process_bytes,
-          .freed_bytes = freed_bytes (view),
           .pools = count_pools (view) };
+  find_freed_bytes (view, &forecast);
   uint64_t process = forecast.process_bytes;
   forecast.mostly_unseen
       = (double) process > USUAL_OVERHEAD * (double) forecast.peak_live_bytes
@@ -95,14 +105,22 @@ make_forecast (const struct profile_view *view)
     forecast.gains = view->cold.contexts || forecast.pools;
   else if (forecast.mostly_unseen)
     forecast.gains
-        = percent (forecast.freed_bytes, process) >= MIN_GAIN_PERCENT
+        = percent (forecast.most_freed_bytes, process) >= MIN_GAIN_PERCENT
           || percent (view->pooled.live, process) >= MIN_GAIN_PERCENT;
   else
     forecast.gains
         = forecast.pools
-          || percent (forecast.freed_bytes, forecast.steady_live_bytes)
+          || percent (forecast.most_freed_bytes, forecast.steady_live_bytes)
                  >= MIN_GAIN_PERCENT;
+  forecast.gains |= view->prefetches.chosen.length > 0;
   return forecast;
+}
+
+bool
+is_uncertain (const struct forecast *forecast)
+{
+  return forecast->most_freed_bytes - forecast->least_freed_bytes
+         > forecast->most_freed_bytes / CERTAIN_SHARE;
 }
 
 /* Append to LIST what FORECAST says of the memory of VIEW's program.  */
@@ -135,7 +153,18 @@ add_memory (paragraphs *list, const struct profile_view *view,
                          "new, in a private allocator, mmap or static data, "
                          "where no hint reaches it."
                        : " in anonymous memory");
-  if (forecast->freed_bytes)
+  uint64_t least = forecast->least_freed_bytes;
+  uint64_t most = forecast->most_freed_bytes;
+  if (is_uncertain (forecast))
+    add_paragraph (
+        list, "RAM:",
+        "MEMPROF_ALLOC_OPTIONS=cold_dir=DIR can free from %s to %s, or %.1f%% "
+        "to %.1f%% of the live heap; the profile cannot tell how many pages "
+        "the blocks in use are spread over",
+        format_bytes (least).text, format_bytes (most).text,
+        percent (least, forecast->steady_live_bytes),
+        percent (most, forecast->steady_live_bytes));
+  else if (forecast->freed_bytes)
     add_paragraph (
         list, "RAM:",
         "MEMPROF_ALLOC_OPTIONS=cold_dir=DIR can free about %s, or "
@@ -164,7 +193,7 @@ add_pools (paragraphs *list, const struct profile_view *view,
                    percent (pooled[MP_ACCESSES], all[MP_ACCESSES]));
   else
     add_paragraph (list, "Pools:", "none%s",
-                   mp_rule_is_groups (view->rule, view->totals)
+                   view->selected == MP_GROUPS_RULE
                        ? ""
                        : ", since only the groups rule makes them");
 }
@@ -191,19 +220,21 @@ driver (const struct profile_view *view)
 static char *
 next_command (const struct profile_view *view, bool audit)
 {
-  char *path = shell_quote (view->path);
+  char *path = mp_printable (shell_quote (view->path));
   char *command
       = audit ? xasprintf ("memprof audit %s", path)
-              : xasprintf (
-                  "%s -O2%s $(memprof flags --use=%s)", driver (view),
-                  mp_rule_is_groups (view->rule, view->totals) ? "" : " -flto",
-                  path);
+              : xasprintf ("%s -O2%s $(memprof flags --use=%s)", driver (view),
+                           view->selected == MP_GROUPS_RULE ? "" : " -flto",
+                           path);
   for (int i = 0; i < MP_RULE_OPTIONS; i++)
     if (view->rule[i].given)
       command = reconcat (
           command, command, audit ? " --" : " -fplugin-arg-memprof-",
           mp_rule_options[i].key, view->rule[i].text ? "=" : "",
           view->rule[i].text, NULL);
+  if (!audit && mp_profile_count (view->profile, MP_VARIABLES))
+    command = reconcat (command, command,
+                        " -fplugin-arg-memprof-partition-static-data", NULL);
   free (path);
   return reconcat (command, command, audit ? "" : " ...", NULL);
 }
@@ -215,7 +246,23 @@ add_forecast (paragraphs *list, const struct profile_view *view,
   bool audit = view->all.counters[MP_HINTED_BYTES];
   add_memory (list, view, forecast);
   add_pools (list, view, forecast);
-  if (audit || forecast->gains)
+  if (view->prefetches.chosen.length)
+    add_paragraph (list, "Loads:",
+                   "%zu prefetch%s for up to %.0f%% of the cache misses; that "
+                   "saves time once the heap outgrows the cache",
+                   view->prefetches.chosen.length,
+                   view->prefetches.chosen.length == 1 ? "" : "es",
+                   covered_percent (view));
+  uint32_t variables = mp_profile_count (view->profile, MP_VARIABLES);
+  uint32_t unused = 0;
+  for (uint32_t i = 0; i < variables; i++)
+    unused += !mp_profile_entry (view->profile, MP_VARIABLES, i).values[1];
+  if (variables)
+    add_paragraph (list, "Data:",
+                   "%s in static data, %" PRIu32
+                   " unused; partition-static-data sets those apart",
+                   format_count (variables, "variable").text, unused);
+  if (audit || forecast->gains || variables)
     MP_PUSH (*list,
              (struct paragraph){ "Next:", next_command (view, audit), true });
   else if (forecast->mostly_unseen)

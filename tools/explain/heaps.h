@@ -7,8 +7,7 @@
 
 struct heap_description
 {
-  /* A name such as "cold" or "pool 3".  */
-  char name[sizeof "pool 4294967295"];
+  struct mp_heap_name name;
   /* One of "default", "cold", "idle" and "pool".  */
   const char *kind;
   /* What the heap holds, as a phrase.  */

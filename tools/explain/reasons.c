@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* reasons.c -- say why a context gets its heap, and what would change that. */
 #include "tools/explain/reasons.h"
-#include "profile/classify/budget.h"
 #include "profile/classify/pools.h"
 #include "tools/explain/fix-its.h"
 
@@ -25,8 +24,9 @@ describe_reason (enum mp_heap_reason reason)
     = "Most of it is idle, but the rest has many accesses or allocations.",
     [MP_WHY_SHORT_LIVED]
     = "It is freed soon, or is not live for long in the steady state.",
-    [MP_WHY_UNSEEN] = "Uninstrumented code may use it unseen. Build that code "
-                      "with the plugin.",
+    [MP_WHY_UNSEEN]
+    = "Uninstrumented code may use it unseen. Build that code with the "
+      "plugin, unless this is a stack or a buffer of the kernel's.",
     [MP_WHY_PARTIAL]
     = "Its stack is incomplete. Build its callers with the plugin, or raise "
       "max_depth if it ends in <cut>.",
@@ -35,6 +35,10 @@ describe_reason (enum mp_heap_reason reason)
     = "It is idle or mostly idle, but too small for a group of its own.",
     [MP_WHY_MIXED_GROUP] = "It is idle or mostly idle, but no marked call "
                            "tells it from data that is in use.",
+    [MP_WHY_OVER_BUDGET]
+    = "It is idle, but its accesses do not fit the budget.",
+    [MP_WHY_WENT_IDLE]
+    = "It was busy in an earlier phase, and is idle in the steady state.",
     [MP_WHY_CALLS_BACK]
     = "It is idle or mostly idle, but comes from uninstrumented code "
       "that calls back into the "
@@ -66,28 +70,26 @@ explain_pool (const struct mp_context *context)
   return context->flags ? "" : " It has too few blocks for a pool.";
 }
 
-/* Do the work of explain_heap under the groups rule, for CONTEXT of VIEW.  */
+/* Do the work of explain_heap for CONTEXT of VIEW, under a rule that goes by
+   its label.  */
 
 static char *
-explain_group (const struct profile_view *view,
+explain_label (const struct profile_view *view,
                const struct mp_context *context)
 {
   const char *reason
       = context->reason == MP_WHY_IDLE && !view->has_steady_state
             ? rarely_accessed
             : describe_reason (context->reason);
-  if (context->heap == MP_COLD_HEAP)
-    return xstrdup (reason);
-  const char *pool
-      = context->heap == MP_MOSTLY_IDLE_HEAP ? "" : explain_pool (context);
-  if (context->budget_needed == UINT64_MAX)
+  bool may_have_pool = view->selected == MP_GROUPS_RULE
+                       && context->heap != MP_COLD_HEAP
+                       && context->heap != MP_MOSTLY_IDLE_HEAP;
+  const char *pool = may_have_pool ? explain_pool (context) : "";
+  if (context->reason != MP_WHY_OVER_BUDGET)
     return concat (reason, pool, NULL);
-  if (context->budget_needed
-      <= mp_default_budget (view->totals->charged_accesses))
-    return concat (reason, pool, " It is cold with --classify=budget.", NULL);
-  return xasprintf ("%s%s It is cold with --cold-budget=%.2f, which selects "
-                    "the budget rule.",
-                    reason, pool, budget_for (view, context->budget_needed));
+  return xasprintf ("%s%s It is cold with --cold-budget=%.2f.%s", reason, pool,
+                    budget_for (view, context->budget_needed),
+                    where_options_go (view));
 }
 
 /* Likewise under the threshold rule, if CONTEXT is not cold.  */
@@ -109,40 +111,20 @@ explain_thresholds (const struct profile_view *view,
                      : xasprintf ("It is freed too soon. It is cold with %s.",
                                   lifetime);
   free (lifetime);
-  return text;
-}
-
-/* Likewise under the budget rule.  */
-
-static char *
-explain_budget (const struct profile_view *view,
-                const struct mp_context *context)
-{
-  if (context->budget_needed != UINT64_MAX)
-    return xasprintf ("Its accesses do not fit the budget. It is cold with "
-                      "--cold-budget=%.2f.",
-                      budget_for (view, context->budget_needed));
-  return xstrdup (
-      mp_share_of_run (context) < MP_MIN_SHARE_OF_RUN
-          ? "It lives for under a quarter of the run, so no budget "
-            "makes it cold."
-          : "It has over a quarter of the whole heap's accesses "
-            "per byte, so no budget makes it cold.");
+  return reconcat (text, text, where_options_go (view), NULL);
 }
 
 char *
 explain_heap (const struct profile_view *view, const struct row *row)
 {
   struct mp_context context = mp_profile_context (view->profile, row->context);
-  if (mp_rule_is_groups (view->rule, view->totals))
-    return explain_group (view, &context);
+  if (view->selected != MP_THRESHOLD_RULE)
+    return explain_label (view, &context);
   if (row->type == MP_COLD)
     return xstrdup (rarely_accessed);
   if (context.flags & MP_CONTEXT_PARTIAL)
     return xstrdup (describe_reason (MP_WHY_PARTIAL));
   if (!context.counters[MP_COUNT])
     return xstrdup (describe_reason (MP_WHY_NO_ALLOCATIONS));
-  return mp_rule_is_threshold (view->rule, view->totals)
-             ? explain_thresholds (view, &context)
-             : explain_budget (view, &context);
+  return explain_thresholds (view, &context);
 }

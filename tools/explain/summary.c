@@ -35,6 +35,32 @@ describe_sum (const struct profile_view *view, const struct sums *sums,
                     percent (value, view->all.counters[counter]));
 }
 
+/* Append to LIST what VIEW's program never freed.  The C++ library keeps a
+   buffer for exceptions in each program, so what no call of the program led to
+   is told apart.  */
+
+static void
+add_leaks (paragraphs *list, const struct profile_view *view)
+{
+  const uint64_t *counters = view->all.counters;
+  uint64_t foreign = 0;
+  for (uint32_t i = 0; i < view->all.contexts; i++)
+    {
+      struct mp_context context = mp_profile_context (view->profile, i);
+      struct mp_stack top = mp_profile_stack (view->profile, context.stack);
+      if (top.frame == MP_FRAME_UNINSTRUMENTED && top.caller == MP_NONE)
+        foreign
+            = mp_saturating_add (foreign, context.counters[MP_LEAKED_BYTES]);
+    }
+  add_paragraph (
+      list, "Leaks:",
+      "%s never freed%s%s%s; %.1f%% of the allocations were temporary",
+      format_bytes (counters[MP_LEAKED_BYTES]).text, foreign ? ", " : "",
+      foreign ? format_bytes (foreign).text : "",
+      foreign ? " of it by libraries on their own" : "",
+      percent (counters[MP_TEMPORARIES], counters[MP_COUNT]));
+}
+
 void
 add_sums (paragraphs *list, const struct profile_view *view)
 {
@@ -51,6 +77,8 @@ add_sums (paragraphs *list, const struct profile_view *view)
       free (bytes);
       free (accesses);
     }
+  if (view->has_timeline)
+    add_leaks (list, view);
 }
 
 void

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* folded.c -- print a profile as folded stacks, the input of flame graph
    tools.  Each line has the functions of a stack, outermost first, and its
-   bytes.  */
-#include "tools/format/folded.h"
+   bytes or another measure.  */
+#include "tools/format/writers.h"
 #include "profile/support/string-pool.h"
 #include <inttypes.h>
 
@@ -32,7 +32,7 @@ format_stack (struct profile_view *view, mp_buffer *text)
 }
 
 void
-print_folded (struct profile_view *view)
+print_folded (struct profile_view *view, const char *measure)
 {
   /* Contexts that differ only in their lines add up.  */
   struct mp_string_pool texts = { 0 };
@@ -41,20 +41,24 @@ print_folded (struct profile_view *view)
   mp_buffer text = { 0 };
   for (size_t i = 0; i < view->rows.length; i++)
     {
-      struct mp_context context
-          = mp_profile_context (view->profile, view->rows.at[i].context);
-      collapse_stack (view, context.stack, MP_NONE);
+      struct mp_context context = row_context (view, &view->rows.at[i]);
+      double key = view->rows.at[i].key;
+      collapse_stack (view, context.stack, stack_end (view, &context));
       format_stack (view, &text);
       uint32_t offset = mp_string_pool_intern (&texts, (const char *) text.at);
       uint32_t index = mp_map_intern (&known, offset, lines.length);
       if (index >= lines.length)
         MP_PUSH (lines, (struct line){ offset, 0 });
-      lines.at[index].bytes = mp_saturating_add (lines.at[index].bytes,
-                                                 context.counters[MP_BYTES]);
+      lines.at[index].bytes = mp_saturating_add (
+          lines.at[index].bytes, !measure       ? context.counters[MP_BYTES]
+                                 : key < 0x1p64 ? (uint64_t) key
+                                                : UINT64_MAX);
     }
   for (size_t i = 0; i < lines.length; i++)
-    printf ("%s %" PRIu64 "\n", mp_string_pool_get (&texts, lines.at[i].text),
-            lines.at[i].bytes);
+    if (lines.at[i].bytes || !measure)
+      printf ("%s %" PRIu64 "\n",
+              mp_string_pool_get (&texts, lines.at[i].text),
+              lines.at[i].bytes);
   mp_string_pool_release (&texts);
   mp_map_release (&known);
   MP_RELEASE (lines);

@@ -1,54 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* json.c -- print a profile as JSON, which docs/formats.md describes.  */
+/* json.c -- print a profile as JSON, which docs/internals/formats.md
+   describes.  */
 #include "tools/format/json.h"
-#include "profile/classify/idle.h"
 #include "tools/explain/forecast.h"
+#include "tools/explain/waiting.h"
+#include "tools/support/json-string.h"
 #include <inttypes.h>
 
-enum
-{
-  JSON_VERSION = 1,
-  /* The version that adds the groups rule, and is printed only for that.  */
-  JSON_GROUPS_VERSION = 2
-};
-
-/* Return the length of the UTF-8 character at the start of TEXT, or 0 if it is
-   invalid.  */
-
-static size_t
-character_length (const unsigned char *text)
-{
-  size_t length = *text < 0x80   ? 1
-                  : *text < 0xc2 ? 0
-                  : *text < 0xe0 ? 2
-                  : *text < 0xf0 ? 3
-                  : *text < 0xf5 ? 4
-                                 : 0;
-  /* These bounds exclude overlong encodings, surrogates and values beyond
-     Unicode.  */
-  unsigned char low = *text == 0xe0 ? 0xa0 : *text == 0xf0 ? 0x90 : 0x80;
-  unsigned char high = *text == 0xed ? 0x9f : *text == 0xf4 ? 0x8f : 0xbf;
-  for (size_t i = 1; i < length; i++, low = 0x80, high = 0xbf)
-    if (text[i] < low || text[i] > high)
-      return 0;
-  return length;
-}
-
-void
-write_json_string (FILE *stream, const char *text)
-{
-  putc ('"', stream);
-  for (const unsigned char *c = (const unsigned char *) text; *c;)
-    {
-      size_t length = character_length (c);
-      if (!length || *c < ' ' || strchr ("\"\\<", *c))
-        fprintf (stream, "\\u%04x", length ? *c : 0xfffd);
-      else
-        fwrite (c, 1, length, stream);
-      c += length ? length : 1;
-    }
-  putc ('"', stream);
-}
+#define JSON_VERSION 2
 
 /* Print the members for COUNTERS.  */
 
@@ -65,7 +24,11 @@ print_counters (const uint64_t *counters)
           [MP_LOGICAL_WEIGHTED_BYTES] = "work_residency",
           [MP_WALL_WEIGHTED_BYTES] = "wall_residency",
           [MP_HINTED_BYTES] = "hinted_bytes",
-          [MP_COLD_HINTED_BYTES] = "cold_hinted_bytes" };
+          [MP_COLD_HINTED_BYTES] = "cold_hinted_bytes",
+          [MP_TEMPORARIES] = "temporary_blocks",
+          [MP_PEAK_BYTES] = "peak_bytes",
+          [MP_LEAKED_BYTES] = "leaked_bytes",
+          [MP_PHASE_ACCESSES] = "busy_phase_accesses" };
   for (int i = 0; i < MP_COUNTERS; i++)
     if (names[i])
       printf (", \"%s\": %" PRIu64, names[i], counters[i]);
@@ -90,18 +53,18 @@ open_frame (struct profile_view *view, uint32_t index)
           frame.line, frame.line_offset, frame.column);
 }
 
-/* Print the frames of STACK in VIEW.  */
+/* Print the frames of STACK in VIEW, up to END.  */
 
 static void
-print_frames (struct profile_view *view, uint32_t stack)
+print_frames (struct profile_view *view, uint32_t stack, uint32_t end)
 {
-  while (stack != MP_NONE)
+  while (stack != end)
     {
       struct mp_stack top = mp_profile_stack (view->profile, stack);
       open_frame (view, top.frame);
       stack = top.caller;
       printf (", \"inlined\": %s}%s", top.inlined ? "true" : "false",
-              stack == MP_NONE ? "" : ",");
+              stack == end ? "" : ",");
     }
 }
 
@@ -111,13 +74,35 @@ static void
 print_marked_calls (struct profile_view *view)
 {
   fputs (" \"marks\": [", stdout);
-  for (uint32_t i = 0; i < mp_profile_count (view->profile, MP_MARKS); i++)
+  for (uint32_t i = 0; view->selected == MP_GROUPS_RULE
+                       && i < mp_profile_count (view->profile, MP_MARKS);
+       i++)
     {
       fputs (i ? "," : "", stdout);
       open_frame (view, mp_profile_mark (view->profile, i));
       putchar ('}');
     }
   puts ("],");
+}
+
+/* Print the member for the lines of VIEW that wait for memory.  */
+
+static void
+print_waiting_lines (struct profile_view *view)
+{
+  waiting_lines lines = find_waiting_lines (view);
+  fputs (" \"waiting\": [", stdout);
+  for (size_t i = 0; i < lines.length; i++)
+    {
+      fputs (i ? "," : "", stdout);
+      open_frame (view, lines.at[i].frame);
+      printf (", \"percent\": %.2f, \"prefetched\": %s, \"outcome\": ",
+              lines.at[i].percent, lines.at[i].prefetched ? "true" : "false");
+      write_json_string (stdout, lines.at[i].outcome);
+      putchar ('}');
+    }
+  puts ("],");
+  release_waiting_lines (&lines);
 }
 
 /* Print the members for the sizes of the heap in TOTALS.  */
@@ -138,19 +123,22 @@ print_forecast (const struct profile_view *view)
 {
   struct forecast forecast = make_forecast (view);
   printf (" \"forecast\": {\"freed_bytes\": %" PRIu64
-          ", \"pooled_bytes\": %" PRIu64 ", \"pools\": %" PRIu32
-          ", \"mostly_unseen\": %s, \"gains\": %s},\n",
-          forecast.freed_bytes, view->pooled.live, forecast.pools,
+          ", \"least_freed_bytes\": %" PRIu64
+          ", \"most_freed_bytes\": %" PRIu64 ", \"pooled_bytes\": %" PRIu64
+          ", \"pools\": %" PRIu32
+          ", \"prefetches\": %zu, \"mostly_unseen\": %s, \"gains\": %s},\n",
+          forecast.freed_bytes, forecast.least_freed_bytes,
+          forecast.most_freed_bytes, view->pooled.live, forecast.pools,
+          view->prefetches.chosen.length,
           forecast.mostly_unseen ? "true" : "false",
           forecast.gains ? "true" : "false");
 }
 
-/* Print the members that the groups rule adds to CONTEXT, in a profile with
-   TOTALS.  */
+/* Print the members for the heap and the steady state of CONTEXT, which is
+   that of ROW.  */
 
 static void
-print_placement (const struct mp_totals *totals,
-                 const struct mp_context *context)
+print_placement (const struct row *row, const struct mp_context *context)
 {
   static const char *const reasons[MP_HEAP_REASONS]
       = { [MP_WHY_NO_RULE] = "no_rule",
@@ -166,15 +154,45 @@ print_placement (const struct mp_totals *totals,
           [MP_WHY_NO_ALLOCATIONS] = "no_allocations",
           [MP_WHY_TOO_SMALL] = "too_small",
           [MP_WHY_MIXED_GROUP] = "mixed_group",
-          [MP_WHY_CALLS_BACK] = "calls_back" };
+          [MP_WHY_CALLS_BACK] = "calls_back",
+          [MP_WHY_OVER_BUDGET] = "over_budget",
+          [MP_WHY_WENT_IDLE] = "went_idle" };
   printf (", \"heap\": %" PRIu32
           ", \"reason\": \"%s\", \"steady_live_bytes\": %" PRIu64
           ", \"idle_bytes\": %" PRIu64 ", \"steady_accesses\": %" PRIu64
           ", \"mostly_idle_hinted_bytes\": %" PRIu64,
-          context->heap, reasons[context->reason],
-          mp_steady_bytes (totals, context), mp_idle_bytes (totals, context),
+          context->heap, reasons[context->reason], row->live, row->idle,
           context->counters[MP_STEADY_ACCESSES],
           context->counters[MP_MOSTLY_IDLE_HINTED_BYTES]);
+}
+
+/* Print the member for the intervals of VIEW's timeline.  */
+
+static void
+print_timeline (struct profile_view *view)
+{
+  uint32_t point = 0;
+  uint64_t live = 0;
+  fputs (" \"timeline\": [", stdout);
+  for (uint32_t i = 0; i < mp_profile_count (view->profile, MP_INTERVALS); i++)
+    {
+      struct mp_entry end = mp_profile_entry (view->profile, MP_INTERVALS, i);
+      uint64_t accesses = 0;
+      for (struct mp_entry entry;
+           point < mp_profile_count (view->profile, MP_TIMELINE)
+           && (entry = mp_profile_entry (view->profile, MP_TIMELINE, point))
+                      .number
+                  <= i;
+           point++)
+        {
+          live += entry.values[0];
+          accesses += entry.values[1];
+        }
+      printf ("%s\n  {\"logical_time\": %" PRIu64 ", \"ms\": %" PRIu64
+              ", \"live_bytes\": %" PRIu64 ", \"accesses\": %" PRIu64 "}",
+              i ? "," : "", end.values[0], end.values[1], live, accesses);
+    }
+  puts ("],");
 }
 
 /* Print SUMS as the member NAME.  */
@@ -190,42 +208,33 @@ print_sums (const char *name, const struct sums *sums)
 void
 print_json (struct profile_view *view)
 {
-  bool groups = mp_rule_is_groups (view->rule, view->totals);
+  static const char *const rules[] = { "groups", "budget", "threshold" };
   printf ("{\"version\": %d, \"runs\": %" PRIu64 ", \"run_ms\": %" PRIu64
           ", \"rule\": \"%s\",\n",
-          groups ? JSON_GROUPS_VERSION : JSON_VERSION, view->totals->runs,
-          view->totals->run_ms,
-          groups                                            ? "groups"
-          : mp_rule_is_threshold (view->rule, view->totals) ? "threshold"
-                                                            : "budget");
-  if (groups)
-    {
-      print_heap_sizes (view->totals);
-      if (view->has_steady_state)
-        print_forecast (view);
-      print_marked_calls (view);
-    }
+          JSON_VERSION, view->totals->runs, view->totals->run_ms,
+          rules[view->selected]);
+  print_heap_sizes (view->totals);
+  if (view->has_steady_state)
+    print_forecast (view);
+  print_marked_calls (view);
+  print_waiting_lines (view);
+  print_timeline (view);
   print_sums ("all", &view->all);
   print_sums ("cold", &view->cold);
-  if (groups)
-    {
-      print_sums ("mostly_idle", &view->mostly_idle);
-      print_sums ("pooled", &view->pooled);
-    }
+  print_sums ("mostly_idle", &view->mostly_idle);
+  print_sums ("pooled", &view->pooled);
   fputs (" \"contexts\": [", stdout);
   for (size_t i = 0; i < view->rows.length; i++)
     {
-      struct mp_context context
-          = mp_profile_context (view->profile, view->rows.at[i].context);
+      struct mp_context context = row_context (view, &view->rows.at[i]);
       /* As a number, the id would lose its low bits in most readers.  */
       printf ("%s\n  {\"id\": \"%" PRIu64 "\", \"type\": \"%s\"", i ? "," : "",
               context.id, mp_type_name (view->rows.at[i].type));
-      if (groups)
-        print_placement (view->totals, &context);
+      print_placement (&view->rows.at[i], &context);
       print_counters (context.counters);
       printf (", \"in_callee\": %s, \"stack\": [",
               context.flags & MP_CONTEXT_IN_CALLEE ? "true" : "false");
-      print_frames (view, context.stack);
+      print_frames (view, context.stack, stack_end (view, &context));
       fputs ("]}", stdout);
     }
   puts ("]}");

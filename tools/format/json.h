@@ -8,7 +8,4 @@
 /* Print the rows of VIEW on standard output.  */
 extern void print_json (struct profile_view *view);
 
-/* Write TEXT to STREAM as a JSON string that is also safe inside HTML.  */
-extern void write_json_string (FILE *stream, const char *text);
-
 #endif

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* pprof.c -- print a profile as pprof's protocol buffer, through gzip.  The
    numbers of the fields are those of its profile.proto.  */
-#include "tools/format/pprof.h"
+#include "tools/format/writers.h"
 #include "profile/support/string-pool.h"
 #define ZLIB_CONST
 #include <zlib.h>
@@ -15,6 +15,7 @@ enum
   PROFILE_FUNCTION = 5,
   PROFILE_STRING = 6,
   PROFILE_DURATION = 10,
+  PROFILE_DEFAULT_TYPE = 14,
   TYPE_NAME = 1,
   TYPE_UNIT = 2,
   SAMPLE_LOCATION = 1,
@@ -103,25 +104,43 @@ string_index (struct writer *writer, const char *string)
   return index;
 }
 
+/* Return whether VIEW has the value of a sample with INDEX.  */
+
+static bool
+has_measure (const struct profile_view *view, size_t index)
+{
+  enum
+  {
+    LIVE = 3,
+    PEAK = 5,
+    ALLOCATED = 8
+  };
+  return index < LIVE || index == ALLOCATED
+         || (index < PEAK ? view->has_steady_state : view->has_timeline);
+}
+
 /* Add to WRITER what the values of a sample mean, and the one program.  */
 
 static void
 write_header (struct writer *writer)
 {
   /* pprof shows the last of them first.  */
-  static const char *const types[][2] = { { "alloc_objects", "count" },
-                                          { "accesses", "count" },
-                                          { "cold_space", "bytes" },
-                                          { "alloc_space", "bytes" } };
+  static const char *const types[][2]
+      = { { "alloc_objects", "count" }, { "accesses", "count" },
+          { "cold_space", "bytes" },    { "live_space", "bytes" },
+          { "idle_space", "bytes" },    { "peak_space", "bytes" },
+          { "leaked_space", "bytes" },  { "temporary_objects", "count" },
+          { "alloc_space", "bytes" } };
   struct mp_profile *profile = writer->view->profile;
   mp_buffer *message = &writer->message;
   string_index (writer, "");
   for (size_t i = 0; i < ARRAY_SIZE (types); i++)
-    {
-      write_number (message, TYPE_NAME, string_index (writer, types[i][0]));
-      write_number (message, TYPE_UNIT, string_index (writer, types[i][1]));
-      write_message (&writer->profile, PROFILE_SAMPLE_TYPE, message);
-    }
+    if (has_measure (writer->view, i))
+      {
+        write_number (message, TYPE_NAME, string_index (writer, types[i][0]));
+        write_number (message, TYPE_UNIT, string_index (writer, types[i][1]));
+        write_message (&writer->profile, PROFILE_SAMPLE_TYPE, message);
+      }
   write_number (message, ID, 1);
   write_number (message, MAPPING_FILE,
                 string_index (writer, mp_profile_count (profile, MP_PROGRAMS)
@@ -175,16 +194,23 @@ static void
 write_sample (struct writer *writer, const struct row *row)
 {
   struct profile_view *view = writer->view;
-  struct mp_context context = mp_profile_context (view->profile, row->context);
+  struct mp_context context = row_context (view, row);
   const uint64_t *counters = context.counters;
-  const uint64_t values[]
-      = { counters[MP_COUNT], counters[MP_ACCESSES],
-          row->type == MP_COLD ? counters[MP_BYTES] : 0, counters[MP_BYTES] };
-  collapse_stack (view, context.stack, MP_NONE);
+  const uint64_t values[] = { counters[MP_COUNT],
+                              counters[MP_ACCESSES],
+                              row->type == MP_COLD ? counters[MP_BYTES] : 0,
+                              row->live,
+                              row->idle,
+                              counters[MP_PEAK_BYTES],
+                              counters[MP_LEAKED_BYTES],
+                              counters[MP_TEMPORARIES],
+                              counters[MP_BYTES] };
+  collapse_stack (view, context.stack, stack_end (view, &context));
   for (size_t i = 0; i < view->frames.length; i++)
     write_number (&writer->message, SAMPLE_LOCATION, view->frames.at[i] + 1);
   for (size_t i = 0; i < ARRAY_SIZE (values); i++)
-    write_number (&writer->message, SAMPLE_VALUE, values[i]);
+    if (has_measure (view, i))
+      write_number (&writer->message, SAMPLE_VALUE, values[i]);
   write_number (&writer->part, LABEL_KEY, string_index (writer, "type"));
   write_number (&writer->part, LABEL_STRING,
                 string_index (writer, mp_type_name (row->type)));
@@ -222,10 +248,13 @@ print_compressed (const mp_buffer *bytes)
 }
 
 void
-print_pprof (struct profile_view *view)
+print_pprof (struct profile_view *view, const char *measure)
 {
   struct writer writer = { .view = view };
   write_header (&writer);
+  if (measure)
+    write_number (&writer.profile, PROFILE_DEFAULT_TYPE,
+                  string_index (&writer, measure));
   write_frames (&writer);
   for (size_t i = 0; i < view->rows.length; i++)
     write_sample (&writer, &view->rows.at[i]);

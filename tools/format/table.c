@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* table.c -- print a profile as a forecast, a summary and a ranked table.  */
-#include "tools/format/table.h"
+#include "tools/format/writers.h"
 #include "tools/explain/forecast.h"
 #include "tools/explain/heaps.h"
 #include "tools/explain/reasons.h"
 #include "tools/explain/summary.h"
-#include "tools/support/groups.h"
+#include "tools/explain/waiting.h"
+#include "tools/explain/groups.h"
 #include "tools/support/terminal.h"
 #include "tools/support/units.h"
 #include <inttypes.h>
@@ -14,6 +15,7 @@ enum
 {
   /* A narrower terminal gets only some of the columns.  */
   FULL_WIDTH = 80,
+  TIMELINE_WIDTH = 110,
   /* A context with less than one in this many of its group's bytes is listed
      only if the other groups leave room, or if it is the largest.  */
   MINOR_SHARE = 5
@@ -23,8 +25,8 @@ enum
 struct table
 {
   struct profile_view *view;
-  /* Whether there is room for all columns.  */
-  bool wide;
+  /* Whether it has the columns of the counters, and those of the timeline.  */
+  bool wide, timeline;
   /* The number of rows that were printed.  */
   size_t rank;
 };
@@ -56,6 +58,8 @@ print_columns (const struct table *table)
   printf (" %8s", "live");
   if (table->wide)
     printf (" %8s", "idle");
+  if (table->timeline)
+    printf (" %8s %8s %10s", "peak", "leaked", "temporary");
   putchar ('\n');
 }
 
@@ -66,8 +70,9 @@ static void
 print_row (struct table *table, const struct row *row)
 {
   struct profile_view *view = table->view;
-  struct mp_context context = mp_profile_context (view->profile, row->context);
-  printf ("%5zu %-7s", ++table->rank, mp_type_name (row->type));
+  struct mp_context context = row_context (view, row);
+  printf ("%5zu %-7s", ++table->rank,
+          row->type == MP_AMBIGUOUS ? "mixed" : mp_type_name (row->type));
   print_counter (view, &context, MP_BYTES, 12);
   if (table->wide)
     {
@@ -80,10 +85,21 @@ print_row (struct table *table, const struct row *row)
   if (table->wide)
     printf (" %8s",
             view->has_steady_state ? format_bytes (row->idle).text : "-");
+  if (table->timeline)
+    printf (" %8s %8s %10" PRIu64,
+            format_bytes (context.counters[MP_PEAK_BYTES]).text,
+            format_bytes (context.counters[MP_LEAKED_BYTES]).text,
+            context.counters[MP_TEMPORARIES]);
   putchar ('\n');
+  if (view->sites)
+    {
+      print_frame (view, mp_profile_stack (view->profile, context.stack).frame,
+                   view->all_frames ? SIZE_MAX : terminal_width ());
+      return;
+    }
   print_stack (view, row->context);
   char *reason = explain_heap (view, row);
-  print_paragraph ("", "=> %s: %s", describe_heap (row).name, reason);
+  print_paragraph ("", "=> %s: %s", describe_heap (row).name.text, reason);
   free (reason);
 }
 
@@ -105,7 +121,7 @@ print_heading (struct profile_view *view, const struct group *group)
     }
   putchar ('\n');
   print_paragraph (
-      "Group:", "%s, %s %s in %s%s", describe_heap (first).name,
+      "Group:", "%s, %s %s in %s%s", describe_heap (first).name.text,
       format_bytes (group->key < 0x1p64 ? (uint64_t) group->key : UINT64_MAX)
           .text,
       view->has_steady_state ? "live" : "allocated",
@@ -139,8 +155,30 @@ print_groups (struct table *table, uint64_t top)
   release_groups (&list);
 }
 
+/* Print at most TOP of the lines of VIEW that wait for memory.  */
+
+static void
+print_waiting_lines (struct profile_view *view, uint64_t top)
+{
+  waiting_lines lines = find_waiting_lines (view);
+  if (lines.length)
+    puts (
+        "\nLines that wait for memory, with their share of the cache misses:");
+  for (size_t i = 0; i < lines.length && i < top; i++)
+    {
+      char label[sizeof "100.0%"];
+      char *place = describe_frame (view, lines.at[i].frame);
+      snprintf (label, sizeof label, "%.1f%%", lines.at[i].percent);
+      print_paragraph (label, "%s", place);
+      print_paragraph ("", "=> %s", lines.at[i].outcome);
+      free (place);
+    }
+  release_waiting_lines (&lines);
+}
+
 void
-print_table (struct profile_view *view, uint64_t top, bool grouped)
+print_table (struct profile_view *view, uint64_t top, bool grouped,
+             bool all_columns)
 {
   paragraphs text = { 0 };
   struct forecast forecast = make_forecast (view);
@@ -151,6 +189,7 @@ print_table (struct profile_view *view, uint64_t top, bool grouped)
   add_sums (&text, view);
   add_rule (&text, view);
   print_paragraphs (&text);
+  print_waiting_lines (view, top);
   if (!view->rows.length)
     {
       puts (view->all.contexts ? "\nNo context matches the filter."
@@ -158,7 +197,11 @@ print_table (struct profile_view *view, uint64_t top, bool grouped)
       return;
     }
 
-  struct table table = { view, terminal_width () >= FULL_WIDTH, 0 };
+  struct table table = {
+    view, terminal_width () >= (all_columns ? TIMELINE_WIDTH : FULL_WIDTH),
+    view->has_timeline && (all_columns || terminal_width () >= TIMELINE_WIDTH),
+    0
+  };
   print_columns (&table);
   if (grouped)
     print_groups (&table, top);
@@ -168,6 +211,6 @@ print_table (struct profile_view *view, uint64_t top, bool grouped)
   if (table.rank < view->rows.length)
     printf ("\n%zu more; --top=0 lists them all.\n",
             view->rows.length - table.rank);
-  if (mp_rule_is_groups (view->rule, view->totals))
+  if (view->selected == MP_GROUPS_RULE)
     print_marks (view);
 }

@@ -4,7 +4,7 @@
    LLVM has a record for each function.  It lists a context in the record of
    its innermost function, and in that of each function that this was inlined
    into.  It lists the inline stack of each callsite in the same way.  */
-#include "tools/format/yaml.h"
+#include "tools/format/writers.h"
 #include "profile/support/map.h"
 #include <inttypes.h>
 

@@ -15,6 +15,8 @@ const HINT_OUTCOMES = [
   { key: "right", name: "Cold and hinted cold" },
   { key: "missed", name: "Cold but missed" },
   { key: "wrong", name: "Hinted cold but not cold" },
+  { key: "used", name: "Hinted mostly idle but in use" },
+  { key: "unused", name: "Idle in groups that are not cold" },
 ];
 
 // Return the flat LIST as records with FIELDS.
@@ -32,12 +34,24 @@ const functions = records(data.functions, ["name", "briefName", "fullName", "sym
 const frames = records(data.frames, ["function", "file", "line", "standard"]);
 const heaps = records(data.heaps, ["name", "kind", "purpose"]);
 const contexts = records(data.contexts, ["stack", "keyStacks", "heap", "reason", "bytes", "live", "idle", "allocations",
-                                         "accesses", "seconds", "lifetime", "density", "right", "missed", "wrong"]);
+                                         "accesses", "seconds", "lifetime", "density", "right", "missed", "wrong",
+                                         "used", "unused", "peak", "leaked", "temporary", "site", "index"]);
+// The timeline.  A point says how an interval changes the live bytes of a context.
+const intervals = records(data.intervals, ["index", "unused", "logical", "ms"]);
+const points = records(data.points, ["interval", "context", "change", "accesses"]);
+const contextByIndex = new Map(contexts.map((context) => [context.index, context]));
+const MEASURES = [
+  { key: "live", name: "Live bytes", unit: "live" },
+  { key: "bytes", name: "Allocated bytes", unit: "allocated" },
+  { key: "peak", name: "Bytes at the peak", unit: "at the peak" },
+  { key: "leaked", name: "Leaked bytes", unit: "leaked" },
+  { key: "held", name: "Bytes at the moment", unit: "at the chosen moment" },
+];
 const stackCount = data.stacks.length / 2;
 const frameOf = (stack) => frames[data.stacks[2 * stack]];
 const callerOf = (stack) => data.stacks[2 * stack + 1];
 const kindOf = (context) => heaps[context.heap].kind;
-const isMissing = (field) => data.missing[field];
+const isMissing = (field) => data.missing[field === "held" ? "peak" : field];
 const sum = (list, field) => list.reduce((total, each) => total + each[field], 0);
 
 // The stacks form a tree.  Its root, -1, is the caller of the outermost frames.

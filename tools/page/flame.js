@@ -97,16 +97,26 @@ const flame = {
                                top: `${node.depth * this.ROW_HEIGHT}px`, background: this.background(node) });
     box.title = `${name}: ${figures}`;
     box.tabIndex = node === this.focus ? 0 : -1;
-    box.onclick = () => this.zoom(node.id);
+    box.onclick = (event) => {
+      this.clicked = event;
+      this.zoom(node.id, true);
+    };
     box.onkeydown = (event) => this.moveFocus(event, node);
-    box.onmouseenter = box.onfocus = () => showDetail("flame-detail", figures, name);
+    box.onfocus = box.describe = () => showDetail("flame-detail", figures, name);
+    // After a click, another box may come to lie under a pointer that has not moved.
+    box.onmouseenter = box.onmousemove = (event) => {
+      if (event.clientX !== this.clicked?.clientX || event.clientY !== this.clicked?.clientY || !this.clicked) box.describe();
+    };
     this.boxes.set(node, box);
     return box;
   },
 
   // Zoom to the node ID.  The boxes are made anew, so the keyboard's focus must be put back.
-  zoom(id) {
+  // A box that was CLICKED stays in its row.
+  zoom(id, clicked = false) {
+    this.keepsPlace = clicked;
     if (id !== state.zoom) changeState({ zoom: id });
+    this.keepsPlace = false;
     this.boxes.get(this.focus).focus({ preventScroll: true });
   },
 
@@ -139,10 +149,15 @@ const flame = {
         left += child.size;
       }
     }
-    byId("flame").style.setProperty("--height", `${(queue.at(-1)[0].depth + 1) * this.ROW_HEIGHT}px`);
-    byId("flame").replaceChildren(boxes);
+    const graph = byId("flame");
+    const { scrollTop, clientHeight } = graph;
+    const height = (queue.at(-1)[0].depth + 1) * this.ROW_HEIGHT;
+    const filler = element("div");
+    filler.style.height = `${this.keepsPlace ? Math.max(height, scrollTop + clientHeight) : height}px`;
+    graph.replaceChildren(boxes, filler);
     // A deep graph opens below the callers that nearly all of its bytes have.
     const top = this.focus.parent ? this.focus : queue.findLast(([node]) => !node.parent || node.size > 0.9 * whole)[0];
-    byId("flame").scrollTop = (top.depth - 4) * this.ROW_HEIGHT;
+    graph.scrollTop = this.keepsPlace ? scrollTop : (top.depth - 4) * this.ROW_HEIGHT;
+    this.boxes.get(this.focus).describe();
   },
 };

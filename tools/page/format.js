@@ -52,11 +52,26 @@ const shortLocation = (frame) => baseName(locationOf(frame));
 // Namespaces would fill a narrow box, so only the last two parts of the name of FRAME's function stay.
 function shortName(frame) {
   const name = withoutBrackets(functions[frame.function].name);
-  const scopes = name.split("<")[0].split("::").slice(0, -2);
-  return name.slice(scopes.reduce((length, scope) => length + scope.length + "::".length, 0));
+  const starts = [0, 0];
+  for (let i = 0, depth = 0; i < name.length; i++) {
+    // An operator's name may have brackets and scopes of its own, and is the last part.
+    if (!depth && i === starts.at(-1) && /^operator\b(?!\(\).*::)/.test(name.slice(i))) break;
+    depth += "<({[".includes(name[i]) - ">)}]".includes(name[i]);
+    if (!depth && name.startsWith("::", i)) starts.push(i + "::".length);
+  }
+  return name.slice(starts.at(-2));
 }
 
-// Show the FIGURES of something and then its NAME in the paragraph ID.  Only the name may be cut short.
+// Return the stacks that identify CONTEXT, with null wherever frames are left out.
+function briefStacks(context) {
+  const kept = new Set(context.keyStacks);
+  const marked = shownStacks(context).map((stack) => (kept.has(stack) ? stack : null));
+  return marked.filter((stack, i) => stack !== null || marked[i - 1] !== null);
+}
+
+const describeStack = (stack) => (stack === null ? "\u2026" : `${shortName(frameOf(stack))} ${shortLocation(frameOf(stack))}`);
+
+// Show the FIGURES of something and then its NAME in the paragraph ID.
 function showDetail(id, figures, name) {
   byId(id).replaceChildren(element("strong", "", figures), element("span", "", name));
 }

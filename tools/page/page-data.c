@@ -3,7 +3,6 @@
    flat list, whose fields data.js names.  Every sentence comes from here, so
    that the page says what the terminal does.  */
 #include "tools/page/page-data.h"
-#include "profile/classify/budget.h"
 #include "profile/support/demangle.h"
 #include "profile/support/string-pool.h"
 #include "tools/explain/findings.h"
@@ -11,9 +10,12 @@
 #include "tools/explain/heaps.h"
 #include "tools/explain/reasons.h"
 #include "tools/explain/summary.h"
-#include "tools/format/json.h"
+#include "tools/explain/types.h"
+#include "tools/explain/waiting.h"
+#include "tools/support/json-string.h"
 #include "tools/support/key-frames.h"
 #include "tools/support/names.h"
+#include "tools/support/terminal.h"
 #include <inttypes.h>
 
 /* Distinct strings, numbered from 0.  All zeros is the empty set.  */
@@ -83,10 +85,13 @@ write_summary (FILE *stream, const struct profile_view *view)
   if (view->has_steady_state)
     fprintf (stream,
              "\"Steady live heap\",%" PRIu64 ",\"Peak live heap\",%" PRIu64
-             ",\"RAM cold_dir can free\",%" PRIu64
+             ",\"RAM cold_dir can free%s\",%" PRIu64
              ",\"Live in pools\",%" PRIu64,
              forecast.steady_live_bytes, forecast.peak_live_bytes,
-             forecast.freed_bytes, view->pooled.live);
+             is_uncertain (&forecast) ? " at most" : "",
+             is_uncertain (&forecast) ? forecast.most_freed_bytes
+                                      : forecast.freed_bytes,
+             view->pooled.live);
   fputc (']', stream);
 
   paragraphs text = { 0 };
@@ -120,6 +125,8 @@ write_missing (FILE *stream, const struct profile_view *view)
           [MP_DENSITY] = "density" };
   fprintf (stream, ",\n\"missing\":{\"live\":%d,\"idle\":%d",
            !view->has_steady_state, !view->has_steady_state);
+  fprintf (stream, ",\"peak\":%d,\"leaked\":%d", !view->has_timeline,
+           !view->has_timeline);
   for (int i = 0; i < MP_COUNTERS; i++)
     if (fields[i])
       fprintf (stream, ",\"%s\":%d", fields[i], !has_counter (view, i));
@@ -189,7 +196,7 @@ write_heaps (FILE *stream, const struct profile_view *view,
           != fresh)
         continue;
       struct heap_description heap = describe_heap (row);
-      write_element (stream, !fresh, heap.name);
+      write_element (stream, !fresh, heap.name.text);
       write_element (stream, false, heap.kind);
       write_element (stream, false, heap.purpose);
     }
@@ -197,24 +204,33 @@ write_heaps (FILE *stream, const struct profile_view *view,
 }
 
 /* Write to STREAM the figures of ROW in VIEW.  The plot gets the lifetime and
-   the density that the rule uses.  */
+   the density in seconds under the threshold rule, and else in runs.  */
 
 static void
 write_figures (FILE *stream, const struct profile_view *view,
                const struct row *row)
 {
-  bool threshold = mp_rule_is_threshold (view->rule, view->totals);
+  bool threshold = view->selected == MP_THRESHOLD_RULE;
   struct mp_context context = mp_profile_context (view->profile, row->context);
   const uint64_t *counters = context.counters;
+  double live
+      = (double) counters[MP_LOGICAL_WEIGHTED_BYTES] / MP_WEIGHTED_BYTES_SCALE;
   fprintf (stream,
            ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64
            ",%.4g,%.4g,%.4g",
            counters[MP_BYTES], row->live, row->idle, counters[MP_COUNT],
            counters[MP_ACCESSES], mean_lifetime (&context),
-           threshold ? mean_lifetime (&context) : mp_share_of_run (&context),
-           threshold ? mean_density (&context) : mp_budget_density (&context));
+           threshold
+               ? mean_lifetime (&context)
+               : live / ((double) counters[MP_BYTES] + !counters[MP_BYTES]),
+           threshold ? mean_density (&context)
+                     : (double) counters[MP_ACCESSES] / (live > 1 ? live : 1));
   for (int outcome = 0; outcome < HINT_OUTCOMES; outcome++)
-    fprintf (stream, ",%" PRIu64, outcome_bytes (&context, row, outcome));
+    fprintf (stream, ",%" PRIu64, outcome_bytes (view, row, outcome));
+  fprintf (stream, ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu32 ",%" PRIu32,
+           counters[MP_PEAK_BYTES], counters[MP_LEAKED_BYTES],
+           counters[MP_TEMPORARIES], find_site (view, context.stack),
+           row->context);
 }
 
 /* Write to STREAM the contexts of VIEW, their heaps and their reasons.  */
@@ -248,19 +264,62 @@ write_contexts (FILE *stream, struct profile_view *view)
   MP_RELEASE (keys);
 }
 
+/* Write to STREAM the lines of VIEW that wait for memory.  */
+
+static void
+write_waiting_lines (FILE *stream, struct profile_view *view)
+{
+  waiting_lines lines = find_waiting_lines (view);
+  fputs (",\n\"waiting\":[", stream);
+  for (size_t i = 0; i < lines.length; i++)
+    {
+      char *place = describe_frame (view, lines.at[i].frame);
+      fprintf (stream, "%s%.1f", i ? "," : "", lines.at[i].percent);
+      write_element (stream, false, place);
+      write_element (stream, false, lines.at[i].outcome);
+      free (place);
+    }
+  fputc (']', stream);
+  release_waiting_lines (&lines);
+}
+
+/* Write to STREAM the member KEY with the entries of TABLE in PROFILE.  */
+
+static void
+write_entries (FILE *stream, const char *key, struct mp_profile *profile,
+               enum mp_table table)
+{
+  fprintf (stream, ",\n\"%s\":[", key);
+  for (uint32_t i = 0; i < mp_profile_count (profile, table); i++)
+    {
+      struct mp_entry entry = mp_profile_entry (profile, table, i);
+      fprintf (stream, "%s%" PRIu32 ",%" PRIu32 ",%" PRId64 ",%" PRIu64,
+               i ? "," : "", entry.number, entry.key,
+               (int64_t) entry.values[0], entry.values[1]);
+    }
+  fputc (']', stream);
+}
+
 void
 write_page_data (FILE *stream, struct profile_view *view)
 {
   fputs ("{\"title\":", stream);
   write_json_string (stream, lbasename (view->path));
-  if (mp_rule_is_threshold (view->rule, view->totals))
+  if (view->selected == MP_THRESHOLD_RULE)
     fprintf (stream, ",\n\"threshold\":{\"lifetime\":%.4g,\"density\":%.4g}",
              decimal_value (&view->rule[MP_RULE_COLD_LIFETIME]),
              decimal_value (&view->rule[MP_RULE_COLD_DENSITY]));
   write_summary (stream, view);
+  write_waiting_lines (stream, view);
   write_missing (stream, view);
   write_functions (stream, view->profile);
   write_frames (stream, view);
   write_contexts (stream, view);
+  write_entries (stream, "intervals", view->profile, MP_INTERVALS);
+  write_entries (stream, "points", view->profile, MP_TIMELINE);
+  heap_types types = find_types (view);
+  fputs (",\n\"types\":", stream);
+  write_types (stream, &types);
+  release_types (&types);
   fputc ('}', stream);
 }

@@ -23,6 +23,18 @@ function logAxis(field, limit, decades, start, end) {
 
 const themeColour = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`);
 
+// Empty the canvas ID, and return its size and what draws on it.
+function clearCanvas(id) {
+  const canvas = byId(id);
+  const { clientWidth: width, clientHeight: height } = canvas;
+  canvas.width = width * devicePixelRatio;
+  canvas.height = height * devicePixelRatio;
+  const ctx = canvas.getContext("2d");
+  ctx.scale(devicePixelRatio, devicePixelRatio);
+  ctx.font = "12px system-ui, sans-serif";
+  return { ctx, width, height };
+}
+
 const plot = {
   MARGIN: { left: 64, right: 12, top: 8, bottom: 42 },
 
@@ -81,13 +93,8 @@ const plot = {
 
   // Draw the contexts in LIST.  The axes are those of the whole profile, so a search moves no dot.
   draw(list) {
-    const canvas = byId("plot");
-    const { clientWidth: width, clientHeight: height } = canvas;
-    canvas.width = width * devicePixelRatio;
-    canvas.height = height * devicePixelRatio;
-    const ctx = canvas.getContext("2d");
-    ctx.scale(devicePixelRatio, devicePixelRatio);
-    ctx.font = "12px system-ui, sans-serif";
+    const { ctx, width, height } = clearCanvas("plot");
+    byId("plot-detail").textContent = "Each dot is a context, and its area grows with its bytes. Point at one to see it.";
     this.x = logAxis("lifetime", data.threshold?.lifetime ?? 0, data.threshold ? 6 : 3, this.MARGIN.left, width - this.MARGIN.right);
     this.y = logAxis("density", data.threshold?.density ?? 0, 9, height - this.MARGIN.bottom, this.MARGIN.top);
     this.drawAxes(ctx, width, height);
@@ -100,6 +107,6 @@ const plot = {
     const nearest = this.dots.reduce((best, dot) => (distance(dot) < distance(best) ? dot : best), this.dots[0]);
     if (nearest && distance(nearest) < 20)
       showDetail("plot-detail", `${formatBytes(nearest.context[sizeField()])} ${sizeName()}, ${heaps[nearest.context.heap].name}`,
-                 nearest.context.keyStacks.map(frameOf).map((frame) => `${shortName(frame)} ${shortLocation(frame)}`).join(" \u2190 "));
+                 briefStacks(nearest.context).map(describeStack).join(" \u2190 "));
   },
 };

@@ -15,6 +15,9 @@ function drawSummary() {
     byId("figures").append(element("div", "", element("dt", "", name), element("dd", "", formatBytes(bytes))));
   drawParagraphs("forecast", data.forecast);
 
+  byId("waiting").hidden = !data.waiting.length;
+  for (const { percent, place, outcome } of records(data.waiting, ["percent", "place", "outcome"]))
+    byId("lines").append(element("tr", "", element("td", "", `${percent.toFixed(1)}%`), element("td", "text", place, element("p", "reason", outcome))));
   byId("audit").hidden = !data.audited;
   drawParagraphs("advice", data.advice);
   for (const { key, name } of HINT_OUTCOMES) {
@@ -32,8 +35,7 @@ function drawSummary() {
   const heapNames = heaps.map(({ name }) => name).sort(new Intl.Collator("en", { numeric: true }).compare);
   byId("only").append(new Option("All heaps", ""), ...heapNames.map((name) => new Option(name, name)),
                       ...(data.audited ? HINT_OUTCOMES : []).map(({ key, name }) => new Option(name, key)));
-  if (!isMissing("live")) byId("measure").append(new Option("Live bytes", "live"));
-  byId("measure").append(new Option("Allocated bytes", "bytes"));
+  byId("measure").append(...MEASURES.filter(({ key }) => key === "bytes" || !isMissing(key)).map(({ key, name }) => new Option(name, key)));
 }
 
 // Draw the totals of the CHOSEN contexts.

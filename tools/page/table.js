@@ -10,6 +10,8 @@ function numberCell(field, value, format) {
 
 const table = {
   PAGE: 50,
+  // The third column shows the size that is chosen.
+  SIZE_NAMES: { right: "Hinted", missed: "Missed", wrong: "Hinted", used: "Hinted", unused: "Idle", peak: "At peak", leaked: "Leaked", held: "Held" },
   COLUMNS: [
     { field: "live", name: "Live", format: formatBytes },
     { field: "idle", name: "Idle", format: formatBytes },
@@ -21,10 +23,10 @@ const table = {
   ],
 
   // Return the field of a context that the column FIELD shows.
-  shownField: (field) => (field === "bytes" && chosenOutcome() ? state.only : field),
+  shownField: (field) => (field === "bytes" && sizeField() !== "live" ? sizeField() : field),
 
   sortField() {
-    return this.COLUMNS.some(({ field }) => field === state.sort) ? state.sort : chosenOutcome() ? "bytes" : state.measure;
+    return this.COLUMNS.some(({ field }) => field === state.sort) ? state.sort : sizeField() === "live" ? "live" : "bytes";
   },
 
   build() {
@@ -46,7 +48,7 @@ const table = {
     const sign = state.order === "descending" ? -1 : 1;
     this.chosen = [...chosen].sort((a, b) => sign * (a[key] - b[key]));
     for (const { field, name, button } of this.COLUMNS) {
-      button.textContent = this.shownField(field) === field ? name : state.only === "missed" ? "Missed" : "Hinted";
+      button.textContent = this.shownField(field) === field ? name : this.SIZE_NAMES[sizeField()];
       button.parentNode.setAttribute("aria-sort", field !== sorted ? "none" : sign < 0 ? "descending" : "ascending");
     }
     byId("rows").replaceChildren();
@@ -55,8 +57,9 @@ const table = {
   },
 
   stackCell(context) {
-    const brief = context.keyStacks.map(frameOf).flatMap((frame, i) => [" ", element(
-      "span", "frame", i ? "\u2190\u00a0" : "", shortName(frame), element("span", "faint", ` ${shortLocation(frame)}`))]);
+    const brief = briefStacks(context).flatMap((stack, i) => [" ", element(
+      "span", "frame", i ? "\u2190\u00a0" : "",
+      ...(stack === null ? ["\u2026"] : [shortName(frameOf(stack)), element("span", "faint", ` ${shortLocation(frameOf(stack))}`)]))]);
     const details = element("details", "", element("summary", "", ...brief));
     details.addEventListener("toggle", () => {
       const list = element("ol");

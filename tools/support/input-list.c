@@ -141,7 +141,8 @@ add_list (struct collector *collector, const char *path, uint64_t weight,
 }
 
 /* Add to COLLECTOR what OPERAND names, which is at DEPTH, with WEIGHT.  If a
- * file has exactly that name, OPERAND is not parsed for a weight or a list. */
+   file has exactly that name, OPERAND is not parsed for a weight or a
+   list.  */
 
 static bool
 add_operand (struct collector *collector, const char *operand, uint64_t weight,

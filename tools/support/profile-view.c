@@ -2,10 +2,11 @@
 /* profile-view.c -- classify and rank a profile for display.  */
 #include "tools/support/profile-view.h"
 #include "profile/classify/audit.h"
-#include "profile/classify/budget.h"
 #include "profile/classify/idle.h"
 #include "profile/import/open.h"
 #include "profile/support/demangle.h"
+#include "profile/support/hash.h"
+#include "profile/support/map.h"
 #include "tools/support/diagnostics.h"
 #include "tools/support/names.h"
 
@@ -18,8 +19,6 @@ add_context (struct sums *sums, const struct mp_context *context,
   sums->contexts++;
   sums->live = mp_saturating_add (sums->live, row->live);
   sums->idle = mp_saturating_add (sums->idle, row->idle);
-  sums->charged
-      = mp_saturating_add (sums->charged, mp_charged_accesses (context));
   for (int i = 0; i < MP_COUNTERS; i++)
     sums->counters[i]
         = mp_saturating_add (sums->counters[i], context->counters[i]);
@@ -30,20 +29,19 @@ add_context (struct sums *sums, const struct mp_context *context,
 static void
 judge_groups (struct profile_view *view)
 {
-  bool *right = mp_judge_cold_hints (view->profile);
-  for (size_t i = 0; i < view->rows.length; i++)
-    view->rows.at[i].hint_is_right |= right[view->rows.at[i].context];
-  free (right);
-}
-
-uint32_t
-heap_of (const struct profile_view *view, const struct mp_context *context)
-{
-  if (mp_rule_is_groups (view->rule, view->totals))
-    return context->heap;
-  return mp_classify (view->rule, view->totals, context) == MP_COLD
-             ? MP_COLD_HEAP
-             : MP_DEFAULT_HEAP;
+  bool *cold = mp_judge_hints (view->profile, MP_COLD_HINTED_BYTES);
+  bool *mostly_idle
+      = mp_judge_hints (view->profile, MP_MOSTLY_IDLE_HINTED_BYTES);
+  for (struct row *row = view->rows.at;
+       row < view->rows.at + view->rows.length; row++)
+    {
+      row->hint_is_right
+          |= view->selected == MP_GROUPS_RULE && cold[row->context];
+      row->mostly_idle_is_right
+          = mostly_idle[row->context] || row->heap == MP_MOSTLY_IDLE_HEAP;
+    }
+  free (mostly_idle);
+  free (cold);
 }
 
 /* Add a row for the context INDEX to VIEW.  */
@@ -52,12 +50,12 @@ static void
 add_row (struct profile_view *view, uint32_t index)
 {
   struct mp_context context = mp_profile_context (view->profile, index);
-  enum mp_type type = mp_classify (view->rule, view->totals, &context);
+  enum mp_type type = mp_classify (view->rule, &context);
   struct row row = { .context = index,
                      .type = type,
                      .key = (double) context.counters[MP_BYTES],
                      .hint_is_right = type == MP_COLD,
-                     .heap = heap_of (view, &context),
+                     .heap = context.heap,
                      .live = mp_steady_bytes (view->totals, &context),
                      .idle = mp_idle_bytes (view->totals, &context) };
   add_context (&view->all, &context, &row);
@@ -102,6 +100,9 @@ open_view (struct profile_view *view, const char *path,
   if (mp_rule_conflict (rule, view->totals))
     return usage_error ("%s: %s", path, mp_rule_conflict (rule, view->totals));
 
+  mp_apply_rule (view->profile, rule);
+  view->selected = mp_selected_rule (rule, view->totals);
+  view->prefetches = mp_choose_prefetches (view->profile);
   view->names
       = XCNEWVEC (char *, mp_profile_count (view->profile, MP_FUNCTIONS));
   view->origins = XNEWVEC (enum frame_origin,
@@ -111,8 +112,8 @@ open_view (struct profile_view *view, const char *path,
   for (uint32_t i = 0; i < mp_profile_count (view->profile, MP_CONTEXTS); i++)
     add_row (view, i);
   view->has_steady_state = mp_has_steady_state (view->totals);
-  if (view->all.counters[MP_COLD_HINTED_BYTES]
-      && mp_rule_is_groups (rule, view->totals))
+  view->has_timeline = view->totals->timeline_id;
+  if (view->all.counters[MP_HINTED_BYTES])
     judge_groups (view);
   rank_rows (&view->rows);
   return EXIT_SUCCESS;
@@ -126,7 +127,9 @@ close_view (struct profile_view *view)
     free (view->names[i]);
   free (view->names);
   free (view->origins);
+  free (view->sites);
   free (view->key_frames);
+  MP_RELEASE (view->prefetches.chosen);
   MP_RELEASE (view->rows);
   MP_RELEASE (view->frames);
   mp_profile_close (view->profile);
@@ -144,6 +147,68 @@ has_counter (const struct profile_view *view, enum mp_counter counter)
   if (counter == MP_LIFETIME_MS || counter == MP_DENSITY)
     return sums[MP_COUNT] && (sums[MP_LIFETIME_MS] || sums[MP_DENSITY]);
   return sums[counter];
+}
+
+struct mp_context
+row_context (const struct profile_view *view, const struct row *row)
+{
+  return view->sites ? view->sites[row->context]
+                     : mp_profile_context (view->profile, row->context);
+}
+
+uint32_t
+stack_end (const struct profile_view *view, const struct mp_context *context)
+{
+  return view->sites ? mp_profile_stack (view->profile, context->stack).caller
+                     : MP_NONE;
+}
+
+uint32_t
+find_site (const struct profile_view *view, uint32_t stack)
+{
+  for (struct mp_stack top;; stack = top.caller)
+    {
+      top = mp_profile_stack (view->profile, stack);
+      if (top.caller == MP_NONE || view->origins[top.frame] == IN_PROGRAM)
+        return stack;
+    }
+}
+
+void
+roll_up_by_site (struct profile_view *view)
+{
+  struct mp_map known = { 0 };
+  size_t count = 0;
+  view->sites = XNEWVEC (struct mp_context, view->all.contexts);
+  for (size_t i = 0; i < view->rows.length; i++)
+    {
+      struct row row = view->rows.at[i];
+      struct mp_context context
+          = mp_profile_context (view->profile, row.context);
+      context.stack = find_site (view, context.stack);
+      uint32_t site = mp_profile_stack (view->profile, context.stack).frame;
+      struct mp_frame frame = mp_profile_frame (view->profile, site);
+      /* The instances of a template have one line.  */
+      uint32_t index = mp_map_intern (
+          &known,
+          frame.line ? mp_mix (mp_hash_string (frame.file), frame.line) : site,
+          count);
+      if (index == count)
+        {
+          view->sites[row.context] = context;
+          view->rows.at[count++] = row;
+          continue;
+        }
+      struct row *sum = &view->rows.at[index];
+      uint64_t *counters = view->sites[sum->context].counters;
+      for (int j = 0; j < MP_COUNTERS; j++)
+        counters[j] = mp_saturating_add (counters[j], context.counters[j]);
+      sum->live = mp_saturating_add (sum->live, row.live);
+      sum->idle = mp_saturating_add (sum->idle, row.idle);
+      sum->type = sum->type == row.type ? row.type : MP_AMBIGUOUS;
+    }
+  view->rows.length = count;
+  mp_map_release (&known);
 }
 
 /* Order the rows LEFT and RIGHT by their keys, the greatest first.  */

@@ -5,6 +5,7 @@
 #define MEMPROF_TOOLS_SUPPORT_PROFILE_VIEW_H
 
 #include "profile/classify/classify.h"
+#include "profile/classify/prefetches.h"
 
 /* A context in a listing.  */
 struct row
@@ -15,8 +16,9 @@ struct row
   enum mp_type type;
   /* The sort key.  */
   double key;
-  /* Whether a cold hint on its allocations was right.  */
-  bool hint_is_right;
+  /* Whether a cold hint on its allocations was right, and a mostly idle
+     one.  */
+  bool hint_is_right, mostly_idle_is_right;
   /* The mp_heap that the rule gives it.  */
   uint32_t heap;
   /* Its live bytes in the steady state, and those of them that are idle.  */
@@ -30,8 +32,6 @@ struct sums
 {
   /* The number of contexts.  */
   uint64_t contexts;
-  /* Their accesses that count against the budget.  */
-  uint64_t charged;
   /* As in a row.  */
   uint64_t live, idle;
   /* Their counters.  */
@@ -58,8 +58,11 @@ struct profile_view
   const struct mp_totals *totals;
   /* The options that choose what is cold.  */
   const struct mp_value *rule;
+  enum mp_rule selected;
   /* Whether to show every frame, with full names.  */
   bool all_frames;
+  /* The prefetches that a build gets.  */
+  struct mp_prefetches prefetches;
   /* The contexts to show.  At first these are all of them, sorted by
      bytes.  */
   rows rows;
@@ -68,6 +71,11 @@ struct profile_view
   struct sums all, cold, mostly_idle, pooled;
   /* Whether the profile says what is live and idle in the steady state.  */
   bool has_steady_state;
+  /* Whether it has a timeline, and so knows the peak and the leaks.  */
+  bool has_timeline;
+  /* Once the rows are rolled up by site, the sums for each row's context, and
+     else NULL.  */
+  struct mp_context *sites;
   /* The origin of each frame.  */
   enum frame_origin *origins;
   /* The cache of identify_context, or NULL.  */
@@ -84,13 +92,25 @@ extern int open_view (struct profile_view *view, const char *path,
                       const struct mp_value *rule);
 extern void close_view (struct profile_view *view);
 
-/* Return the mp_heap that the rule of VIEW gives to CONTEXT.  */
-extern uint32_t heap_of (const struct profile_view *view,
-                         const struct mp_context *context);
-
 /* Return whether VIEW has COUNTER.  LLVM's formats may leave any out.  */
 extern bool has_counter (const struct profile_view *view,
                          enum mp_counter counter);
+
+/* Return the context of ROW in VIEW, or the sums of its site.  */
+extern struct mp_context row_context (const struct profile_view *view,
+                                      const struct row *row);
+
+/* Return the caller at which the frames of CONTEXT in VIEW end, or MP_NONE.  A
+   site has only one frame.  */
+extern uint32_t stack_end (const struct profile_view *view,
+                           const struct mp_context *context);
+
+/* Return the part of STACK in VIEW that starts with its innermost frame in the
+   program's own files, or else its outermost frame.  */
+extern uint32_t find_site (const struct profile_view *view, uint32_t stack);
+
+/* Replace the rows of VIEW by one for the source line of each site.  */
+extern void roll_up_by_site (struct profile_view *view);
 
 /* Sort LIST by its keys, the greatest first.  */
 extern void rank_rows (rows *list);

@@ -105,9 +105,7 @@ describe_frame (struct profile_view *view, uint32_t index)
   return mp_printable (text);
 }
 
-/* Print the frame INDEX of VIEW in a line of at most WIDTH columns.  */
-
-static void
+void
 print_frame (struct profile_view *view, uint32_t index, size_t width)
 {
   char *line = describe_frame (view, index);
@@ -210,5 +208,5 @@ shell_quote (const char *text)
     mp_write_bytes (&word, *text == '\'' ? "'\\''" : text,
                     *text == '\'' ? 4 : 1);
   mp_write_string (&word, "'");
-  return mp_printable ((char *) word.at);
+  return (char *) word.at;
 }

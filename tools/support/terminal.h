@@ -21,6 +21,10 @@ extern void print_paragraphs (paragraphs *list);
 /* Return the frame INDEX of VIEW as text, which the caller frees.  */
 extern char *describe_frame (struct profile_view *view, uint32_t index);
 
+/* Print the frame INDEX of VIEW in a line of at most WIDTH columns.  */
+extern void print_frame (struct profile_view *view, uint32_t index,
+                         size_t width);
+
 /* Print the stack of the CONTEXT of VIEW, a frame on each line.  Of a long
    stack, print only the frames that identify the context.  */
 extern void print_stack (struct profile_view *view, uint32_t context);

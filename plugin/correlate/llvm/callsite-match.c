@@ -5,13 +5,13 @@
    The source is first taken to be unchanged.  If frames are left over, and an
    alignment by order and callee places more of them, the source has changed
    and that alignment is used instead.  Merged frames get what remains.  */
-#include "plugin/correlate/lcs.h"
+#include "profile/merge/lcs.h"
 #include "plugin/correlate/llvm/match-problem.h"
 #include "plugin/correlate/function-lookup.h"
 #include "profile/indexed/lookup.h"
 #include "plugin/correlate/llvm/callsite-match.h"
 #include "plugin/correlate/llvm/match-by-location.h"
-#include "plugin/correlate/llvm/match-by-order.h"
+#include "plugin/correlate/llvm/llvm.h"
 #include "plugin/correlate/llvm/match-merged-calls.h"
 
 /* Give the frames of PROBLEM the MATCHES that stand just there, as they do in
@@ -46,7 +46,7 @@ is_called_from_unit (struct mp_frame_map *map, uint32_t frame)
       uint32_t owner = mp_profile_frame (map->profile, callers.at[i]).function;
       const struct mp_source_function *caller
           = mp_matched_function (map, owner);
-      /* The caller may be a same named too.  */
+      /* The caller may have that name too.  */
       for (size_t call = 0; caller && call < caller->calls.length; call++)
         found |= !mp_may_share_name (caller)
                  || mp_location_score (map, caller, callers.at[i],

@@ -7,9 +7,8 @@
    spellings.  The others are found from their neighbours on a context.  A
    candidate counts only if its frames match the function's calls, and match
    them better than those of any other.  */
-#include "plugin/correlate/llvm/function-match.h"
+#include "plugin/correlate/llvm/llvm.h"
 #include "plugin/correlate/function-lookup.h"
-#include "plugin/correlate/llvm/mangling.h"
 #include "profile/indexed/lookup.h"
 #include "plugin/correlate/llvm/match-by-location.h"
 

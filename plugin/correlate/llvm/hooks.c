@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* hooks.c -- allow for the ways in which clang's profiles differ from ours. */
-#include "plugin/correlate/llvm/hooks.h"
+/* hooks.c -- allow for the ways in which clang's profiles differ from
+   ours.  */
+#include "plugin/correlate/llvm/llvm.h"
 #include "plugin/correlate/function-lookup.h"
 #include "plugin/correlate/llvm/callsite-match.h"
-#include "plugin/correlate/llvm/function-match.h"
 #include "plugin/correlate/unit-lookup.h"
 #include "plugin/source/symbol-names.h"
 #include "profile/indexed/lookup.h"
@@ -162,8 +162,8 @@ may_be_elided (struct mp_frame_map *map, uint32_t frame)
   return mp_map_intern (&map->elidable, frame, elidable);
 }
 
-/* Clang gives a thunk one FRAME in MAP, without a line, and GCC gives it none.
- */
+/* Clang gives a thunk one FRAME in MAP, without a line, and GCC gives it
+   none.  */
 
 static bool
 is_thunk_frame (struct mp_frame_map *map, uint32_t frame)
@@ -191,8 +191,8 @@ enters_profiled_code (struct mp_frame_map *map, uint32_t frame)
   return false;
 }
 
-/* Return whether the callee of the call of MAP's FRAME may end in a tail
-   call that passes a hint of its own, which would outrank that of a region. */
+/* Return whether the callee of the call of MAP's FRAME may end in a tail call
+   that passes a hint of its own, which would outrank that of a region.  */
 
 static bool
 may_hide_own_hint (struct mp_frame_map *map, uint32_t frame)
@@ -210,7 +210,8 @@ may_hide_own_hint (struct mp_frame_map *map, uint32_t frame)
   return false;
 }
 
-/* Either way, the call of MAP's FRAME is not where its contexts really end. */
+/* Either way, the call of MAP's FRAME is not where its contexts really
+   end.  */
 
 static bool
 hides_frames (struct mp_frame_map *map, uint32_t frame)

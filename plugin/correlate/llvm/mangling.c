@@ -4,7 +4,7 @@
    GCC mangles the type of a lambda as "Ul", its parameters, "E", a number and
    "_".  Where no other unit can see it, clang calls it "$_" and a number of
    its own counting, which we cannot know and so try in turn.  */
-#include "plugin/correlate/llvm/mangling.h"
+#include "plugin/correlate/llvm/llvm.h"
 #include <ctype.h>
 #include <string.h>
 

@@ -4,7 +4,7 @@
    Clang and GCC agree on most lines but on few columns, so each frame goes to
    the call nearby that suits it best, by callee and by location, and to none
    on a tie.  */
-#include "plugin/correlate/lcs.h"
+#include "profile/merge/lcs.h"
 #include "plugin/correlate/llvm/match-by-location.h"
 #include "plugin/correlate/llvm/match-merged-calls.h"
 

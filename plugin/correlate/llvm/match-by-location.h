@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* match-by-location.h -- match frames to calls in a source that is unchanged.
- */
+/* match-by-location.h -- match frames to calls in a source that is
+   unchanged.  */
 #ifndef MEMPROF_PLUGIN_CORRELATE_LLVM_MATCH_BY_LOCATION_H
 #define MEMPROF_PLUGIN_CORRELATE_LLVM_MATCH_BY_LOCATION_H
 

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* match-by-order.c -- match frames to calls by their order and their callees,
    in a source that may have changed.  */
-#include "plugin/correlate/lcs.h"
-#include "plugin/correlate/llvm/match-by-order.h"
+#include "profile/merge/lcs.h"
+#include "plugin/correlate/llvm/llvm.h"
 
 enum
 {
   /* In an alignment, one grade of callee score outweighs an exact column.  */
-  CALLEE_SCORE_SCORE = 4
+  CALLEE_SCORE = 4
 };
 
 struct ordering
@@ -37,8 +37,7 @@ score (const void *data, uint32_t before, uint32_t after)
   /* Any call of a library could be the one that allocates.  */
   if (grade == MP_PLAUSIBLE && call->callee && !same_column)
     return 0;
-  return (grade == MP_SAME_CALLEE ? 3 * CALLEE_SCORE_SCORE
-                                  : CALLEE_SCORE_SCORE)
+  return (grade == MP_SAME_CALLEE ? 3 * CALLEE_SCORE : CALLEE_SCORE)
          + (same_column && grade == MP_SAME_CALLEE);
 }
 

@@ -4,7 +4,7 @@
    Clang merges like calls, and gives the result no column, and no line unless
    they share one.  Such a frame goes to all the calls that it may stand
    for.  */
-#include "plugin/correlate/lcs.h"
+#include "profile/merge/lcs.h"
 #include "plugin/correlate/llvm/match-merged-calls.h"
 
 bool

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* match-problem.c -- gather the frames and the calls that are to be matched.
- */
+/* match-problem.c -- gather the frames and the calls that are to be
+   matched.  */
 #include "plugin/correlate/llvm/match-problem.h"
 #include "plugin/correlate/function-lookup.h"
 #include "profile/indexed/lookup.h"

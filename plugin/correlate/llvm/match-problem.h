@@ -34,8 +34,8 @@ struct mp_problem_frame
   bool merged;
 };
 
-/* The frames of one profiled function, and the calls that they may belong to.
- */
+/* The frames of one profiled function, and the calls that they may belong
+   to.  */
 struct mp_match_problem
 {
   struct mp_frame_map *map;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* hinted-sizes.c -- LLVM's report-hinted-sizes, with its lines.  */
 #include "plugin/report/context-outcomes.h"
-#include "plugin/report/llvm/hinted-sizes.h"
+#include "plugin/report/reports.h"
 #include <inttypes.h>
 
 /* Return the type that PLAN gives to the context of REPORTED.  */
@@ -95,4 +95,49 @@ mp_report_sizes (const struct mp_plan *plan, FILE *stream)
         print_size (plan, reported, i + 1, stream);
     }
   MP_RELEASE (all);
+}
+
+void
+mp_report_group_sizes (const struct mp_mark_plan *plan, FILE *stream)
+{
+  const struct mp_summary *summary = plan->summary;
+  /* For each frame, whether a call has its site and passes its hints.  */
+  bool *hinted = XCNEWVEC (bool, summary->frames.length);
+  bool *reported = XCNEWVEC (bool, summary->frames.length);
+  for (size_t i = 0; i < summary->site_contexts.length; i++)
+    reported[summary->site_contexts.at[i].frame] = true;
+  for (size_t i = 0; i < plan->program->calls.length; i++)
+    {
+      const struct mp_program_call *call = &plan->program->calls.at[i];
+      const struct mp_group_site *site = mp_site_of (plan, call);
+      if (!mp_has_tree (site->kind))
+        continue;
+      enum mp_reason reason;
+      free (mp_planned_tree (plan, call->caller, call, &reason));
+      hinted[site->frame] |= !reason;
+      /* An object has its contexts only if its compilation was asked too.  */
+      if (reason || reported[site->frame])
+        continue;
+      struct mp_location where = mp_summary_location (summary, site->frame);
+      fprintf (
+          stream,
+          "MemProf hinting: Total placed size for allocation at %s:%" PRIu32
+          ":%" PRIu32 ": %" PRIu64 "\n",
+          where.file, where.line, where.column, site->bytes);
+      reported[site->frame] = true;
+    }
+  for (size_t i = 0; i < summary->site_contexts.length; i++)
+    {
+      const struct mp_site_context *context = &summary->site_contexts.at[i];
+      const char *type = context->heap == MP_COLD_HEAP ? "Cold" : "NotCold";
+      if (hinted[context->frame])
+        fprintf (stream,
+                 "MemProf hinting: %s full allocation context %" PRIu64
+                 " with total size %" PRIu64
+                 " is %s after cloning (context id %zu), heap: %s\n",
+                 type, context->id, context->bytes, type, i + 1,
+                 mp_heap_name (context->heap).text);
+    }
+  free (reported);
+  free (hinted);
 }

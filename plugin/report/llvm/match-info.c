@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* match-info.c -- LLVM's print-match-info, with its lines, ids and order.
- */
-#include "plugin/report/llvm/match-info.h"
+/* match-info.c -- LLVM's print-match-info, with its lines, ids and order.  */
+#include "plugin/report/reports.h"
 #include "profile/indexed/lookup.h"
 #include <inttypes.h>
 

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* evict.c -- find the idle pages of the cold files, and take them out of RAM.
 
-   The accessed bits need privileges, and a daemon may be unable to read /proc.
-   So a page is watched by unmapping it, which leaves it in the page cache.  A
-   use maps it again, by a minor fault.  Later the page is also mapped in an
-   alias of the file, and MADV_PAGEOUT is applied there.  The kernel passes
-   over a page that has two mappings, so only idle ones leave.
+   The accessed bits need privileges.  So a page is watched by unmapping it,
+   which leaves it in the page cache.  A use maps it again, by a minor fault.
+   If it is still unmapped later, it is mapped in an alias of the file, and
+   MADV_PAGEOUT is applied there.  The kernel passes over a page that has two
+   mappings, so only idle ones leave.
 
    A read fault maps the whole window around it, which makes idle neighbours
    look used.  So each window goes through rounds of these steps.
@@ -15,14 +15,20 @@
    is brief, unless the page has been evicted too early before.
    3. A pause follows, which grows for as long as nothing changes.
 
+   A window whose evicted pages come back sits out a number of steps, which
+   doubles each time.  While the program waits for one page after another, the
+   kernel is told to read ahead.
+
    The regions are locked only to read and store the state, and to unmap pages.
    Disk I/O goes through the alias, which is ours whatever becomes of the
    region.  */
 #include "runtime/allocator/cold/evict.h"
 #include "runtime/allocator/cold/regions.h"
+#include "runtime/allocator/heap/span.h"
+#include "runtime/common/support/mmap.h"
+#include <stdatomic.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 enum
 {
@@ -33,9 +39,18 @@ enum
      costs a read from the disk.  */
   MAX_SHARED_PAUSE = 2,
   MAX_PRIVATE_PAUSE = 16,
-  /* A region is scanned in slices of this many windows.  */
-  SLICE_WINDOWS = 32,
-  MAX_WINDOW_PAGES = 16
+  /* How often one evicted page of a slice is tried, if other processes have
+     the file.  */
+  PROBE_TICKS = 4 * LONG_TICKS,
+  MAX_BACKOFF = 31,
+  /* Faults are dense once there are so many at every poll, and together this
+     part of the evicted pages, within these bounds.  Reading ahead ends after
+     some polls without them.  */
+  DENSE_FAULTS_PER_POLL = 16,
+  DENSE_SHARE = 64,
+  MIN_DENSE_FAULTS = 128,
+  MAX_DENSE_FAULTS = 4096,
+  CALM_POLLS = 4
 };
 
 enum step
@@ -46,35 +61,34 @@ enum step
   ALONE_BRIEFLY
 };
 
-/* A set of the pages of a slice.  */
-struct page_set
-{
-  uint16_t windows[SLICE_WINDOWS];
-};
-
 /* The scan of one region.  */
 struct scan
 {
   size_t index;
   uint64_t serial;
-  /* The size of its file, and a mapping of that or NULL.  */
+  /* Its addresses, how many of them are scanned, and a mapping of its file or
+     NULL.  */
+  char *start;
   size_t size;
   char *alias;
   /* The offset and size of the current slice.  */
   size_t offset, slice_size;
+  /* Where the pages of each heap that are found in RAM are counted.  */
+  uint64_t *resident;
 };
 
 static _Atomic uint64_t evicted_pages, returned_pages;
-static _Atomic bool any_watched, any_stuck;
+static _Atomic bool any_watched, any_stuck, blind;
+static unsigned ticks;
 
 static inline size_t
 window_pages (void)
 {
-  return MP_WINDOW_BYTES / getpagesize ();
+  return MP_WINDOW_BYTES / mp_page_size ();
 }
 
 static inline bool
-has_page (const struct page_set *set, size_t page)
+has_page (const struct mp_page_set *set, size_t page)
 {
   return set->windows[page / window_pages ()] >> page % window_pages () & 1;
 }
@@ -83,10 +97,10 @@ has_page (const struct page_set *set, size_t page)
    Return whether there is one, and store its offset and size.  */
 
 static bool
-next_run (const struct page_set *set, size_t *start, size_t *size)
+next_run (const struct mp_page_set *set, size_t *start, size_t *size)
 {
-  size_t page = getpagesize ();
-  size_t limit = SLICE_WINDOWS * window_pages ();
+  size_t page = mp_page_size ();
+  size_t limit = MP_SLICE_WINDOWS * window_pages ();
   size_t first = (*start + *size) / page;
   while (first < limit && !has_page (set, first))
     first++;
@@ -101,82 +115,101 @@ next_run (const struct page_set *set, size_t *start, size_t *size)
 /* Give ADVICE for the pages in SET of the slice at SLICE.  */
 
 static void
-advise_set (char *slice, const struct page_set *set, int advice)
+advise_set (char *slice, const struct mp_page_set *set, int advice)
 {
   for (size_t start = 0, size = 0; next_run (set, &start, &size);)
     madvise (slice + start, size, advice);
 }
 
-/* Return the resident pages of the current slice of SCAN, as the MAPPING of
-   its file has them.  */
-
-static struct page_set
-resident_pages (const struct scan *scan, char *mapping)
+static inline size_t
+slice_windows (const struct scan *scan)
 {
-  struct page_set set = { 0 };
-  unsigned char flags[SLICE_WINDOWS * MAX_WINDOW_PAGES];
-  size_t count = scan->slice_size / getpagesize ();
-  size_t per_window = window_pages ();
-  if (!mincore (mapping + scan->offset, scan->slice_size, flags))
-    for (size_t i = 0; i < count; i++)
-      set.windows[i / per_window] |= (flags[i] & 1) << i % per_window;
-  return set;
+  return (scan->slice_size + MP_WINDOW_BYTES - 1) / MP_WINDOW_BYTES;
 }
 
-/* Remove from SET the pages that are not in OTHER.  Return whether any are
-   left.  */
-
-static bool
-intersect (struct page_set *set, const struct page_set *other)
+/* Return the pages of the current slice of SCAN that MAPPING has mapped.  */
+static struct mp_mapped_pages
+mapped_pages (const struct scan *scan, const char *mapping)
 {
-  unsigned any = 0;
-  for (size_t i = 0; i < SLICE_WINDOWS; i++)
-    any |= set->windows[i] &= other->windows[i];
-  return any;
+  struct mp_mapped_pages pages;
+  if (!mp_read_page_table (mapping + scan->offset, scan->slice_size, &pages))
+    blind = true;
+  return pages;
 }
 
-static long
-thread_faults (void)
-{
-  struct rusage usage;
-  return getrusage (RUSAGE_THREAD, &usage) ? 0 : usage.ru_minflt;
-}
-
-/* Evict those of the resident pages in SET that the program has not mapped.
-   They are of the current slice of SCAN.  Return all that stay resident.  */
-
-static struct page_set
-evict (const struct scan *scan, struct page_set set)
+/* Evict the cached pages IDLE of the current slice of SCAN, unless they have
+   been mapped again.  Leave in IDLE those that are gone.  */
+static void
+evict (const struct scan *scan, struct mp_page_set *idle)
 {
   char *slice = scan->alias + scan->offset;
-  advise_set (slice, &set, MADV_POPULATE_READ);
-  advise_set (slice, &set, MADV_PAGEOUT);
-  struct page_set resident = resident_pages (scan, scan->alias);
-  if (!intersect (&set, &resident))
-    return resident;
-
-  /* An idle page that is dirty has only been unmapped, so it faults here.
-     Pages in use do not, and are no reason to write.  */
-  size_t dirty_start = 0;
-  size_t dirty_end = 0;
-  long faults = thread_faults ();
-  for (size_t start = 0, size = 0; next_run (&set, &start, &size);)
+  size_t first = SIZE_MAX;
+  size_t end = 0;
+  for (size_t start = 0, size = 0; next_run (idle, &start, &size);
+       end = start + size)
+    first = end ? first : start;
+  if (!end)
+    return;
+  /* The kernel would only unmap a dirty page.  */
+  msync (slice + first, end - first, MS_SYNC);
+  /* Advice for a part of a large folio splits it, which unmaps its pages but
+     leaves them cached.  MADV_COLD does that first, so that a page which
+     MADV_PAGEOUT unmaps has really left.  */
+  advise_set (slice, idle, MADV_POPULATE_READ);
+  advise_set (slice, idle, MADV_COLD);
+  advise_set (slice, idle, MADV_POPULATE_READ);
+  advise_set (slice, idle, MADV_PAGEOUT);
+  struct mp_page_set stayed = mapped_pages (scan, scan->alias).file;
+  for (size_t i = 0; i < MP_SLICE_WINDOWS; i++)
     {
-      long before = faults;
-      madvise (slice + start, size, MADV_POPULATE_READ);
-      if ((faults = thread_faults ()) == before)
-        continue;
-      dirty_start = dirty_end ? dirty_start : start;
-      dirty_end = (start + size + MP_WINDOW_BYTES - 1) & -MP_WINDOW_BYTES;
+      any_stuck |= (idle->windows[i] & stayed.windows[i]) != 0;
+      idle->windows[i] &= ~stayed.windows[i];
     }
-  if (!dirty_end)
-    return resident;
-  if (dirty_end > scan->slice_size)
-    dirty_end = scan->slice_size;
-  any_stuck = true;
-  msync (slice + dirty_start, dirty_end - dirty_start, MS_SYNC);
-  advise_set (slice, &set, MADV_PAGEOUT);
-  return resident_pages (scan, scan->alias);
+}
+
+/* Return the major faults of WHO, as for getrusage.  */
+static long
+major_faults (int who)
+{
+  struct rusage usage;
+  return getrusage (who, &usage) ? 0 : usage.ru_majflt;
+}
+
+/* Return the pages that are cached in the window with INDEX of the current
+   slice of SCAN.  Finding out reads the first of the pages TRIED.  */
+static unsigned
+probe_window (const struct scan *scan, size_t index, unsigned tried)
+{
+  char *page = scan->alias + scan->offset + index * MP_WINDOW_BYTES
+               + __builtin_ctz (tried) * mp_page_size ();
+  long faults = major_faults (RUSAGE_THREAD);
+  madvise (page, 1, MADV_POPULATE_READ);
+  if (major_faults (RUSAGE_THREAD) > faults)
+    madvise (page, 1, MADV_PAGEOUT);
+  return mapped_pages (scan, scan->alias).file.windows[index];
+}
+
+/* Add to CACHED the pages of the current slice of SCAN that are cached without
+   this process having mapped them.  Those of UNSEEN may be, since a fork.
+   Those of EVICTED may have been read by another process, and are tried until
+   a window has none.  */
+static void
+probe (const struct scan *scan, const struct mp_page_set *unseen,
+       const struct mp_page_set *evicted, struct mp_page_set *cached)
+{
+  bool found = true;
+  for (size_t step = 0; step < MP_SLICE_WINDOWS; step++)
+    {
+      size_t i = (step + ticks / PROBE_TICKS * 13) % MP_SLICE_WINDOWS;
+      unsigned fresh = unseen->windows[i] & ~cached->windows[i];
+      unsigned tried = fresh   ? fresh
+                       : found ? evicted->windows[i] & ~cached->windows[i]
+                               : 0;
+      if (!tried)
+        continue;
+      cached->windows[i] |= probe_window (scan, i, tried);
+      found &= fresh || cached->windows[i] & tried;
+    }
 }
 
 /* Count the pages of WINDOW that have come back, now that it has the RESIDENT
@@ -185,7 +218,11 @@ evict (const struct scan *scan, struct page_set set)
 static void
 count_returns (struct mp_window *window, unsigned resident)
 {
-  returned_pages += __builtin_popcount (window->evicted & resident);
+  int returned = __builtin_popcount (window->evicted & resident);
+  returned_pages += returned;
+  if (returned && 2 * returned >= __builtin_popcount (window->evicted))
+    window->backoff_left = window->backoff
+        = (2 * window->backoff + 1) & MAX_BACKOFF;
   window->evicted &= ~resident;
 }
 
@@ -256,6 +293,9 @@ start_step (struct mp_window *window, unsigned max_pause)
       window->pause_left = window->pause;
       window->pause = longer < max_pause ? longer : max_pause;
     }
+  if (window->pause_left < window->backoff_left)
+    window->pause_left = window->backoff_left;
+  window->backoff_left -= window->backoff_left > 0;
   window->step = window->pause_left ? PAUSE : TOGETHER;
   window->watched = window->pause_left ? 0 : window->resident;
   window->pause_left -= window->pause_left > 0;
@@ -266,10 +306,10 @@ start_step (struct mp_window *window, unsigned max_pause)
 
 static void
 watch (const struct scan *scan, const struct mp_region *region,
-       struct page_set *set)
+       struct mp_page_set *set)
 {
-  size_t page = getpagesize ();
-  struct page_set shared = { 0 };
+  size_t page = mp_page_size ();
+  struct mp_page_set shared = { 0 };
   for (size_t i = 0; i < scan->slice_size / page; i++)
     if (scan->offset + i * page >= region->private_end && has_page (set, i))
       {
@@ -293,24 +333,29 @@ lock_scanned (const struct scan *scan)
   return NULL;
 }
 
-/* Give SCAN an alias of the file of REGION.  Return whether it has one.  */
-
+/* Give SCAN an alias of the file of REGION, with the same windows.  Return
+   whether it has one.  */
 static bool
 make_alias (struct scan *scan, const struct mp_region *region)
 {
-  if (!scan->alias)
-    scan->alias = mp_map_cold_file (&region->file, NULL, scan->size);
+  char *place
+      = scan->alias ? NULL : mp_map_aligned (scan->size, MP_WINDOW_BYTES);
+  if (place)
+    scan->alias = mp_map_cold_file (&region->file, place, scan->size);
   return scan->alias;
 }
 
-static inline size_t
-slice_windows (const struct scan *scan)
+/* Return the pages of the window with INDEX in the current slice of SCAN that
+   lie before the offset END.  */
+static unsigned
+pages_before (const struct scan *scan, size_t index, size_t end)
 {
-  return (scan->slice_size + MP_WINDOW_BYTES - 1) / MP_WINDOW_BYTES;
+  size_t start = scan->offset + index * MP_WINDOW_BYTES;
+  size_t count = end > start ? (end - start) / mp_page_size () : 0;
+  return (1U << (count < window_pages () ? count : window_pages ())) - 1;
 }
 
 /* Do the work of one tick for the current slice of SCAN.  */
-
 static void
 tick_slice (struct scan *scan)
 {
@@ -318,73 +363,104 @@ tick_slice (struct scan *scan)
   if (!region)
     return;
   struct mp_window *windows = region->windows + scan->offset / MP_WINDOW_BYTES;
-  struct page_set watched = { 0 };
+  struct mp_page_set watched = { 0 }, unseen = { 0 }, evicted = { 0 },
+                     found = { 0 }, idle = { 0 };
   bool due = false;
   for (size_t i = 0; i < slice_windows (scan); i++)
-    if (!windows[i].ticks || !--windows[i].ticks)
-      {
-        watched.windows[i] = windows[i].watched;
-        due = true;
-      }
+    {
+      unsigned unknown
+          = pages_before (scan, i, region->private_end) & ~windows[i].resident;
+      unseen.windows[i]
+          = windows[i].remapped ? unknown & ~windows[i].evicted : 0;
+      evicted.windows[i]
+          = ticks % PROBE_TICKS ? 0 : unknown & windows[i].evicted;
+      if (windows[i].read_ahead)
+        unseen.windows[i] |= windows[i].evicted & ~windows[i].resident;
+      windows[i].remapped = windows[i].read_ahead = false;
+      if (!windows[i].ticks || !--windows[i].ticks)
+        idle.windows[i] = windows[i].watched & windows[i].resident;
+      due |= !windows[i].ticks || unseen.windows[i] || evicted.windows[i];
+    }
   due = due && make_alias (scan, region);
   mp_unlock_regions ();
   if (!due)
     return;
 
-  struct page_set before = resident_pages (scan, scan->alias);
-  struct page_set after = before;
-  if (intersect (&watched, &before))
+  struct mp_mapped_pages mapped = mapped_pages (scan, scan->start);
+  if (blind)
+    return;
+  for (size_t i = 0; i < slice_windows (scan); i++)
     {
-      after = evict (scan, watched);
-      any_watched = true;
-      /* A second mapping would keep the next pages from being unmapped.  */
-      madvise (scan->alias + scan->offset, scan->slice_size, MADV_DONTNEED);
+      any_watched |= idle.windows[i] != 0;
+      idle.windows[i] &= ~mapped.file.windows[i];
     }
+  found = mapped.file;
+  probe (scan, &unseen, &evicted, &found);
+  evict (scan, &idle);
+  /* A second mapping would keep the next pages from being unmapped.  */
+  madvise (scan->alias + scan->offset, scan->slice_size, MADV_DONTNEED);
 
   if (!(region = lock_scanned (scan)))
     return;
-  struct page_set copied = { 0 };
-  if (scan->offset < region->private_end)
-    copied = resident_pages (scan, region->start);
   for (size_t i = 0; i < slice_windows (scan); i++)
-    if (!windows[i].ticks)
-      {
-        bool private
-            = scan->offset + i * MP_WINDOW_BYTES < region->private_end;
-        end_step (&windows[i], before.windows[i], after.windows[i],
-                  copied.windows[i]);
-        start_step (&windows[i],
-                    private ? MAX_PRIVATE_PAUSE : MAX_SHARED_PAUSE);
-        watched.windows[i] = windows[i].watched;
-      }
+    {
+      unsigned before = windows[i].resident | found.windows[i];
+      if (windows[i].ticks)
+        {
+          windows[i].resident = before;
+          continue;
+        }
+      end_step (&windows[i], before, before & ~idle.windows[i],
+                mapped.anonymous.windows[i]);
+      start_step (&windows[i], pages_before (scan, i, region->private_end)
+                                   ? MAX_PRIVATE_PAUSE
+                                   : MAX_SHARED_PAUSE);
+      watched.windows[i] = windows[i].watched & ~mapped.anonymous.windows[i];
+    }
   watch (scan, region, &watched);
   mp_unlock_regions ();
   /* Read them back, so that the program need not wait for those in use.  */
   advise_set (scan->alias + scan->offset, &watched, MADV_WILLNEED);
 }
 
-/* Count the pages that have come back to the current slice of SCAN.  */
-
+/* Count the pages of the current slice of SCAN that are in RAM, and those that
+   have come back.  */
 static void
 count_slice (struct scan *scan)
 {
+  struct mp_mapped_pages mapped = mapped_pages (scan, scan->start);
   struct mp_region *region = lock_scanned (scan);
   if (!region)
     return;
-  struct mp_window *windows = region->windows + scan->offset / MP_WINDOW_BYTES;
-  if (make_alias (scan, region))
+  for (size_t i = 0; i < slice_windows (scan); i++)
     {
-      struct page_set resident = resident_pages (scan, scan->alias);
-      for (size_t i = 0; i < slice_windows (scan); i++)
-        count_returns (&windows[i], resident.windows[i]);
+      unsigned cached = mapped.file.windows[i];
+      if (region->file.handle)
+        {
+          struct mp_window *window
+              = &region->windows[scan->offset / MP_WINDOW_BYTES + i];
+          cached |= window->resident;
+          count_returns (window, cached);
+        }
+      for (size_t page = 0; page < window_pages (); page++)
+        {
+          const struct mp_span *span
+              = mp_span_at (scan->start + scan->offset + i * MP_WINDOW_BYTES
+                            + page * mp_page_size ());
+          scan->resident[span && span->state == MP_SPAN_CHUNK ? span->heap
+                                                              : MP_COLD_HEAP]
+              += ((cached >> page & 1)
+                  + (mapped.anonymous.windows[i] >> page & 1))
+                 * mp_page_size ();
+        }
     }
   mp_unlock_regions ();
 }
 
-/* Call VISIT for each slice of each file.  */
-
+/* Call VISIT for each slice of each region, or only for those that have a file
+   unless the bytes that are RESIDENT in each heap are to be counted.  */
 static void
-for_each_slice (void (*visit) (struct scan *scan))
+for_each_slice (void (*visit) (struct scan *scan), uint64_t *resident)
 {
   for (size_t index = 0; index < mp_region_count (); index++)
     {
@@ -393,13 +469,17 @@ for_each_slice (void (*visit) (struct scan *scan))
         continue;
       struct scan scan = { .index = index,
                            .serial = region->serial,
-                           .size = region->shared_end };
+                           .start = region->start,
+                           .resident = resident,
+                           .size = resident              ? region->size
+                                   : region->file.handle ? region->shared_end
+                                                         : 0 };
       mp_unlock_regions ();
       for (; scan.offset < scan.size; scan.offset += scan.slice_size)
         {
-          scan.slice_size = scan.size - scan.offset;
-          if (scan.slice_size > SLICE_WINDOWS * MP_WINDOW_BYTES)
-            scan.slice_size = SLICE_WINDOWS * MP_WINDOW_BYTES;
+          scan.slice_size = scan.size - scan.offset < MP_SLICE_BYTES
+                                ? scan.size - scan.offset
+                                : MP_SLICE_BYTES;
           visit (&scan);
         }
       if (scan.alias)
@@ -410,23 +490,69 @@ for_each_slice (void (*visit) (struct scan *scan))
 void
 mp_evict_idle_pages (void)
 {
-  for_each_slice (tick_slice);
+  ticks++;
+  if (!blind)
+    for_each_slice (tick_slice, NULL);
+}
+
+/* Have the kernel read ahead in the files if AHEAD, or stop that.  */
+static void
+set_read_ahead (bool ahead)
+{
+  for (size_t index = 0; index < mp_region_count (); index++)
+    {
+      struct mp_region *region = mp_lock_region (index);
+      if (!region)
+        continue;
+      if (region->file.handle)
+        {
+          madvise (region->start, region->shared_end,
+                   ahead ? MADV_NORMAL : MADV_RANDOM);
+          for (size_t i = 0; i * MP_WINDOW_BYTES < region->shared_end; i++)
+            region->windows[i].read_ahead |= !ahead;
+        }
+      mp_unlock_regions ();
+    }
+}
+
+void
+mp_poll_faults (void)
+{
+  static long before, dense;
+  static unsigned polls_left;
+  long now = major_faults (RUSAGE_SELF) - major_faults (RUSAGE_THREAD);
+  long faults = now - before;
+  before = now;
+  long absent = (long) (evicted_pages - returned_pages);
+  dense = faults >= DENSE_FAULTS_PER_POLL && absent ? dense + faults : 0;
+  if (dense >= MAX_DENSE_FAULTS
+      || (dense >= MIN_DENSE_FAULTS && dense >= absent / DENSE_SHARE)
+      || (polls_left && dense))
+    {
+      if (!polls_left)
+        set_read_ahead (true);
+      polls_left = CALM_POLLS;
+    }
+  else if (polls_left && !--polls_left)
+    set_read_ahead (false);
 }
 
 struct mp_eviction_totals
 mp_eviction_totals (void)
 {
-  for_each_slice (count_slice);
-  uint64_t page = getpagesize ();
-  return (struct mp_eviction_totals){ .evicted = evicted_pages * page,
-                                      .returned = returned_pages * page,
-                                      .watched = any_watched,
-                                      .stuck = any_stuck };
+  struct mp_eviction_totals totals = { 0 };
+  for_each_slice (count_slice, totals.resident);
+  totals.evicted = evicted_pages * mp_page_size ();
+  totals.returned = returned_pages * mp_page_size ();
+  totals.watched = any_watched;
+  totals.stuck = any_stuck;
+  totals.blind = blind;
+  return totals;
 }
 
 void
 mp_clear_eviction_totals (void)
 {
   evicted_pages = returned_pages = 0;
-  any_watched = any_stuck = false;
+  any_watched = any_stuck = blind = false;
 }

@@ -68,17 +68,23 @@ fail (struct request *request, const char *problem)
   request->error = errno;
 }
 
-/* Return a descriptor of a new file without a name, or -1.  */
+/* Return a descriptor of a new file that is in no directory, or -1.  */
 
 static long
 open_unlinked (void)
 {
   long fd = syscall (SYS_openat, AT_FDCWD, directory,
                      O_TMPFILE | O_EXCL | O_RDWR, 0600);
+  /* The kernel evicts only for those who may write the file, and the program
+     may drop its privileges.  Nobody can open a file that never had a
+     name.  */
+  if (fd >= 0)
+    syscall (SYS_fchmod, fd, 0666);
   if (fd >= 0 || errno != EOPNOTSUPP)
     return fd;
 
-  /* Before Linux 6.10 the overlay file system of containers is such a one.  */
+  /* Before Linux 6.10 the overlay file system of containers is such a one.
+     NFS and FUSE keep a hidden name for the file, so it stays private.  */
   static char name[PATH_MAX + 64];
   for (int attempt = 0; attempt < 100; attempt++)
     {
@@ -110,6 +116,30 @@ map (long fd, size_t size, int flags)
   return (char *) start;
 }
 
+static long
+major_faults (void)
+{
+  struct rusage usage = { 0 };
+  syscall (SYS_getrusage, RUSAGE_THREAD, &usage);
+  return usage.ru_majflt;
+}
+
+/* Prepare SPARE, a private mapping of SIZE bytes of a new file, to be moved
+   over the heap.  Return whether the file's pages come from a disk.  */
+static bool
+prepare_spare (char *spare, size_t size)
+{
+  /* A core file has a private mapping only if something was once stored in it.
+     A page that is in no cache causes a major fault, unless it is tmpfs's.  */
+  long faults = major_faults ();
+  syscall (SYS_madvise, spare, 1, MADV_POPULATE_WRITE);
+  bool from_disk = major_faults () > faults;
+  syscall (SYS_madvise, spare, 1, MADV_DONTNEED);
+  syscall (SYS_madvise, spare, size, MADV_DONTFORK);
+  syscall (SYS_madvise, spare, size, MADV_DONTDUMP);
+  return from_disk;
+}
+
 /* Serve REQUEST with the empty file FD.  */
 
 static void
@@ -122,9 +152,6 @@ prepare_file (struct request *request, long fd)
       request->problem = "the directory is on tmpfs or ramfs, not on a disk";
       return;
     }
-  /* The kernel evicts only for those who may write the file, and the program
-     may drop its privileges.  Nobody can open a file that has no name.  */
-  syscall (SYS_fchmod, fd, 0666);
   /* A reservation does not cover the copies that Btrfs would write.  */
   if (system.f_type == BTRFS_SUPER_MAGIC)
     syscall (SYS_ioctl, fd, FS_IOC_SETFLAGS, &(int){ FS_NOCOW_FL });
@@ -141,8 +168,14 @@ prepare_file (struct request *request, long fd)
       fail (request, "cannot map a file");
       syscall (SYS_munmap, file->spare, request->size);
     }
-  else
-    syscall (SYS_madvise, file->spare, request->size, MADV_DONTFORK);
+  /* An overlay does not say what it lies on.  */
+  else if (!prepare_spare (file->spare, request->size)
+           && system.f_type == OVERLAYFS_SUPER_MAGIC)
+    {
+      request->problem = "the directory is an overlay on tmpfs, not on a disk";
+      syscall (SYS_munmap, file->spare, request->size);
+      syscall (SYS_munmap, file->handle, 1);
+    }
 }
 
 /* Serve the request DATA, and return 0.  */

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* regions.c -- back the cold heap's mappings with files.
+/* regions.c -- the mappings of the cold page heaps.
 
-   A region starts as anonymous memory.  It gets a file of its own with its
-   first commit, and loses it when nothing is committed.  The file is mapped as
+   With cold_dir, each region has a file of its own.  The file is mapped as
    shared, since only then can the kernel write a page out and drop it while
    other threads may store to it.
 
@@ -10,21 +9,22 @@
    that has been used.  mremap does that atomically, so no store is lost.  From
    then on no process writes or punches that part of the file.  Its clean pages
    can still leave RAM, but a store makes an anonymous copy, which cannot.  The
-   unused rest stays shared in the parent, and is anonymous in the child.
-
-   jemalloc calls us with locks that its own fork handler takes after ours, so
-   our lock cannot be held across a fork.  Instead, no region gains or loses a
-   file meanwhile, and the other changes are stored in an order that suits a
-   child which sees only the first few.  */
+   unused rest stays shared in the parent, and is anonymous in the child.  */
 #include "runtime/allocator/cold/regions.h"
+#include "runtime/allocator/options.h"
+#include "runtime/common/io-uring.h"
+#include "runtime/common/support/macros.h"
 #include "runtime/common/support/mmap.h"
+#include "runtime/common/support/write.h"
 #include <errno.h>
+#include <limits.h>
+#include <linux/mempolicy.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
-#include <unistd.h>
 
 enum
 {
@@ -32,18 +32,44 @@ enum
   MAX_REGIONS = 8192
 };
 
-bool mp_uses_cold_files;
+bool mp_uses_regions, mp_uses_cold_files;
+_Atomic uint32_t mp_fork_generation;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-
 /* The lock protects these, and the regions.  */
 static struct mp_region *regions;
 static _Atomic size_t region_count;
-static size_t file_bytes;
+static _Atomic size_t file_bytes;
 static uint64_t last_serial;
-/* How many forks are under way, and in which process.  */
-static _Atomic unsigned forks;
-static _Atomic pid_t forking_process;
+static uint64_t holder_signals;
+
+/* A signal handler may fork, and that needs the lock.  */
+static void
+lock_regions (void)
+{
+  uint64_t before;
+  syscall (SYS_rt_sigprocmask, SIG_SETMASK, &(uint64_t){ UINT64_MAX }, &before,
+           sizeof before);
+  pthread_mutex_lock (&lock);
+  holder_signals = before;
+}
+
+void
+mp_unlock_regions (void)
+{
+  uint64_t before = holder_signals;
+  pthread_mutex_unlock (&lock);
+  syscall (SYS_rt_sigprocmask, SIG_SETMASK, &before, NULL, sizeof before);
+}
+
+static inline void
+verify_region (const struct mp_region *region)
+{
+  MP_ASSERT (!region->file.handle
+             || (region->private_end <= region->shared_end
+                 && region->used_end <= region->shared_end
+                 && region->shared_end <= region->size));
+}
 
 static size_t
 windows_size (const struct mp_region *region)
@@ -80,7 +106,6 @@ close_file (struct mp_region *region)
 {
   struct mp_cold_file file = region->file;
   region->file.handle = NULL;
-  atomic_thread_fence (memory_order_release);
   munmap (file.handle, 1);
   if (region->private_end < region->shared_end)
     munmap (file.spare + region->private_end,
@@ -89,7 +114,7 @@ close_file (struct mp_region *region)
   file_bytes -= region->size;
 }
 
-/* Give REGION a file, if possible.  Nothing of it is committed.  */
+/* Give REGION a file, if possible.  */
 
 static void
 attach_file (struct mp_region *region)
@@ -99,13 +124,15 @@ attach_file (struct mp_region *region)
       mp_note_file_failure ("the program has locked its memory", 0);
       return;
     }
+  if (file_bytes + region->size > mp_options.cold_max)
+    {
+      mp_note_file_failure ("the files have reached cold_max", 0);
+      return;
+    }
   if (!mp_create_cold_file (&region->file, region->size, file_bytes))
     return;
   file_bytes += region->size;
-  region->serial = ++last_serial;
-  region->private_end = region->used_end = 0;
   region->shared_end = region->size;
-  region->has_holes = false;
   region->windows = mp_alloc_pages (windows_size (region));
   if (!region->windows
       || !mp_map_cold_file (&region->file, region->start, region->size))
@@ -115,19 +142,6 @@ attach_file (struct mp_region *region)
       /* A failed mremap may have unmapped its target.  */
       make_anonymous (region->start, region->size);
     }
-}
-
-/* Take the file from REGION, if it has one that is no longer needed.  Return
-   whether it did.  */
-
-static bool
-detach_unused_file (struct mp_region *region)
-{
-  if (!region->file.handle || region->committed || forks
-      || !make_anonymous (region->start, region->size))
-    return false;
-  close_file (region);
-  return true;
 }
 
 /* Move the next SIZE bytes of REGION's spare mapping over the shared one, and
@@ -142,9 +156,13 @@ move_spare (struct mp_region *region, size_t size, bool locked)
   munlock (spare, size);
   if (madvise (spare, size, MADV_DONTNEED)
       || madvise (spare, size, MADV_DOFORK)
+      || madvise (spare, size, MADV_DODUMP)
       || mremap (spare, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, start)
              == MAP_FAILED)
     return false;
+  for (size_t at = region->private_end & -MP_WINDOW_BYTES;
+       at < region->private_end + size; at += MP_WINDOW_BYTES)
+    region->windows[at / MP_WINDOW_BYTES].remapped = true;
   region->private_end += size;
   if (locked)
     mlock (start, size);
@@ -156,7 +174,7 @@ move_spare (struct mp_region *region, size_t size, bool locked)
 static bool
 make_private (struct mp_region *region, size_t end)
 {
-  size_t page = getpagesize ();
+  size_t page = mp_page_size ();
   while (region->private_end < end)
     {
       /* The pages that the program has locked must be locked again.  */
@@ -184,71 +202,43 @@ advise_shared_part (struct mp_region *region, int advice)
              region->shared_end - region->private_end, advice);
 }
 
-/* The fork handlers.  */
-
-static void
-prepare_fork (void)
+void
+mp_prepare_regions_for_fork (void)
 {
-  int saved_errno = errno;
-  pthread_mutex_lock (&lock);
-  forking_process = getpid ();
-  forks++;
+  if (!mp_uses_regions)
+    return;
+  lock_regions ();
+  mp_fork_generation += mp_uses_cold_files;
   for (struct mp_region *at = regions; at < regions + region_count; at++)
     /* Otherwise the child's mmap could take those addresses.  */
     if (at->file.handle && make_private (at, at->used_end))
       advise_shared_part (at, MADV_DOFORK);
-  pthread_mutex_unlock (&lock);
-  errno = saved_errno;
 }
 
+/* Take the shared part of REGION from this process, which is a new child.  */
 static void
-resume_parent (void)
+leave_shared_part (struct mp_region *region)
 {
-  int saved_errno = errno;
-  pthread_mutex_lock (&lock);
-  if (!--forks)
-    for (struct mp_region *at = regions; at < regions + region_count; at++)
-      if (at->file.handle)
-        advise_shared_part (at, MADV_DONTFORK);
-  pthread_mutex_unlock (&lock);
-  errno = saved_errno;
-}
-
-static void
-start_child (void)
-{
-  if (!forks)
-    return;
-  int saved_errno = errno;
-  forks = 0;
-  pthread_mutex_init (&lock, NULL);
-  for (struct mp_region *at = regions; at < regions + region_count; at++)
-    if (at->file.handle && at->private_end < at->shared_end)
-      {
-        size_t size = at->shared_end - at->private_end;
-        make_anonymous (at->start + at->private_end, size);
-        /* If live data could not be made private, a crash is better than
-           zeros in its place.  */
-        if (at->used_end > at->private_end)
-          mprotect (at->start + at->private_end, size, PROT_NONE);
-        at->shared_end = at->private_end;
-      }
-  errno = saved_errno;
-}
-
-static void
-lock_regions (void)
-{
-  /* Another library's handler may allocate in the child before ours runs.  */
-  if (forks && getpid () != forking_process)
-    start_child ();
-  pthread_mutex_lock (&lock);
+  char *start = region->start + region->private_end;
+  size_t size = region->shared_end - region->private_end;
+  make_anonymous (start, size);
+  /* If live data could not be made private, a crash is better than zeros in
+     its place.  */
+  if (region->used_end > region->private_end)
+    mprotect (start, size, PROT_NONE);
+  region->shared_end = region->used_end = region->private_end;
 }
 
 void
-mp_unlock_regions (void)
+mp_resume_regions (bool in_child)
 {
-  pthread_mutex_unlock (&lock);
+  if (!mp_uses_regions)
+    return;
+  for (struct mp_region *at = regions; at < regions + region_count; at++)
+    if (at->file.handle && at->private_end < at->shared_end)
+      in_child ? leave_shared_part (at)
+               : advise_shared_part (at, MADV_DONTFORK);
+  mp_unlock_regions ();
 }
 
 /* Return the region that has ADDRESS, or NULL.  */
@@ -264,41 +254,73 @@ find_region (const void *address)
   return NULL;
 }
 
-void
-mp_add_region (void *start, size_t size)
+/* Bind the SIZE bytes at START to the chosen NUMA node, or say why not.  */
+static void
+bind_to_node (void *start, size_t size)
+{
+  enum
+  {
+    WORD_BITS = sizeof (unsigned long) * CHAR_BIT
+  };
+  static bool warned;
+  unsigned long nodes[MP_MAX_NODES / WORD_BITS] = { 0 };
+  nodes[mp_options.node / WORD_BITS] = 1UL << mp_options.node % WORD_BITS;
+  if (!syscall (SYS_mbind, start, size, MPOL_BIND, nodes, MP_MAX_NODES + 1, 0)
+      || warned)
+    return;
+  warned = true;
+  mp_message (
+      "MEMPROF_ALLOC_OPTIONS: ignoring node: ", strerrordesc_np (errno),
+      "; name a node that has memory, as /sys/devices/system/node/has_memory "
+      "lists them",
+      NULL);
+}
+
+char *
+mp_map_region (size_t size, size_t alignment)
 {
   lock_regions ();
   size_t index = 0;
   while (index < region_count && regions[index].size)
     index++;
-  if (index == MAX_REGIONS)
-    mp_note_file_failure ("the cold heap has too many mappings", 0);
-  else
+  size_t mapped = size + mp_page_size ();
+  char *start
+      = index < MAX_REGIONS ? mp_map_aligned (
+            mapped, alignment > MP_WINDOW_BYTES ? alignment : MP_WINDOW_BYTES)
+                            : NULL;
+  if (start)
     {
-      regions[index].start = start;
-      regions[index].committed = 0;
-      atomic_thread_fence (memory_order_release);
-      regions[index].size = size;
+      madvise (start, mapped, MADV_NOHUGEPAGE);
+      regions[index] = (struct mp_region){ .start = start,
+                                           .size = size,
+                                           .serial = ++last_serial };
       region_count += index == region_count;
+      if (mp_uses_cold_files)
+        attach_file (&regions[index]);
+      else if (mp_options.node != MP_ANY_NODE)
+        bind_to_node (start, mapped);
     }
   mp_unlock_regions ();
+  return start;
 }
 
-void
-mp_remove_region (void *start)
+bool
+mp_unmap_region (char *start)
 {
+  if (!mp_uses_regions)
+    return false;
   lock_regions ();
   struct mp_region *region = find_region (start);
   if (region)
     {
+      MP_ASSERT (region->start == start);
       if (region->file.handle)
-        {
-          advise_shared_part (region, MADV_DONTFORK);
-          close_file (region);
-        }
+        close_file (region);
+      munmap (start, region->size + mp_page_size ());
       region->size = 0;
     }
   mp_unlock_regions ();
+  return region;
 }
 
 /* Return how many of SIZE bytes from OFFSET on are below END.  */
@@ -330,34 +352,26 @@ commit_in_file (struct mp_region *region, size_t offset, size_t size)
   bool full = punched && madvise (start + stale, punched, MADV_POPULATE_WRITE);
   if (full)
     mp_note_file_failure ("cannot reserve disk space for reuse", 0);
-  if (full || forks)
+  if (full)
     make_private (region, end);
   region->used_end = end;
   return stale;
 }
 
-void
-mp_commit (void *start, size_t size, bool clear)
+bool
+mp_commit (char *start, size_t size)
 {
   lock_regions ();
-  size_t stale = 0;
   struct mp_region *region = find_region (start);
-  if (region)
-    {
-      if (!region->committed && !region->file.handle && !forks)
-        attach_file (region);
-      region->committed += size;
-      if (region->file.handle)
-        stale = commit_in_file (region, (char *) start - region->start, size);
-    }
+  MP_ASSERT (region && start + size <= region->start + region->size);
+  bool zeros = !region->file.handle
+               || !commit_in_file (region, start - region->start, size);
+  verify_region (region);
   mp_unlock_regions ();
-  if (clear)
-    memset (start, 0, stale);
+  return zeros;
 }
 
-/* Give back the SIZE bytes at START in REGION, which has a file.  Return
-   whether that worked.  If not, their disk space is still reserved.  */
-
+/* Do as mp_decommit in REGION, which has a file.  */
 static bool
 decommit_in_file (struct mp_region *region, char *start, size_t size)
 {
@@ -368,30 +382,53 @@ decommit_in_file (struct mp_region *region, char *start, size_t size)
       || (shared && madvise (start + private, shared, MADV_REMOVE)))
     return false;
   region->has_holes = true;
-  size_t page = getpagesize ();
-  for (size_t at = offset; at < offset + size; at += page)
-    region->windows[at / MP_WINDOW_BYTES].evicted
-        &= ~(1U << at % MP_WINDOW_BYTES / page);
+  for (size_t at = offset; at < offset + size; at += mp_page_size ())
+    {
+      struct mp_window *window = &region->windows[at / MP_WINDOW_BYTES];
+      unsigned others = ~(1U << at % MP_WINDOW_BYTES / mp_page_size ());
+      window->evicted &= others;
+      /* The page cache keeps a page of the private part.  */
+      window->resident &= at < offset + private ? UINT_MAX : others;
+    }
   return true;
 }
 
 bool
-mp_decommit (void *start, size_t size)
+mp_decommit (char *start, size_t size)
 {
   lock_regions ();
   struct mp_region *region = find_region (start);
-  if (region)
-    region->committed -= size;
-  bool done;
-  if (region && region->file.handle)
-    done = detach_unused_file (region)
-           || decommit_in_file (region, start, size);
-  else
-    done = !madvise (start, size, MADV_DONTNEED);
-  if (region && !done)
-    region->committed += size;
+  MP_ASSERT (region && start + size <= region->start + region->size);
+  verify_region (region);
+  bool done = region->file.handle ? decommit_in_file (region, start, size)
+                                  : !madvise (start, size, MADV_DONTNEED);
   mp_unlock_regions ();
   return done;
+}
+
+/* The kernel pins no page of a shared mapping of a file for long, but from
+   Linux 6.5 on it pins the copies in a private one.  */
+
+void
+mp_note_kernel_buffer (void *start, size_t size)
+{
+  if (!mp_uses_cold_files)
+    return;
+  lock_regions ();
+  struct mp_region *region = find_region (start);
+  if (region && region->file.handle && size <= region->size)
+    {
+      size_t end = (char *) start - region->start + size;
+      make_private (region, part_below (0, mp_round_up (end, mp_page_size ()),
+                                        region->used_end));
+    }
+  mp_unlock_regions ();
+}
+
+size_t
+mp_file_bytes (void)
+{
+  return file_bytes;
 }
 
 size_t
@@ -404,25 +441,23 @@ struct mp_region *
 mp_lock_region (size_t index)
 {
   lock_regions ();
-  struct mp_region *region = &regions[index];
-  /* A fork may have kept its last decommit from doing this.  */
-  detach_unused_file (region);
-  if (region->file.handle && !forks)
-    return region;
+  if (regions[index].size)
+    return &regions[index];
   mp_unlock_regions ();
   return NULL;
 }
 
 void
-mp_start_regions (const char *directory, size_t grain)
+mp_start_regions (void)
 {
-  if (!mp_use_cold_dir (directory))
+  bool has_files
+      = *mp_options.cold_dir && mp_use_cold_dir (mp_options.cold_dir);
+  if (!has_files && mp_options.advice == MP_ADVISE_NONE
+      && mp_options.node == MP_ANY_NODE)
     return;
-  if (grain % getpagesize ())
-    mp_note_file_failure ("the system's pages are too large", 0);
-  else if (!(regions = mp_alloc_pages (MAX_REGIONS * sizeof *regions))
-           || pthread_atfork (prepare_fork, resume_parent, start_child))
-    mp_note_file_failure ("cannot start", ENOMEM);
-  else
-    mp_uses_cold_files = true;
+  if (!(regions = mp_alloc_pages (MAX_REGIONS * sizeof *regions)))
+    mp_message ("MEMPROF_ALLOC_OPTIONS: ignoring cold_dir, advise and node: ",
+                strerrordesc_np (ENOMEM), NULL);
+  mp_uses_regions = regions;
+  mp_uses_cold_files = regions && has_files;
 }

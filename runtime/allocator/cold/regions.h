@@ -1,17 +1,14 @@
 /* SPDX-License-Identifier: MIT */
-/* regions.h -- back the cold heap's mappings with files.  Any thread may call
-   these functions, with any of the allocator's or jemalloc's locks.  They may
-   change errno.  */
+/* regions.h -- the mappings of the cold page heaps, to which the options
+   cold_dir, node and advise apply.  Any thread may call these functions, with
+   or without an arena's lock.  They may change errno.  */
 #ifndef MEMPROF_RUNTIME_ALLOCATOR_COLD_REGIONS_H
 #define MEMPROF_RUNTIME_ALLOCATOR_COLD_REGIONS_H
-
 #include "runtime/allocator/cold/file.h"
+#include "runtime/allocator/cold/page-table.h"
 #include <stdint.h>
 
 #pragma GCC visibility push(hidden)
-
-/* A read fault maps all the cached pages in an aligned window of this size. */
-#define MP_WINDOW_BYTES ((size_t) 64 << 10)
 
 /* What evict.c knows of a window.  The sets have a bit for each page.  */
 struct mp_window
@@ -26,7 +23,7 @@ struct mp_window
   uint16_t recent[2];
   /* The pages that came back that soon, and so are watched for longer.  */
   uint16_t refaulted;
-  /* The pages that were resident at the last step.  */
+  /* The pages that were in the page cache at the last step.  */
   uint16_t resident;
   /* The kind of the current step, and the ticks until its end.  */
   uint8_t step, ticks;
@@ -34,21 +31,23 @@ struct mp_window
   uint8_t recent_ticks;
   /* How many steps the next pause takes, and how many this one has left.  */
   uint8_t pause, pause_left;
+  /* The steps that it was left alone for when its pages last came back, and
+     those that are left of them.  */
+  uint8_t backoff, backoff_left;
+  /* Whether a fork has unmapped pages that may not have been seen yet, and
+     whether the kernel may have read evicted ones ahead.  */
+  bool remapped, read_ahead;
 };
 
-/* One mapping of the cold heap.  */
 struct mp_region
 {
   /* Its addresses.  SIZE is 0 in an unused entry.  */
   char *start;
   size_t size;
-  /* The committed bytes.  */
-  size_t committed;
-
+  /* A number that no other region has had.  */
+  uint64_t serial;
   /* The rest is valid if FILE has a handle.  */
   struct mp_cold_file file;
-  /* A number that no other file has had.  */
-  uint64_t serial;
   /* The offsets where the private mapping of the file ends, where the shared
      one that follows it ends, and where the memory that was ever committed
      ends.  */
@@ -58,36 +57,45 @@ struct mp_region
   struct mp_window *windows;
 };
 
-/* Whether the cold heap is backed by files.  */
-extern bool mp_uses_cold_files;
+/* Whether any of those options is in force, and whether cold_dir is.  */
+extern bool mp_uses_regions, mp_uses_cold_files;
 
-/* Start using files in DIRECTORY, or say why that is impossible.  The memory
-   will be committed in multiples of GRAIN bytes.  */
-extern void mp_start_regions (const char *directory, size_t grain);
+/* The number of forks that have made the files' mappings private.  */
+extern _Atomic uint32_t mp_fork_generation;
 
-/* Make a region of the SIZE new, uncommitted bytes at START, which is aligned
-   to a window.  */
-extern void mp_add_region (void *start, size_t size);
+/* Return the disk space of the files.  */
+extern size_t mp_file_bytes (void);
 
-/* Forget the region at START, which the caller is going to unmap.  */
-extern void mp_remove_region (void *start);
+/* Set the first two from the options.  Say why, if cold_dir cannot be
+   used.  */
+extern void mp_start_regions (void);
 
-/* Make the SIZE uncommitted bytes at START ready for use.  They are zeros if
-   CLEAR.  This cannot fail, since they can always be in RAM.  */
-extern void mp_commit (void *start, size_t size, bool clear);
+/* Return a new region of SIZE uncommitted bytes at ALIGNMENT, or NULL.  The
+   page after it is in no heap.  */
+extern char *mp_map_region (size_t size, size_t alignment);
 
-/* Give back the RAM and disk space of the SIZE committed bytes at START.
-   Return whether they are now uncommitted.  */
-extern bool mp_decommit (void *start, size_t size);
+/* Unmap the region at START, and return whether there is one.  */
+extern bool mp_unmap_region (char *start);
+
+/* Make the SIZE uncommitted bytes at START ready for use, and return whether
+   they are zeros.  This cannot fail, since they can always be in RAM.  */
+extern bool mp_commit (char *start, size_t size);
+
+/* Give back the RAM and disk space of the SIZE bytes at START.  Return whether
+   that worked.  If not, their disk space is still reserved.  */
+extern bool mp_decommit (char *start, size_t size);
 
 /* Return a bound on the indexes of regions.  */
 extern size_t mp_region_count (void);
 
-/* If the region at INDEX has a file and no fork is under way, lock the regions
-   and return it.  Otherwise return NULL.  */
+/* If there is a region at INDEX, lock the regions and return it.  Otherwise
+   return NULL.  */
 extern struct mp_region *mp_lock_region (size_t index);
 extern void mp_unlock_regions (void);
 
-#pragma GCC visibility pop
+/* Lock the regions for a fork, and unlock them in either process.  */
+extern void mp_prepare_regions_for_fork (void);
+extern void mp_resume_regions (bool in_child);
 
+#pragma GCC visibility pop
 #endif

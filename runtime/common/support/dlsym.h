@@ -20,12 +20,18 @@ struct mp_next
 _Static_assert(sizeof (struct mp_next) == 16,
                "the section memprof_next is an array without padding");
 
-/* Define VARIABLE for the function NAME, in a section where dlsym.c finds it
- * at start-up.  */
+/* Define VARIABLE for the function with the string NAME, in a section where
+   dlsym.c finds it at start-up.  */
 #define MP_DEFINE_NEXT(variable, name)                                        \
   static struct mp_next variable                                              \
       __attribute__ ((section ("memprof_next"), aligned (16)))                \
-      = { #name, NULL }
+      = { name, NULL }
+
+/* A name that starts with this is looked up in the C library alone.  */
+#define MP_IN_LIBC "."
+
+/* Look up all the functions that have not been.  */
+extern void mp_find_all_next (void);
 
 /* Find and return the address of NEXT.  */
 extern void *mp_find_next (struct mp_next *next);
@@ -42,7 +48,14 @@ mp_next_address (struct mp_next *next)
 /* The next definition of the function NAME.  */
 #define MP_NEXT(name)                                                         \
   __extension__({                                                             \
-    MP_DEFINE_NEXT (next_, name);                                             \
+    MP_DEFINE_NEXT (next_, #name);                                            \
+    (__typeof__ (name) *) mp_next_address (&next_);                           \
+  })
+
+/* glibc's own definition of the allocation function NAME.  */
+#define MP_LIBC(name)                                                         \
+  __extension__({                                                             \
+    MP_DEFINE_NEXT (next_, MP_IN_LIBC "__libc_" #name);                       \
     (__typeof__ (name) *) mp_next_address (&next_);                           \
   })
 

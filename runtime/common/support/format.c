@@ -19,13 +19,27 @@ mp_append (struct mp_text *text, const char *string)
   mp_append_bytes (text, string, SIZE_MAX);
 }
 
-void
-mp_append_number (struct mp_text *text, uint64_t number)
+/* Append NUMBER to TEXT in BASE.  */
+static void
+append_digits (struct mp_text *text, uint64_t number, unsigned base)
 {
   char digits[sizeof "18446744073709551615"] = "";
   size_t first = sizeof digits - 1;
   do
-    digits[--first] = (char) ('0' + number % 10);
-  while (number /= 10);
+    digits[--first] = "0123456789abcdef"[number % base];
+  while (number /= base);
   mp_append (text, digits + first);
+}
+
+void
+mp_append_number (struct mp_text *text, uint64_t number)
+{
+  append_digits (text, number, 10);
+}
+
+void
+mp_append_hex (struct mp_text *text, uint64_t number)
+{
+  mp_append (text, "0x");
+  append_digits (text, number, 16);
 }

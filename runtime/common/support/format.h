@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* format.h -- build text without stdio.  Nothing here allocates, so it is safe
- * inside malloc.  */
+   inside malloc.  */
 #ifndef MEMPROF_RUNTIME_COMMON_SUPPORT_FORMAT_H
 #define MEMPROF_RUNTIME_COMMON_SUPPORT_FORMAT_H
 
@@ -26,6 +26,7 @@ extern void mp_append_bytes (struct mp_text *text, const char *string,
                              size_t length);
 extern void mp_append (struct mp_text *text, const char *string);
 extern void mp_append_number (struct mp_text *text, uint64_t number);
+extern void mp_append_hex (struct mp_text *text, uint64_t number);
 
 #pragma GCC visibility pop
 

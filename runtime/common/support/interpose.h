@@ -24,4 +24,12 @@
   extern MP_EXPORT type MP_WRAPPER_NAME (name) (__VA_ARGS__);                 \
   type MP_WRAPPER_NAME (name) (__VA_ARGS__)
 
+/* Make OTHER a second name of our definition of NAME, as it is in glibc.  */
+#define MP_ALIAS(other, name)                                                 \
+  extern MP_EXPORT __typeof__ (MP_WRAPPER_NAME (name)) MP_WRAPPER_NAME (      \
+      other) __attribute__ ((alias (MP_STRING (MP_WRAPPER_NAME (name))),      \
+                             copy (MP_WRAPPER_NAME (name))))
+#define MP_STRING(name) MP_STRING_1 (name)
+#define MP_STRING_1(name) #name
+
 #endif

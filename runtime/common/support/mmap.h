@@ -4,8 +4,27 @@
 #define MEMPROF_RUNTIME_COMMON_SUPPORT_MMAP_H
 
 #include <stddef.h>
+#include <unistd.h>
 
 #pragma GCC visibility push(hidden)
+
+/* Return the size of the system's pages.  */
+static inline size_t
+mp_page_size (void)
+{
+#ifdef __x86_64__
+  return 4096;
+#else
+  return getpagesize ();
+#endif
+}
+
+/* Return SIZE, rounded up to a multiple of UNIT, which is a power of two.  */
+static inline size_t
+mp_round_up (size_t size, size_t unit)
+{
+  return (size + unit - 1) & -unit;
+}
 
 /* Return SIZE zeroed bytes, or NULL.  This preserves errno.  */
 extern void *mp_alloc_pages (size_t size);

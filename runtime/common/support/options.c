@@ -28,16 +28,24 @@ find_choice (const char *choices, const char *value, uint64_t *number)
 
 /* Set *NUMBER to VALUE, if that is a whole number up to MAXIMUM.  */
 
+/* Set OPTION to VALUE, if that is a whole number up to its maximum.  */
+
 static bool
-parse_number (const char *value, uint64_t maximum, uint64_t *number)
+parse_number (const struct mp_option *option, const char *value)
 {
+  static const char units[] = "KkMmGgTt";
   uint64_t parsed = 0;
-  const char *digit = value;
-  for (; *digit >= '0' && *digit <= '9' && parsed <= maximum; digit++)
-    parsed = 10 * parsed + (*digit - '0');
-  if (digit == value || *digit || parsed > maximum)
+  const char *rest = value;
+  for (; *rest >= '0' && *rest <= '9' && parsed <= option->maximum; rest++)
+    parsed = 10 * parsed + (*rest - '0');
+  bool has_digits = rest > value;
+  const char *unit = option->is_size && *rest ? strchr (units, *rest) : NULL;
+  int shift = unit ? 10 * (int) ((unit - units) / 2 + 1) : 0;
+  if (unit)
+    rest += !strcmp (rest + 1, "iB") ? 3 : !strcmp (rest + 1, "B") ? 2 : 1;
+  if (!has_digits || *rest || parsed > option->maximum >> shift)
     return false;
-  *number = parsed;
+  *option->number = parsed << shift;
   return true;
 }
 
@@ -57,9 +65,12 @@ apply (const char *variable, const struct mp_option *option, const char *value)
     }
   else if (option->choices
                ? !find_choice (option->choices, value, option->number)
-               : !parse_number (value, option->maximum, option->number))
+               : !parse_number (option, value))
     mp_message (variable, ": ignoring ", option->key, "=", value,
-                "; it takes ", option->choices ? option->choices : range,
+                "; it takes ",
+                option->choices   ? option->choices
+                : option->is_size ? "a size such as 500M or 2G"
+                                  : range,
                 NULL);
 }
 

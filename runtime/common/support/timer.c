@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -16,7 +17,9 @@ enum
   MAX_SLEEP_MS = 200
 };
 
-/* Return whether all the program's threads have ended, so that only ours keeps
+static _Atomic unsigned own_threads;
+
+/* Return whether all the program's threads have ended, so that only ours keep
    the process alive.  The main thread stays on as a zombie, which has no
    executable.  This opens nothing, since a descriptor could be one that the
    program is about to open or close.  */
@@ -27,11 +30,12 @@ is_last_thread (void)
   /* The directory has two links of its own, and one for each thread.  */
   enum
   {
-    LINKS = 4
+    OTHER_LINKS = 3
   };
   struct stat tasks;
   char path[1];
-  return !stat ("/proc/self/task", &tasks) && tasks.st_nlink == LINKS
+  return !stat ("/proc/self/task", &tasks)
+         && tasks.st_nlink == OTHER_LINKS + own_threads
          && readlink ("/proc/self/exe", path, sizeof path) < 0
          && errno == ENOENT;
 }
@@ -54,24 +58,37 @@ run_timer (void *data)
           left = timer->interval_ms;
         }
     }
-  return NULL;
+  /* As glibc does when the last thread ends.  */
+  exit (0);
 }
 
-void
-mp_start_timer (struct mp_timer *timer)
+bool
+mp_start_own_thread (void *(*run) (void *), void *data)
 {
-  if (!timer->interval_ms)
-    return;
   /* The program's signals must not go to this thread.  */
   sigset_t all;
   sigset_t before;
   pthread_t thread;
   sigfillset (&all);
   pthread_sigmask (SIG_SETMASK, &all, &before);
-  if (pthread_create (&thread, NULL, run_timer, timer))
+  bool started = !pthread_create (&thread, NULL, run, data);
+  if (started)
+    pthread_detach (thread);
+  own_threads += started;
+  pthread_sigmask (SIG_SETMASK, &before, NULL);
+  return started;
+}
+
+void
+mp_forget_own_threads (void)
+{
+  own_threads = 0;
+}
+
+void
+mp_start_timer (struct mp_timer *timer)
+{
+  if (timer->interval_ms && !mp_start_own_thread (run_timer, timer))
     mp_message ("cannot start a thread, so nothing is done at intervals",
                 NULL);
-  else
-    pthread_detach (thread);
-  pthread_sigmask (SIG_SETMASK, &before, NULL);
 }

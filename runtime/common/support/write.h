@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* write.h -- write files and messages.  Nothing here allocates, so it is safe
- * inside malloc.  */
+   inside malloc.  */
 #ifndef MEMPROF_RUNTIME_COMMON_SUPPORT_WRITE_H
 #define MEMPROF_RUNTIME_COMMON_SUPPORT_WRITE_H
 

@@ -14,12 +14,14 @@
 struct mp_context
 {
   /* The index of its innermost call in the raw table of calls, or MP_RAW_NONE
-   * outside instrumented code.  */
+     outside instrumented code.  */
   uint32_t call;
-  /* The hint, or MP_RAW_NO_HINT.  */
+  /* The hint, or MP_NO_HINT.  */
   uint32_t hint;
   /* The next older context of the same call, or 0.  */
   uint32_t sibling;
+  /* Whether a block of it is a stack, or was given to the kernel.  */
+  _Atomic bool unseen;
   /* The accesses that no header counts: those to allocations that this process
      inherited through fork, and those that a header has no room for.  */
   _Atomic uint64_t other_accesses;
@@ -47,6 +49,12 @@ mp_context (uint32_t context)
 extern uint32_t mp_resolve_context (struct mp_thread *self,
                                     struct mp_cached_context *entry,
                                     uint64_t key, unsigned hint);
+
+/* Return the context hash of the caller, for the threads of an OpenMP region
+   that it starts.  Those pass it to the second function, which returns their
+   own.  */
+extern MP_EXPORT uint64_t __memprof_current_context (void);
+extern MP_EXPORT uint64_t __memprof_inherit_context (uint64_t hash);
 
 /* In a forked child, mark all existing contexts as inherited.  If the fork
    INTERRUPTED a change of the tables, the arrays are still consistent but the

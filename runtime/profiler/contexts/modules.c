@@ -2,16 +2,22 @@
 /* modules.c -- the callsite tables of the loaded modules.  Each unit's
    constructor registers its module's table.  */
 #include "runtime/profiler/contexts/modules.h"
-#include "profile/format/raw.h"
+#include "profile/format/abi.h"
 #include "runtime/common/support/mmap.h"
 #include "runtime/profiler/state/containers.h"
 #include "runtime/profiler/state/threads.h"
 #include <string.h>
 
+enum
+{
+  FRAME_SHIFT = 48
+};
+
 const char *mp_compiled_template = "";
 _Atomic (struct mp_loaded_unit *) mp_units;
 
-/* Maps each return address to its callsite.  The address of each table that
+/* Maps each return address to its callsite, with the words of its frame in the
+   bits from FRAME_SHIFT on.  The address of each table that
    has been added is a key too.  */
 static struct mp_map callsites;
 
@@ -105,7 +111,7 @@ mp_mark_unloaded (struct mp_loaded_unit *unit)
 }
 
 const struct mp_table_callsite *
-mp_find_callsite (const void *address)
+mp_find_callsite (const void *address, size_t *frame_words)
 {
   const struct mp_loaded_unit *newest = mp_units;
   for (const struct mp_loaded_unit *unit = newest; unit != indexed_units;
@@ -123,7 +129,17 @@ mp_find_callsite (const void *address)
       }
   indexed_units = newest;
   const uint64_t *callsite = mp_map_find (&callsites, (uintptr_t) address);
-  return callsite ? (const struct mp_table_callsite *) *callsite : NULL;
+  uint64_t value = callsite ? *callsite : 0;
+  *frame_words = value >> FRAME_SHIFT;
+  return (const void *) (value - ((uint64_t) *frame_words << FRAME_SHIFT));
+}
+
+void
+mp_set_frame_words (const void *address, size_t words)
+{
+  uint64_t *callsite = mp_map_find (&callsites, (uintptr_t) address);
+  if (callsite && !(*callsite >> FRAME_SHIFT) && words <= UINT16_MAX)
+    *callsite |= (uint64_t) words << FRAME_SHIFT;
 }
 
 uint32_t

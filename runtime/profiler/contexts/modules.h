@@ -1,28 +1,28 @@
 /* SPDX-License-Identifier: MIT */
 /* modules.h -- the callsite tables of the loaded modules.  A module is the
- * executable or a shared object.  */
+   executable or a shared object.  */
 #ifndef MEMPROF_RUNTIME_PROFILER_CONTEXTS_MODULES_H
 #define MEMPROF_RUNTIME_PROFILER_CONTEXTS_MODULES_H
 
-#include "profile/format/raw.h"
+#include "profile/format/abi.h"
 #include "runtime/common/support/macros.h"
 #include <stddef.h>
 
 #pragma GCC visibility push(hidden)
 
 /* An instrumented translation unit.  Units are never removed, and one store
- * adds one, so a forked child always finds a consistent list.  */
+   adds one, so a forked child always finds a consistent list.  */
 struct mp_loaded_unit
 {
   /* The unit that was registered before this one.  */
   struct mp_loaded_unit *next;
   /* The callsite table of its module.  CALLSITES is NULL once the module is
-   * unloaded.  */
+     unloaded.  */
   const struct mp_table_callsite *callsites, *callsites_end;
   /* What identifies the unit if its source file moves.  */
   uint64_t fingerprint[MP_FINGERPRINT_LENGTH];
   /* Two strings: the path of its source, and the template for the profile's
-   * name that it was compiled with.  */
+     name that it was compiled with.  */
   char strings[];
 };
 
@@ -47,9 +47,12 @@ __memprof_register_v1 (const struct mp_table_callsite *first,
                        const struct mp_table_callsite *end, const char *path,
                        const void *fingerprint, const char *name_template);
 
-/* Return the callsite that returns to ADDRESS, or NULL.  The tables must be
+/* Return the callsite that returns to ADDRESS, or NULL.  Set *FRAME_WORDS to
+   what the second function has been told of it, or to 0.  The tables must be
    locked.  */
-extern const struct mp_table_callsite *mp_find_callsite (const void *address);
+extern const struct mp_table_callsite *mp_find_callsite (const void *address,
+                                                         size_t *frame_words);
+extern void mp_set_frame_words (const void *address, size_t words);
 
 /* Return the number of frames of CALLSITE.  */
 extern uint32_t mp_callsite_depth (const struct mp_table_callsite *callsite);

@@ -31,10 +31,8 @@ add_record (enum mp_raw_table table, const void *original, const void *record,
   return index;
 }
 
-/* Return the index in the raw tables of STRING, of FUNCTION and of FRAME.  */
-
-static uint32_t
-intern_string (const char *string)
+uint32_t
+mp_intern_string (const char *string)
 {
   const uint64_t *known = mp_map_find (&interned, (uintptr_t) string);
   if (known)
@@ -44,6 +42,8 @@ intern_string (const char *string)
   return offset == MP_RAW_NONE ? 0 : offset;
 }
 
+/* Return the index in the raw tables of FUNCTION and of FRAME.  */
+
 static uint32_t
 intern_function (const struct mp_table_function *function)
 {
@@ -51,9 +51,9 @@ intern_function (const struct mp_table_function *function)
   if (known)
     return *known;
   struct mp_raw_function raw = { .flags = function->flags };
-  raw.name = intern_string (mp_follow (&function->name));
-  raw.file = intern_string (mp_follow (&function->file));
-  raw.signature = intern_string (mp_follow (&function->signature));
+  raw.name = mp_intern_string (mp_follow (&function->name));
+  raw.file = mp_intern_string (mp_follow (&function->file));
+  raw.signature = mp_intern_string (mp_follow (&function->signature));
   return add_record (MP_RAW_FUNCTIONS, function, &raw, sizeof raw, sizeof raw);
 }
 
@@ -70,27 +70,27 @@ intern_frame (const struct mp_table_frame *frame)
                               .column = frame->column };
   raw.outer = intern_frame (mp_follow (&frame->outer));
   raw.function = intern_function (mp_follow (&frame->function));
-  raw.file = intern_string (mp_follow (&frame->file));
+  raw.file = mp_intern_string (mp_follow (&frame->file));
   return raw.function == MP_RAW_NONE
              ? MP_RAW_NONE
              : add_record (MP_RAW_FRAMES, frame, &raw, sizeof raw, sizeof raw);
 }
 
 uint32_t
-mp_intern_frames (const struct mp_table_callsite *callsite)
+mp_intern_frames (const int32_t *reference)
 {
-  return intern_frame (mp_follow (&callsite->frame));
+  return intern_frame (mp_follow (reference));
 }
 
 uint32_t
 mp_intern_units (const char *program)
 {
-  uint32_t name = intern_string (program);
+  uint32_t name = mp_intern_string (program);
   const struct mp_loaded_unit *newest = mp_units;
   for (const struct mp_loaded_unit *unit = newest; unit != interned_units;
        unit = unit->next)
     {
-      struct mp_raw_unit raw = { .path = intern_string (unit->strings) };
+      struct mp_raw_unit raw = { .path = mp_intern_string (unit->strings) };
       memcpy (raw.fingerprint, unit->fingerprint, sizeof raw.fingerprint);
       mp_array_append (&mp_raw_tables[MP_RAW_UNITS], &raw, sizeof raw);
     }

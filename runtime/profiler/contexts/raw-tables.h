@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* raw-tables.h -- the tables of the raw profile, as they grow during the run.
- * To use them, lock the tables or stop the world.  */
+   To use them, lock the tables or stop the world.  */
 #ifndef MEMPROF_RUNTIME_PROFILER_CONTEXTS_RAW_TABLES_H
 #define MEMPROF_RUNTIME_PROFILER_CONTEXTS_RAW_TABLES_H
 
@@ -23,8 +23,12 @@ enum mp_raw_table
 
 extern struct mp_array mp_raw_tables[MP_RAW_TABLES];
 
-/* Return the index in the raw tables of CALLSITE's innermost frame.  */
-extern uint32_t mp_intern_frames (const struct mp_table_callsite *callsite);
+/* Return the offset of STRING in the raw tables.  */
+extern uint32_t mp_intern_string (const char *string);
+
+/* Return the index in the raw tables of the frame that REFERENCE refers
+   to.  */
+extern uint32_t mp_intern_frames (const int32_t *reference);
 
 /* Add the registered units to the raw tables.  Return the offset of the string
    PROGRAM there.  */

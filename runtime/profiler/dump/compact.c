@@ -2,7 +2,7 @@
 /* compact.c -- copy only those records of the raw tables that a dump's
    contexts refer to.  A forked child has all its parent's tables, though it
    may have allocated only once.  */
-#include "runtime/profiler/dump/compact.h"
+#include "runtime/profiler/dump/parts.h"
 #include "profile/format/raw.h"
 #include "runtime/common/support/mmap.h"
 #include "runtime/profiler/contexts/raw-tables.h"
@@ -139,7 +139,7 @@ keep_calls (struct compaction *state, struct mp_raw_context *contexts,
 
 bool
 mp_compact_tables (struct mp_array *tables, struct mp_array *contexts,
-                   uint32_t *program)
+                   struct mp_array *tagged, uint32_t *program)
 {
   size_t size = 0;
   for (int table = 0; table < MP_RAW_TABLES; table++)
@@ -162,6 +162,20 @@ mp_compact_tables (struct mp_array *tables, struct mp_array *contexts,
     }
   keep_calls (&state, (struct mp_raw_context *) contexts->data,
               contexts->length / sizeof (struct mp_raw_context));
+  for (size_t offset = 0; offset < mp_raw_loads.length;
+       offset += sizeof (struct mp_raw_load))
+    {
+      struct mp_raw_load load
+          = *(const struct mp_raw_load *) (mp_raw_loads.data + offset);
+      load.frame = keep_frame (&state, load.frame);
+      load.source = keep_frame (&state, load.source);
+      state.failed
+          |= !mp_array_append (&tagged[MP_RAW_LOADS], &load, sizeof load);
+    }
+  struct mp_raw_variable *variables = (void *) tagged[MP_RAW_VARIABLES].data;
+  for (size_t i = 0; i < tagged[MP_RAW_VARIABLES].length / sizeof *variables;
+       i++)
+    variables[i].name = keep_string (&state, variables[i].name);
   mp_free_pages (indices, size);
   return !state.failed;
 }

@@ -86,8 +86,7 @@ expand (const char *name_template)
           has_pid = true;
         }
       else
-        mp_append (&name, *name_template == 'e' ? program_invocation_short_name
-                                                : "%");
+        mp_append (&name, *name_template == 'e' ? mp_program_name : "%");
     }
   return has_pid;
 }

@@ -8,9 +8,8 @@
 #include "runtime/common/support/write.h"
 #include "runtime/profiler/contexts/context-tree.h"
 #include "runtime/profiler/contexts/raw-tables.h"
-#include "runtime/profiler/dump/compact.h"
+#include "runtime/profiler/dump/parts.h"
 #include "runtime/profiler/dump/dump-file.h"
-#include "runtime/profiler/dump/process-memory.h"
 #include "runtime/profiler/dump/usage.h"
 #include "runtime/profiler/heap/allocations.h"
 #include "runtime/profiler/heap/live-heap.h"
@@ -24,13 +23,14 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "the raw format is little-endian");
-_Static_assert(sizeof (struct mp_raw_header) == 88
-                   && sizeof (struct mp_raw_unit) == 40
-                   && sizeof (struct mp_raw_function) == 16
-                   && sizeof (struct mp_raw_frame) == 24
-                   && sizeof (struct mp_raw_call) == 12
-                   && sizeof (struct mp_raw_context) == 128,
-               "the records have the sizes that docs/formats.md gives");
+_Static_assert(
+    sizeof (struct mp_raw_header) == 88 && sizeof (struct mp_raw_unit) == 40
+        && sizeof (struct mp_raw_function) == 16
+        && sizeof (struct mp_raw_frame) == 24
+        && sizeof (struct mp_raw_call) == 12
+        && sizeof (struct mp_raw_context) == 128
+        && sizeof (struct mp_raw_load) == 96,
+    "the records have the sizes that docs/internals/formats.md gives");
 
 /* The sums of a dump.  */
 struct sums
@@ -41,6 +41,8 @@ struct sums
   struct mp_counters *counters;
   /* What the steady state had.  */
   struct mp_steady_sums usage;
+  /* The tagged tables.  */
+  struct mp_array tagged[MP_RAW_TAGS];
 };
 
 /* Return A + B, or UINT64_MAX if that overflows.  */
@@ -105,7 +107,7 @@ add_live_allocation (struct mp_header *header, void *data)
    false if memory is out.  */
 
 static bool
-write_contexts (struct mp_array *table, const struct sums *sums)
+write_contexts (struct mp_array *table, struct sums *sums)
 {
   for (uint32_t id = 1; id < mp_context_count; id++)
     {
@@ -124,7 +126,9 @@ write_contexts (struct mp_array *table, const struct sums *sums)
               sum->reallocated_bytes,
               mp_usage_record (&sums->usage, id) };
       if ((record.count || record.accesses)
-          && !mp_array_append (table, &record, sizeof record))
+          && !(
+              mp_add_timeline (sums->tagged, id, table->length / sizeof record)
+              && mp_array_append (table, &record, sizeof record)))
         return false;
     }
   return true;
@@ -149,19 +153,23 @@ sum_contexts (struct mp_array *table, struct sums *sums)
       for (const struct mp_thread *thread = mp_threads; thread;
            thread = thread->next)
         add_thread (sums->counters, thread);
-      summed
-          = mp_add_past_usage (&sums->usage) && write_contexts (table, sums);
+      summed = mp_begin_timeline (sums->tagged, sums->length)
+               && mp_add_past_usage (&sums->usage)
+               && write_contexts (table, sums)
+               && mp_add_variables (&sums->tagged[MP_RAW_VARIABLES]);
+      mp_end_timeline ();
     }
   mp_free_pages (sums->counters, counters_size);
   mp_free_pages (sums->usage.contexts, usage_size);
   return summed;
 }
 
-/* Write TABLES and CONTEXTS as a profile.  HEADER describes the run.  */
+/* Write TABLES, CONTEXTS and the TAGGED tables as a profile.  HEADER describes
+   the run.  */
 
 static bool
 write_tables (const struct mp_array *tables, const struct mp_array *contexts,
-              struct mp_raw_header header)
+              const struct mp_array *tagged, struct mp_raw_header header)
 {
   header.string_bytes = tables[MP_RAW_STRINGS].length;
   header.units = tables[MP_RAW_UNITS].length / sizeof (struct mp_raw_unit);
@@ -171,11 +179,22 @@ write_tables (const struct mp_array *tables, const struct mp_array *contexts,
   header.calls = tables[MP_RAW_CALLS].length / sizeof (struct mp_raw_call);
   header.contexts = contexts->length / sizeof (struct mp_raw_context);
   __builtin_memcpy (header.magic, MP_RAW_MAGIC, sizeof header.magic);
-  struct mp_array pieces[MP_RAW_TABLES + 2]
+  struct mp_array pieces[2 + MP_RAW_TABLES + 2 * MP_RAW_TAGS]
       = { { .data = (char *) &header, .length = sizeof header } };
+  struct mp_array *piece = pieces + 1;
   for (int table = 0; table < MP_RAW_TABLES; table++)
-    pieces[table + 1] = tables[table];
-  pieces[MP_RAW_TABLES + 1] = *contexts;
+    *piece++ = tables[table];
+  *piece++ = *contexts;
+  struct mp_tagged_header headers[MP_RAW_TAGS];
+  for (int table = 0; table < MP_RAW_TAGS; table++)
+    {
+      headers[table] = mp_raw_tagged_header (table);
+      headers[table].count
+          = tagged[table].length / headers[table].record_bytes;
+      *piece++ = (struct mp_array){ .data = (char *) &headers[table],
+                                    .length = sizeof *headers };
+      *piece++ = tagged[table];
+    }
   for (size_t i = 0; i < MP_COUNT_OF (pieces); i++)
     header.file_size += pieces[i].length;
   return mp_write_profile (pieces, MP_COUNT_OF (pieces));
@@ -185,6 +204,8 @@ bool
 mp_write_dump (void)
 {
   struct sums sums = { .now = mp_now () };
+  for (struct mp_thread *thread = mp_threads; thread; thread = thread->next)
+    mp_check_peak (thread, sums.now);
   sums.length = (struct mp_time){ sums.now.ms - mp_epoch.ms,
                                   sums.now.logical - mp_epoch.logical };
   sums.usage.steady = mp_find_steady_state (sums.length);
@@ -200,18 +221,31 @@ mp_write_dump (void)
   struct mp_array contexts = { 0 };
   bool written = sum_contexts (&contexts, &sums);
 
-  /* A child that only forked to exec has nothing to report.  */
-  if (written && !contexts.length && mp_forked)
-    return true;
+  struct mp_raw_run run = { 0 };
+  if (mp_forks)
+    run = (struct mp_raw_run){ mp_forks->workers,
+                               sums.now.logical - mp_forks->logical };
   struct mp_array tables[MP_RAW_TABLES] = { 0 };
-  header.program = mp_intern_units (program_invocation_short_name);
-  written = written && mp_compact_tables (tables, &contexts, &header.program);
-  if (written)
-    written = write_tables (tables, &contexts, header);
+  /* A child that only forked to exec has nothing to report.  */
+  if (written && !contexts.length && mp_forked && !run.workers)
+    mp_report_no_work ();
   else
-    mp_message ("cannot write the profile: out of memory", NULL);
+    {
+      mp_collect_loads ();
+      header.program = mp_intern_units (mp_program_name);
+      written = written
+                && mp_array_append (&sums.tagged[MP_RAW_RUN], &run, sizeof run)
+                && mp_compact_tables (tables, &contexts, sums.tagged,
+                                      &header.program);
+      if (written)
+        written = write_tables (tables, &contexts, sums.tagged, header);
+      else
+        mp_message ("cannot write the profile: out of memory", NULL);
+    }
   for (int table = 0; table < MP_RAW_TABLES; table++)
     mp_free_pages (tables[table].data, tables[table].capacity);
+  for (int table = 0; table < MP_RAW_TAGS; table++)
+    mp_free_pages (sums.tagged[table].data, sums.tagged[table].capacity);
   mp_free_pages (contexts.data, contexts.capacity);
   return written;
 }
@@ -222,6 +256,7 @@ static bool
 reset_profile (void)
 {
   mp_start_history ();
+  mp_clear_loads ();
   for (uint32_t id = 1; id < mp_context_count; id++)
     mp_context (id)->other_accesses = 0;
   mp_restart_live_allocations (mp_epoch);
@@ -241,8 +276,14 @@ memprof_dump (void)
 }
 
 void
-memprof_reset (void)
+mp_reset (void)
 {
   if (mp_profiled_pid == getpid () && !mp_is_busy ())
     mp_with_world_stopped (reset_profile);
+}
+
+void
+memprof_reset (void)
+{
+  mp_reset ();
 }

@@ -8,11 +8,14 @@
 #pragma GCC visibility push(hidden)
 
 /* Stop the world and write the profile, if this process has one.  Return
- * whether it was written.  This is safe in a signal handler.  */
+   whether it was written.  This is safe in a signal handler.  */
 extern bool mp_dump (void);
 
+/* Likewise, start the profile afresh.  */
+extern void mp_reset (void);
+
 /* Write the profile, and return whether that succeeded.  The world must be
- * stopped.  */
+   stopped.  */
 extern bool mp_write_dump (void);
 
 #pragma GCC visibility pop

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 /* process-memory.c -- how much memory the program takes by itself.  */
-#include "runtime/profiler/dump/process-memory.h"
+#include "runtime/profiler/dump/parts.h"
 #include "runtime/profiler/contexts/context-tree.h"
 #include "runtime/profiler/contexts/raw-tables.h"
 #include "runtime/profiler/dump/descriptors.h"
 #include "runtime/profiler/heap/live-heap.h"
 #include "runtime/profiler/heap/sample-log.h"
+#include "runtime/profiler/heap/trace.h"
 #include <fcntl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -38,12 +39,15 @@ overhead_bytes (void)
 {
   uint64_t headers = mp_peak_allocations * sizeof (struct mp_header);
   uint64_t bytes = headers + ((mp_peak_bytes + 2 * headers) >> MP_MARK_BITS)
-                   + mp_map_bytes + mp_log_bytes ()
+                   + mp_map_bytes + mp_log_bytes () + mp_trace_bytes ()
                    + mp_context_count * sizeof (struct mp_context);
   for (int table = 0; table < MP_RAW_TABLES; table++)
     bytes += mp_raw_tables[table].length;
-  /* The context tree has a node of about the same size for each call.  */
-  bytes += mp_raw_tables[MP_RAW_CALLS].length;
+  /* The context tree has about twice as much for each call.  */
+  bytes += 2 * mp_raw_tables[MP_RAW_CALLS].length;
+  for (const struct mp_thread *thread = mp_threads; thread;
+       thread = thread->next)
+    bytes += thread->checkpoints.length;
   /* Most contexts are used by one thread only.  */
   return bytes + mp_context_count * sizeof (struct mp_counters);
 }

@@ -3,7 +3,7 @@
    glibc is called only outside mp_enter and mp_leave, since a thread that
    dumps from a signal handler may hold its locks.  */
 #include "runtime/profiler/heap/allocations.h"
-#include "profile/format/raw.h"
+#include "profile/format/abi.h"
 #include "runtime/common/malloc-api.h"
 #include "runtime/common/support/dlsym.h"
 #include "runtime/common/support/macros.h"
@@ -13,6 +13,7 @@
 #include "runtime/profiler/heap/real-malloc.h"
 #include "runtime/profiler/heap/sample-log.h"
 #include "runtime/profiler/heap/shadow.h"
+#include "runtime/profiler/heap/timeline.h"
 #include "runtime/profiler/state/clock.h"
 #include "runtime/profiler/state/counters.h"
 #include "runtime/profiler/state/threads.h"
@@ -64,22 +65,17 @@ current_context (struct mp_thread *self, unsigned hint)
 
 /* Make the slice of SELF the one that has the time LOGICAL.  */
 
-static __attribute__ ((noinline)) void
-advance_slice (struct mp_thread *self, uint64_t logical)
-{
-  uint64_t elapsed = mp_elapsed (logical);
-  self->slice = mp_slice_of (elapsed);
-  self->slice_end = logical - elapsed + mp_slice_start (self->slice + 1);
-}
-
 /* Return the slice that has NOW, for SELF.  */
 
-static inline uint32_t
-current_slice (struct mp_thread *self, struct mp_time now)
+/* Return the time, and bring the slice of SELF up to it.  */
+
+static inline struct mp_time
+read_clock (struct mp_thread *self)
 {
-  if (MP_UNLIKELY (now.logical >= self->slice_end))
-    advance_slice (self, now.logical);
-  return self->slice;
+  struct mp_time now = mp_now ();
+  if (MP_UNLIKELY (now.logical >= self->slice_end || now.ms >= self->ms_end))
+    mp_advance_clock (self, now);
+  return now;
 }
 
 /* Return whether the SIZE bytes after HEADER reach into another page.  */
@@ -91,18 +87,23 @@ spans_pages (const struct mp_header *header, size_t size)
          >> MP_PAGE_BITS;
 }
 
-/* Record in COUNTERS and HEADER that SIZE bytes are allocated in CONTEXT at
-   NOW.  The header has no room for the exact logical time, but a sum of
-   lifetimes is the sum of the end times less the sum of the start times.  */
+/* Record in COUNTERS of SELF and in HEADER that SIZE bytes are allocated in
+   CONTEXT at NOW.  The header has no room for the exact logical time, but a
+   sum of lifetimes is the sum of the end times less the sum of the start
+   times.  */
 
 static inline void
-start_lifetime (struct mp_counters *counters, struct mp_header *header,
-                uint32_t context, size_t size, struct mp_time now)
+start_lifetime (struct mp_thread *self, struct mp_counters *counters,
+                struct mp_header *header, uint32_t context, size_t size,
+                struct mp_time now)
 {
   if (counters)
-    counters->byte_ticks -= (mp_uint128) size * now.logical;
+    {
+      counters->byte_ticks -= (mp_uint128) size * now.logical;
+      mp_change_live_bytes (self, counters, (int64_t) size);
+    }
   header->time_and_context
-      = now.ms << MP_CONTEXT_BITS | (counters ? context : 0);
+      = now.ms << MP_TIME_SHIFT | (counters ? context : 0);
 }
 
 /* Add to COUNTERS the allocation with HEADER and SIZE, which is freed at
@@ -113,9 +114,7 @@ end_lifetime (struct mp_counters *counters, const struct mp_header *header,
               size_t size, struct mp_time now)
 {
   uint64_t lifetime
-      = ((now.ms << MP_CONTEXT_BITS | ((1 << MP_CONTEXT_BITS) - 1))
-         - header->time_and_context)
-        >> MP_CONTEXT_BITS;
+      = (uint32_t) (now.ms - (header->time_and_context >> MP_TIME_SHIFT));
   uint64_t accesses
       = atomic_load_explicit (&header->accesses_and_size, memory_order_relaxed)
         >> MP_ACCESSES_SHIFT;
@@ -136,6 +135,12 @@ end_lifetime (struct mp_counters *counters, const struct mp_header *header,
       counters->density = density >> 64 ? UINT64_MAX : (uint64_t) density;
       counters->accesses += accesses;
     }
+}
+
+static inline uint16_t *
+next_serial (struct mp_thread *self, size_t size)
+{
+  return &self->serials[mp_node_bytes (size) / MP_NODE_STEP];
 }
 
 /* Record an allocation of SIZE bytes with HINT, at OFFSET into glibc's CHUNK.
@@ -164,14 +169,21 @@ record_allocation (char *chunk, size_t offset, size_t size, size_t mapped,
     }
 
   struct mp_thread *self = mp_enter ();
+  uint64_t serial = 0;
   if (self)
     {
       uint32_t context = current_context (self, hint);
-      struct mp_time now = mp_now ();
-      start_lifetime (counters_of (self, context), header, context, size, now);
+      struct mp_time now = read_clock (self);
+      start_lifetime (self, counters_of (self, context), header, context, size,
+                      now);
+      self->latest = header;
+      serial = (*next_serial (self, size))++ % MP_SERIALS;
+      header->time_and_context |= (uint64_t) (uint8_t) serial
+                                  << MP_CONTEXT_BITS;
+
       mp_change_live_heap (self, (int64_t) size, 1, now);
       if (birth == NEWBORN)
-        birth = current_slice (self, now);
+        birth = self->slice;
       if (MP_UNLIKELY (++self->pending_ticks
                            > (now.logical >> MP_LOGICAL_PRECISION_BITS)
                        || self->pending_ticks == MAX_PENDING_TICKS))
@@ -182,7 +194,8 @@ record_allocation (char *chunk, size_t offset, size_t size, size_t mapped,
         }
     }
   atomic_store_explicit (&header->accesses_and_size,
-                         birth % NEWBORN << MP_SIZE_BITS
+                         serial >> MP_LOW_SERIAL_BITS << MP_SERIAL_SHIFT
+                             | birth % NEWBORN << MP_SIZE_BITS
                              | (offset != HEADER_BYTES ? MP_EXTENDED : size),
                          memory_order_relaxed);
   atomic_store_explicit (mp_mark_at (region, (uintptr_t) header),
@@ -251,15 +264,22 @@ record_free (void *ptr, _Atomic uint8_t *mark, size_t kept, bool replaced)
     {
       struct mp_counters *counters
           = counters_of (self, mp_context_of (header));
-      struct mp_time now = mp_now ();
+      struct mp_time now = read_clock (self);
+      mp_check_peak (self, now);
       mp_change_live_heap (self, -(int64_t) size, -1, now);
+      /* A temporary leaves no gap, since it has a pool of its own.  */
+      uint16_t *serial = next_serial (self, size);
+      *serial
+          -= (uint16_t) (*serial - 1) % MP_SERIALS == mp_serial_of (header);
+
       if (counters)
         {
           end_lifetime (counters, header, size, now);
+          mp_change_live_bytes (self, counters, -(int64_t) size);
+          counters->temporaries += self->latest == header;
           if (replaced)
             counters->reallocated_bytes += size;
-          else if (MP_UNLIKELY (mp_birth_of (header)
-                                < current_slice (self, now)))
+          else if (MP_UNLIKELY (mp_birth_of (header) < self->slice))
             remember_lifetime (self, header, size);
         }
       mp_leave (self);
@@ -440,8 +460,9 @@ restart_allocation (struct mp_header *header, void *data)
   uint32_t context = mp_context_of (header);
   if (context < mp_first_own_context)
     return;
-  start_lifetime (counters_of (mp_threads, context), header, context,
-                  mp_size_of (header), *(const struct mp_time *) data);
+  start_lifetime (mp_threads, counters_of (mp_threads, context), header,
+                  context, mp_size_of (header),
+                  *(const struct mp_time *) data);
   header->accesses_and_size &= MP_EXTENDED;
 }
 
@@ -449,6 +470,7 @@ void
 mp_restart_live_allocations (struct mp_time now)
 {
   mp_visit_allocations (restart_allocation, &now);
+  mp_take_stamp (&mp_peak_stamp);
 }
 
 void
@@ -456,8 +478,7 @@ mp_start_history (void)
 {
   __atomic_store_n (&mp_epoch.logical, mp_logical_time, __ATOMIC_RELAXED);
   mp_epoch.ms = mp_clock_ms ();
-  for (struct mp_thread *thread = mp_threads; thread; thread = thread->next)
-    thread->slice_end = 0;
+  mp_restart_timeline ();
   mp_clear_counters (mp_context_count);
   mp_clear_lifetimes ();
   mp_clear_logs ();

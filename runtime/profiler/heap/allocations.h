@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* allocations.h -- record each allocation and each free.  common/malloc-api.h
- * declares mp_allocate and mp_reallocate.  */
+   declares mp_allocate and mp_reallocate.  */
 #ifndef MEMPROF_RUNTIME_PROFILER_HEAP_ALLOCATIONS_H
 #define MEMPROF_RUNTIME_PROFILER_HEAP_ALLOCATIONS_H
 

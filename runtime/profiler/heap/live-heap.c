@@ -1,13 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 /* live-heap.c -- the size of the live heap over time.  */
 #include "runtime/profiler/heap/live-heap.h"
+#include "runtime/profiler/heap/timeline.h"
 
 /* Threads share only changes of over a thousandth, and of more than their
    temporary allocations are likely to make.  */
 enum
 {
   PRECISION_BITS = 10,
-  MIN_BATCH_BYTES = 1 << 14
+  MIN_BATCH_BYTES = 1 << 14,
+  /* A smaller peak is found to the byte.  */
+  EXACT_PEAK_BYTES = 128 * MIN_BATCH_BYTES
 };
 
 struct mp_heap_size mp_heap_sizes[1 << MP_SLICE_BITS];
@@ -35,8 +38,11 @@ mp_flush_live_heap (struct mp_thread *self, struct mp_time now)
     if (atomic_compare_exchange_weak (&mp_peak_bytes, &peak, bytes))
       {
         mp_peak_allocations = allocations;
+        mp_take_stamp (&mp_peak_stamp);
         break;
       }
+  self->peak_margin
+      = mp_peak_bytes < EXACT_PEAK_BYTES ? mp_peak_bytes - bytes : INT64_MAX;
   self->batch_bytes = mp_peak_bytes >> PRECISION_BITS;
   if (self->batch_bytes < MIN_BATCH_BYTES && now.logical > MIN_BATCH_BYTES)
     self->batch_bytes = MIN_BATCH_BYTES;

@@ -29,6 +29,15 @@ extern int64_t mp_initial_bytes;
 /* Add the pending changes of SELF to the live heap, at NOW.  */
 extern void mp_flush_live_heap (struct mp_thread *self, struct mp_time now);
 
+/* Note the peak that SELF may have reached by NOW, before it frees.  */
+
+static inline void
+mp_check_peak (struct mp_thread *self, struct mp_time now)
+{
+  if (MP_UNLIKELY (self->pending_bytes > self->peak_margin))
+    mp_flush_live_heap (self, now);
+}
+
 /* Note that SELF has added BYTES in so many ALLOCATIONS to the live heap at
    NOW.  Both are negative for a free.  */
 

@@ -13,6 +13,19 @@ union mp_free_entry mp_free_log[ENTRIES];
 _Alignas(64) struct mp_log_range mp_sample_range;
 _Alignas(64) struct mp_log_range mp_free_range;
 
+union mp_reservoir_entry mp_reservoir[MP_RESERVOIR_SIZE];
+_Alignas(64) _Atomic uint64_t mp_all_accesses;
+
+union mp_reservoir_entry
+mp_reservoir_at (uint32_t index)
+{
+  union mp_reservoir_entry entry;
+  for (size_t i = 0; i < MP_COUNT_OF (entry.words); i++)
+    entry.words[i]
+        = __atomic_load_n (&mp_reservoir[index].words[i], __ATOMIC_RELAXED);
+  return entry;
+}
+
 /* Return the oldest entry of RANGE that is still there when it has reached
    END.  */
 
@@ -60,7 +73,8 @@ mp_log_bytes (void)
   uint64_t samples = mp_sample_range.end;
   uint64_t frees = mp_free_range.end;
   return (samples < ENTRIES ? samples : ENTRIES) * sizeof *mp_sample_log
-         + (frees < ENTRIES ? frees : ENTRIES) * sizeof *mp_free_log;
+         + (frees < ENTRIES ? frees : ENTRIES) * sizeof *mp_free_log
+         + mp_reservoir_length () * sizeof *mp_reservoir;
 }
 
 void
@@ -68,4 +82,5 @@ mp_clear_logs (void)
 {
   mp_sample_range.first = mp_sample_range.end;
   mp_free_range.first = mp_free_range.end;
+  mp_all_accesses = 0;
 }

@@ -1,16 +1,32 @@
 /* SPDX-License-Identifier: MIT */
-/* sample-log.h -- the latest samples, and the latest frees of allocations that
-   had samples.
+/* sample-log.h -- the latest samples, the latest frees of allocations that had
+   samples, and a reservoir sample of all accesses.
 
-   Both logs are rings that all threads write without a lock, also during a
-   dump.  A reader may thus find an entry that mixes two events, which costs
-   no more than one wrong sample.  */
+   Both logs are rings.  All threads write them and the reservoir without a
+   lock, also during a dump.  A reader may thus find an entry that mixes two
+   events, which costs no more than one wrong sample.  */
 #ifndef MEMPROF_RUNTIME_PROFILER_HEAP_SAMPLE_LOG_H
 #define MEMPROF_RUNTIME_PROFILER_HEAP_SAMPLE_LOG_H
 
 #include "runtime/profiler/heap/shadow.h"
 
+#include <sys/single_threaded.h>
+
 #pragma GCC visibility push(hidden)
+
+/* Add AMOUNT to the COUNT of samples, and return what it was.  A locked
+   instruction would be a large part of a sample's cost, and a signal handler
+   can only make it lose a few.  */
+
+static inline uint64_t
+mp_add_samples (_Atomic uint64_t *count, uint64_t amount)
+{
+  if (!__libc_single_threaded)
+    return atomic_fetch_add_explicit (count, amount, memory_order_relaxed);
+  uint64_t before = atomic_load_explicit (count, memory_order_relaxed);
+  atomic_store_explicit (count, before + amount, memory_order_relaxed);
+  return before;
+}
 
 /* Each log has 2 to this power entries.  A logged sample stands for at least
    the time so far divided by that number, so the samples of the second half of
@@ -64,6 +80,38 @@ extern union mp_sample_entry mp_sample_log[1 << MP_LOG_BITS];
 extern union mp_free_entry mp_free_log[1 << MP_LOG_BITS];
 extern struct mp_log_range mp_sample_range, mp_free_range;
 
+/* An access in the reservoir.  */
+union mp_reservoir_entry
+{
+  struct
+  {
+    /* Its offset in a block of CONTEXT.  With context 0, its address.  */
+    uint64_t offset;
+    uint32_t context;
+    uint16_t slice, bytes;
+  };
+  uint64_t words[2];
+};
+
+#define MP_RESERVOIR_SIZE (1 << 17)
+
+/* Each access since the profile began is as likely to be here as any other.
+   The first ones fill the entries in order.  */
+extern union mp_reservoir_entry mp_reservoir[MP_RESERVOIR_SIZE];
+extern _Atomic uint64_t mp_all_accesses;
+
+/* Return the number of entries in the reservoir.  */
+
+static inline uint32_t
+mp_reservoir_length (void)
+{
+  uint64_t all = mp_all_accesses;
+  return all < MP_RESERVOIR_SIZE ? all : MP_RESERVOIR_SIZE;
+}
+
+/* Return the entry of the reservoir at INDEX.  */
+extern union mp_reservoir_entry mp_reservoir_at (uint32_t index);
+
 /* Return a number for the allocation with HEADER that others are unlikely to
    have, even at the same address.  */
 
@@ -79,8 +127,7 @@ mp_allocation_id (const struct mp_header *header)
 static inline size_t
 mp_next_log_entry (struct mp_log_range *range)
 {
-  return atomic_fetch_add_explicit (&range->end, 1, memory_order_relaxed)
-         % (1 << MP_LOG_BITS);
+  return mp_add_samples (&range->end, 1) % (1 << MP_LOG_BITS);
 }
 
 /* Append SAMPLE to its log.  */

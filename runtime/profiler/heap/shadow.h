@@ -29,7 +29,14 @@ enum
   /* The width of the size in a header.  */
   MP_SIZE_BITS = 12,
   /* The position of the accesses in a header.  */
-  MP_ACCESSES_SHIFT = MP_SIZE_BITS + MP_SLICE_BITS,
+  /* A small allocation has a serial number within its size class and thread.
+     It tells where the allocator would put it, which glibc does not.  */
+  MP_LOW_SERIAL_BITS = 8,
+  MP_HIGH_SERIAL_BITS = 6,
+  MP_SERIALS = 1 << (MP_LOW_SERIAL_BITS + MP_HIGH_SERIAL_BITS),
+  MP_TIME_SHIFT = MP_CONTEXT_BITS + MP_LOW_SERIAL_BITS,
+  MP_SERIAL_SHIFT = MP_SIZE_BITS + MP_SLICE_BITS,
+  MP_ACCESSES_SHIFT = MP_SERIAL_SHIFT + MP_HIGH_SERIAL_BITS,
   /* This size in a header means that a struct mp_extension precedes it.  */
   MP_EXTENDED = (1 << MP_SIZE_BITS) - 1
 };
@@ -37,11 +44,13 @@ enum
 /* What lies just before each allocation.  */
 struct mp_header
 {
-  /* Its context in the low MP_CONTEXT_BITS, and above them the millisecond in
-   * which it was allocated.  */
+  /* Its context in the low MP_CONTEXT_BITS, then the low bits of its serial
+     number, and then the millisecond in which it was allocated.  That wraps
+     after 49 days.  */
   uint64_t time_and_context;
   /* Its size in the low MP_SIZE_BITS, then the slice in which it was
-     allocated, and then its accesses so far.  */
+     allocated, the high bits of its serial number, and its accesses so
+     far.  */
   _Atomic uint64_t accesses_and_size;
 };
 
@@ -64,10 +73,10 @@ _Static_assert(2 * sizeof (struct mp_header) == 1 << MP_MARK_BITS,
 struct mp_region
 {
   /* For each 32 bytes: 1 or 2 if a live allocation's header is their first or
-   * second half, and otherwise 0.  */
+     second half, and otherwise 0.  */
   _Atomic uint8_t marks[1 << (MP_REGION_BITS - MP_MARK_BITS)];
   /* For each page: the header of the allocation that extends into it from an
-   * earlier page, or NULL.  */
+     earlier page, or NULL.  */
   _Atomic (struct mp_header *) spanning[1 << (MP_REGION_BITS - MP_PAGE_BITS)];
   /* The first address of the region.  */
   uintptr_t start;
@@ -142,8 +151,61 @@ mp_birth_of (const struct mp_header *header)
 {
   return atomic_load_explicit (&header->accesses_and_size,
                                memory_order_relaxed)
-             % (1 << MP_ACCESSES_SHIFT)
+             % (1 << MP_SERIAL_SHIFT)
          >> MP_SIZE_BITS;
+}
+
+static inline uint32_t
+mp_serial_of (const struct mp_header *header)
+{
+  uint64_t high
+      = atomic_load_explicit (&header->accesses_and_size, memory_order_relaxed)
+        >> MP_SERIAL_SHIFT;
+  return (high << MP_LOW_SERIAL_BITS
+          | (uint8_t) (header->time_and_context >> MP_CONTEXT_BITS))
+         % MP_SERIALS;
+}
+
+/* Return the header of the live allocation that contains ADDRESS, or NULL.  */
+
+static inline struct mp_header *
+mp_find_allocation (uintptr_t address)
+{
+  enum
+  {
+    WORD_BITS = MP_MARK_BITS + 3,
+    WORDS_PER_PAGE = 1 << (MP_PAGE_BITS - WORD_BITS)
+  };
+  struct mp_region *region = mp_region_of (address);
+  if (!region)
+    return NULL;
+
+  /* Look for the last mark in this page that is not after the header of an
+     allocation that starts at ADDRESS.  */
+
+  size_t offset = address - region->start;
+  size_t word = offset >> WORD_BITS;
+  unsigned own = 8 * ((offset >> MP_MARK_BITS) % 8);
+  uint64_t marks = mp_eight_marks (region, word)
+                   & ((((uint64_t) 1 << own) - 1) | (uint64_t) 1 << own);
+  while (!marks && word % WORDS_PER_PAGE)
+    marks = mp_eight_marks (region, --word);
+
+  struct mp_header *header;
+  if (marks)
+    {
+      /* A mark of 1 or 2 is the low or the next bit of its byte.  */
+      unsigned bit = 63 - __builtin_clzll (marks);
+      header = (struct mp_header *) (region->start + (word << WORD_BITS)
+                                     + ((size_t) (bit / 8) << MP_MARK_BITS))
+               + bit % 8;
+    }
+  else
+    header = atomic_load_explicit (&region->spanning[offset >> MP_PAGE_BITS],
+                                   memory_order_acquire);
+  return header && address - (uintptr_t) (header + 1) < mp_size_of (header)
+             ? header
+             : NULL;
 }
 
 /* Return the region of ADDRESS, making it if need be; NULL if that fails.  */

@@ -5,7 +5,7 @@
 #ifndef MEMPROF_RUNTIME_PROFILER_INTERCEPT_COUNT_ACCESSES_H
 #define MEMPROF_RUNTIME_PROFILER_INTERCEPT_COUNT_ACCESSES_H
 
-#include "profile/format/raw.h"
+#include "profile/format/abi.h"
 #include "runtime/common/support/dlsym.h"
 #include "runtime/common/support/macros.h"
 #include "runtime/profiler/heap/sample.h"
@@ -38,7 +38,7 @@ string_bytes (const char *string, size_t limit)
    macros, define them inline or redirect them.  */
 #define REPLACE(type, name, parameters)                                       \
   extern MP_EXPORT type counted_##name parameters __asm__(#name);             \
-  MP_DEFINE_NEXT (next_##name, name);                                         \
+  MP_DEFINE_NEXT (next_##name, #name);                                        \
   type counted_##name parameters
 
 /* The function that NAME replaces.  */

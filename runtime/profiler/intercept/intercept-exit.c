@@ -4,6 +4,8 @@
 #include "runtime/common/support/dlsym.h"
 #include "runtime/common/support/macros.h"
 #include "runtime/profiler/dump/dump.h"
+#include "runtime/profiler/heap/timeline.h"
+#include "runtime/profiler/state/process.h"
 #include <alloca.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -57,9 +59,18 @@ DUMP_BEFORE (execveat,
              (int fd, const char *file, strings argv, strings envp, int flags),
              (fd, file, argv, envp, flags))
 #endif
-DUMP_BEFORE (daemon, (int keep_directory, int keep_files),
-             (keep_directory, keep_files))
 /* clang-format on */
+
+/* The parent ends inside this function.  */
+
+MP_EXPORT int
+daemon (int keep_directory, int keep_files)
+{
+  mp_count_fork ();
+  mp_take_stamp (&mp_fork_stamp);
+  mp_dump ();
+  return MP_NEXT (daemon) (keep_directory, keep_files);
+}
 
 /* Have RUN execute FILE with the arguments FIRST and REST, up to a NULL.  The
    environment follows them if it is LISTED.  */

@@ -2,7 +2,7 @@
 /* intercept-malloc.c -- the allocation functions that common/malloc-api.c does
    not define.  operator new need not be replaced, since the C++ library's
    calls malloc.  */
-#include "profile/format/raw.h"
+#include "profile/format/abi.h"
 #include "runtime/common/malloc-api.h"
 #include "runtime/common/public-api.h"
 #include "runtime/common/support/interpose.h"
@@ -23,9 +23,22 @@ MP_DEFINE (void, free, void *ptr)
     mp_release (ptr);
 }
 
+MP_ALIAS (__libc_malloc, malloc);
+MP_ALIAS (__libc_free, free);
+MP_ALIAS (cfree, free);
+
 MP_DEFINE (size_t, malloc_usable_size, void *ptr)
 {
   return ptr ? mp_usable_size (ptr) : 0;
+}
+
+/* Instrumented code calls this around libgcov's dump.  */
+extern MP_EXPORT void __memprof_ignore_v1 (int ignore);
+
+void
+__memprof_ignore_v1 (int ignore)
+{
+  mp_ignore_allocations (ignore);
 }
 
 /* The profiler records every hint, for "memprof audit".  */

@@ -3,7 +3,7 @@
    dump.
    Our handler replaces only the default action.  The program sees SIG_DFL in
    its place, may install its own handler, and gets ours back with SIG_DFL.  */
-#include "runtime/profiler/intercept/intercept-signal.h"
+#include "runtime/profiler/intercept/start.h"
 #include "runtime/common/support/dlsym.h"
 #include "runtime/common/support/macros.h"
 #include "runtime/common/support/write.h"
@@ -20,14 +20,26 @@ static bool intercepted[NSIG];
    kernel would restore the real default.  */
 static struct sigaction program_actions[NSIG];
 
-/* Write the profile, and then take the default action of SIGNAL unless it only
- * requests a dump.  */
+/* Return whether SIGNAL only asks for a dump or a reset.  */
+
+static bool
+is_request (int signal)
+{
+  return (uint64_t) signal == mp_options.dump_signal
+         || (uint64_t) signal == mp_options.reset_signal;
+}
+
+/* Write the profile, and then take the default action of SIGNAL unless it is a
+   request.  The first process of a container has no default actions.  */
 
 static void
 handle_signal (int signal)
 {
-  mp_dump ();
-  if ((uint64_t) signal == mp_options.dump_signal)
+  if ((uint64_t) signal == mp_options.dump_signal || !is_request (signal))
+    mp_dump ();
+  if ((uint64_t) signal == mp_options.reset_signal)
+    mp_reset ();
+  if (is_request (signal) || (getpid () == 1 && signal != SIGABRT))
     return;
   MP_NEXT (sigaction)
   (signal, &(struct sigaction){ .sa_handler = SIG_DFL }, NULL);
@@ -50,8 +62,7 @@ default_handler (int signal)
     {
       /* A signal that ends the program takes priority over one that only
          dumps.  */
-      if (!mp_self->deferred_signal
-          || (uint64_t) signal != mp_options.dump_signal)
+      if (!mp_self->deferred_signal || !is_request (signal))
         mp_self->deferred_signal = signal;
     }
   else
@@ -137,7 +148,7 @@ install_handler (sighandler_t (*install) (int, sighandler_t), int number,
 /* Define NAME, which is signal or one of its variants.  */
 #define INSTALLER(name)                                                       \
   extern MP_EXPORT sighandler_t name (int number, sighandler_t handler);      \
-  MP_DEFINE_NEXT (next_##name, name);                                         \
+  MP_DEFINE_NEXT (next_##name, #name);                                        \
   sighandler_t name (int number, sighandler_t handler)                        \
   {                                                                           \
     return install_handler ((sighandler_t (*) (int, sighandler_t))            \
@@ -156,20 +167,25 @@ void
 mp_intercept_signals (void)
 {
   mp_deferred_signal_handler = handle_signal;
-  const int signals[]
-      = { SIGTERM, SIGINT, SIGHUP, SIGABRT, (int) mp_options.dump_signal };
-  /* The kernel ignores the default action of the first process in a container,
-     so only dump_signal is watched there.  */
-  size_t first = getpid () == 1 ? MP_COUNT_OF (signals) - 1 : 0;
-  for (size_t i = first; i < MP_COUNT_OF (signals) && signals[i]; i++)
-    {
-      struct sigaction current;
-      intercepted[signals[i]] = true;
-      if (sigaction (signals[i], NULL, &current)
-          || (current.sa_handler == SIG_DFL
-              && sigaction (signals[i], &current, NULL)))
-        mp_message ("MEMPROF_OPTIONS: dump_signal names a signal that cannot "
-                    "be caught; use one such as USR1",
-                    NULL);
-    }
+  const int signals[] = { SIGTERM,
+                          SIGINT,
+                          SIGHUP,
+                          SIGABRT,
+                          (int) mp_options.dump_signal,
+                          (int) mp_options.reset_signal };
+  /* A handler would interrupt the system calls of a container's first process,
+     so it gets one only for the signal that stops the container.  */
+  for (size_t i = 0; i < MP_COUNT_OF (signals); i++)
+    if (signals[i] && (getpid () != 1 || !i || is_request (signals[i])))
+      {
+        struct sigaction current;
+        intercepted[signals[i]] = true;
+        if (sigaction (signals[i], NULL, &current)
+            || (current.sa_handler == SIG_DFL
+                && sigaction (signals[i], &current, NULL)))
+          mp_message ("MEMPROF_OPTIONS: dump_signal or reset_signal names a "
+                      "signal that cannot "
+                      "be caught; use one such as USR1",
+                      NULL);
+      }
 }

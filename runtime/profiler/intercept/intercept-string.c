@@ -77,7 +77,7 @@ is_valid_base (int base)
    frame.  */
 #define COUNT_MEMORY(type, name, parameters, arguments, counting)             \
   extern MP_EXPORT type (name) parameters;                                    \
-  MP_DEFINE_NEXT (next_##name, name);                                         \
+  MP_DEFINE_NEXT (next_##name, #name);                                        \
   static __attribute__ ((noinline)) type sample_##name parameters             \
   {                                                                           \
     TOUCH_BUFFERS_##counting;                                                 \

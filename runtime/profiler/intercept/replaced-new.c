@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* replaced-new.c -- notice an operator new that may hide allocations from the
    profile.  This decides only whether a message is printed.  */
-#include "runtime/profiler/intercept/replaced-new.h"
+#include "runtime/profiler/intercept/start.h"
 #include "runtime/common/support/macros.h"
 #include <dlfcn.h>
 #include <stddef.h>

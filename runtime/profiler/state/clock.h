@@ -21,7 +21,7 @@ struct mp_time
 extern _Atomic uint64_t mp_logical_time;
 
 /* Logical time may advance in batches as large as its value shifted right by
- * this many bits.  */
+   this many bits.  */
 #define MP_LOGICAL_PRECISION_BITS 17
 
 /* When the profile began.  */

@@ -16,7 +16,11 @@ _Atomic size_t mp_map_bytes;
 static void
 copy (volatile char *to, const char *from, size_t size)
 {
-  for (size_t i = 0; i < size; i++)
+  typedef uint32_t __attribute__ ((may_alias, aligned (1))) word;
+  size_t i = 0;
+  for (; i + sizeof (word) <= size; i += sizeof (word))
+    *(volatile word *) (to + i) = *(const word *) (from + i);
+  for (; i < size; i++)
     to[i] = from[i];
 }
 

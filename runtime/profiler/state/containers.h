@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* containers.h -- arrays and hash maps on memory from mmap.  They do no
- * locking.  */
+   locking.  */
 #ifndef MEMPROF_RUNTIME_PROFILER_STATE_CONTAINERS_H
 #define MEMPROF_RUNTIME_PROFILER_STATE_CONTAINERS_H
 

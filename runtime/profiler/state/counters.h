@@ -8,8 +8,8 @@
 __extension__ typedef unsigned __int128 mp_uint128;
 
 /* Contexts are numbered from 1; an allocation with context 0 is not profiled.
- * Arrays that are indexed by context consist of chunks, so that they never
- * move.  */
+   Arrays that are indexed by context consist of chunks, so that they never
+   move.  */
 #define MP_CONTEXT_BITS 24
 #define MP_CHUNK_LENGTH 4096
 #define MP_CHUNKS ((1 << MP_CONTEXT_BITS) / MP_CHUNK_LENGTH)
@@ -29,8 +29,15 @@ struct mp_counters
   uint64_t density;
   /* The sizes of those that realloc replaced.  */
   uint64_t reallocated_bytes;
+  /* Those that were freed before their thread allocated again.  */
+  uint64_t temporaries;
+  /* The bytes that this thread has allocated less those that it has freed:
+     now, at the peak and at the last fork.  See heap/timeline.h.  */
+  int64_t live, at_peak, at_fork;
+  /* The value of mp_stamp at the last change, and the newest checkpoint.  */
+  uint32_t stamp, checkpoint;
   /* Size times lifetime in logical time.  Only the sum over all threads has a
-   * meaning; see start_lifetime in heap/allocations.c.  */
+     meaning; see start_lifetime in heap/allocations.c.  */
   mp_uint128 byte_ticks;
   /* Size times lifetime in milliseconds.  */
   mp_uint128 byte_ms;

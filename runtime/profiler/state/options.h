@@ -16,8 +16,8 @@ struct mp_options
   uint64_t max_depth;
   /* The limit on the mean number of accesses between two samples.  */
   uint64_t sample_period;
-  /* The signal that requests a dump, or 0.  */
-  uint64_t dump_signal;
+  /* The signals that request a dump and a reset, or 0.  */
+  uint64_t dump_signal, reset_signal;
   /* The time between periodic dumps, or 0 for none.  */
   uint64_t dump_interval_ms;
 };

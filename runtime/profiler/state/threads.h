@@ -3,6 +3,7 @@
 #ifndef MEMPROF_RUNTIME_PROFILER_STATE_THREADS_H
 #define MEMPROF_RUNTIME_PROFILER_STATE_THREADS_H
 
+#include "profile/format/raw.h"
 #include "runtime/common/support/macros.h"
 #include "runtime/profiler/state/containers.h"
 #include "runtime/profiler/state/counters.h"
@@ -18,7 +19,7 @@
 #define MP_CONTEXT_CACHE_BITS 11
 
 /* The profiler's state for one thread.  It is never freed: when the thread
- * exits, a later one takes it over, with its counters.  */
+   exits, a later one takes it over, with its counters.  */
 struct mp_thread
 {
   /* How many calls of mp_enter have not had their mp_leave yet.  */
@@ -31,9 +32,20 @@ struct mp_thread
   int64_t pending_bytes, pending_allocations;
   /* How far pending_bytes may stray from 0.  */
   int64_t batch_bytes;
+  /* With more pending_bytes than this, a free ends a peak.  */
+  int64_t peak_margin;
   /* The latest slice that it saw, and the logical time at which that ends.  */
   uint32_t slice;
   uint64_t slice_end;
+  /* The wall time at which it must look at the timeline's clock again.  */
+  uint64_t ms_end;
+  /* Its checkpoints, and the first unused one; see heap/timeline.c.  */
+  struct mp_array checkpoints;
+  uint32_t free_checkpoint;
+  /* The header of its latest allocation.  */
+  const void *latest;
+  /* The next serial number in each size class; see heap/shadow.h.  */
+  uint16_t serials[MP_MAX_NODE_BYTES / MP_NODE_STEP + 1];
   /* The allocations that it freed; see heap/lifetimes.c.  */
   struct mp_lifetimes
   {
@@ -50,7 +62,7 @@ struct mp_thread
   /* The next state in mp_threads.  */
   struct mp_thread *next;
   /* A direct-mapped cache of contexts.  The key combines the context hash with
-   * the hint.  */
+     the hint.  */
   struct mp_cached_context
   {
     uint64_t key, context;
@@ -58,7 +70,7 @@ struct mp_thread
   /* The counters of each context, in chunks that are mapped on demand.  */
   struct mp_counters *counters[MP_CHUNKS];
   /* Scratch space for unwinding the stack.  */
-  void *addresses[2 * MP_MAX_DEPTH];
+  void *addresses[MP_MAX_DEPTH];
 };
 
 /* This thread's state, or NULL if it has none yet.  */
@@ -71,7 +83,7 @@ extern _Atomic (struct mp_thread *) mp_threads;
 extern _Atomic bool mp_world_stopped;
 
 /* The function to which mp_leave passes a deferred signal.  Set it before
- * deferring one.  */
+   deferring one.  */
 extern void (*mp_deferred_signal_handler) (int signal);
 
 /* Give this thread a state and return it, or NULL if memory is out.  */

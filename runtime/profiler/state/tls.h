@@ -3,7 +3,7 @@
 #ifndef MEMPROF_RUNTIME_PROFILER_STATE_TLS_H
 #define MEMPROF_RUNTIME_PROFILER_STATE_TLS_H
 
-#include "profile/format/raw.h"
+#include "profile/format/abi.h"
 #include "runtime/common/support/macros.h"
 
 /* The sampling counter and the context hash, indexed by enum mp_tls_slot.  */

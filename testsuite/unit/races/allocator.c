@@ -4,7 +4,6 @@
    and those that keep statistics.  */
 #include "runtime/allocator/allocate.h"
 #include "runtime/allocator/options.h"
-#include "runtime/allocator/pools/segments.h"
 #include "runtime/common/public-api.h"
 #include "runtime/common/support/macros.h"
 #include "testsuite/unit/races/traffic.h"
@@ -52,8 +51,8 @@ test_free (void *ptr)
 void
 test_background_work (void)
 {
-  mp_purge_segments (MP_BUSY_SEGMENTS);
-  mp_purge_segments (MP_COLD_SEGMENTS);
+  mp_flush_thread_caches ();
+  mp_trim_arenas ();
 }
 
 /* Allocate batches of pooled blocks from the number SEED on, and free those

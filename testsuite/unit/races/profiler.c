@@ -4,6 +4,7 @@
 #include "profile/format/raw.h"
 #include "runtime/common/malloc-api.h"
 #include "runtime/common/support/write.h"
+#include "runtime/profiler/contexts/raw-tables.h"
 #include "runtime/profiler/contexts/modules.h"
 #include "runtime/profiler/contexts/unwind.h"
 #include "runtime/profiler/dump/dump-file.h"
@@ -38,36 +39,16 @@ static _Thread_local void *return_address;
 static uint64_t dumped_allocations, dumped_accesses;
 static size_t dumped_contexts;
 
-/* Replace glibc's heap by one whose reuse of memory ThreadSanitizer sees.  */
+/* With this the profiler takes the next malloc for jemalloc's and uses it.  It
+   is ThreadSanitizer's, which so sees the reuse of memory.  */
 
-void *
-__libc_malloc (size_t size)
+int
+mallctl (const char *name, void *old_value, size_t *old_size, void *new_value,
+         size_t new_size)
 {
-  return malloc (size);
-}
-
-void *
-__libc_calloc (size_t count, size_t size)
-{
-  return calloc (count, size);
-}
-
-void *
-__libc_realloc (void *ptr, size_t size)
-{
-  return realloc (ptr, size);
-}
-
-void *
-__libc_memalign (size_t alignment, size_t size)
-{
-  return memalign (alignment, size);
-}
-
-void
-__libc_free (void *ptr)
-{
-  free (ptr);
+  (void) name, (void) old_value, (void) old_size, (void) new_value,
+      (void) new_size;
+  return -1;
 }
 
 /* Stubs for the files that start the profiler and talk to the system.  */
@@ -75,19 +56,20 @@ __libc_free (void *ptr)
 const char mp_library_name[] = "profiler";
 struct mp_options mp_options = { .max_depth = 8, .sample_period = 1 };
 
-size_t
-mp_backtrace (void **addresses, size_t limit)
+void
+mp_backtrace (mp_frame_fn *visit, void *data)
 {
-  addresses[0] = return_address;
-  return limit > 0;
+  visit (data, return_address, NULL);
 }
 
 bool
 mp_write_profile (const struct mp_array *pieces, size_t count)
 {
-  const struct mp_raw_context *contexts = (void *) pieces[count - 1].data;
+  (void) count;
+  const struct mp_array *table = &pieces[MP_RAW_TABLES + 1];
+  const struct mp_raw_context *contexts = (void *) table->data;
   uint64_t before = dumped_allocations;
-  dumped_contexts = pieces[count - 1].length / sizeof *contexts;
+  dumped_contexts = table->length / sizeof *contexts;
   dumped_allocations = dumped_accesses = 0;
   for (size_t i = 0; i < dumped_contexts; i++)
     {
@@ -103,10 +85,10 @@ test_allocate (void *old, size_t size, uint32_t random)
   return_address = &module.code[random % CALLSITES];
   __memprof_thread_v1[MP_TLS_CONTEXT_HASH]
       = module.callsites[random % CALLSITES].increment;
-  char *ptr = old ? mp_reallocate (old, size, MP_RAW_NO_HINT)
-                  : mp_allocate (size, random % 7 ? 1 : 64, MP_RAW_NO_HINT,
-                                 random % 2);
-  mp_sample ((uintptr_t) ptr + size - 1, -1);
+  char *ptr
+      = old ? mp_reallocate (old, size, MP_NO_HINT)
+            : mp_allocate (size, random % 7 ? 1 : 64, MP_NO_HINT, random % 2);
+  mp_sample_bytes ((uintptr_t) ptr + size - 1, 0, -1);
   return ptr;
 }
 

@@ -1,14 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 /* aarch64.S -- the profiler's code for this target.
 
-   __memprof_sample_v1 finds an address on the stack, and the sampling counter
-   above it.  It replaces the address by the counter's new value.
+   __memprof_sample_v2 finds an address on the stack, and the sampling counter
+   above it.  It replaces the address by the counter's new value.  The word
+   after the instruction that follows its call refers to a struct mp_table_load.
    It keeps every register and the flags.  */
 
 	.text
-	.globl	__memprof_sample_v1
-	.type	__memprof_sample_v1, %function
-__memprof_sample_v1:
+	.globl	__memprof_sample_v2
+	.type	__memprof_sample_v2, %function
+__memprof_sample_v2:
 	.cfi_startproc
 	hint	34	/* bti c */
 	stp	x29, x30, [sp, -176]!
@@ -22,6 +23,7 @@ __memprof_sample_v1:
 	mrs	x0, nzcv
 	str	x0, [sp, 16]
 	ldp	x0, x1, [sp, 176]
+	add	x2, x30, 4
 	bl	mp_sample
 	str	x0, [sp, 176]
 	ldr	x0, [sp, 16]
@@ -35,6 +37,6 @@ __memprof_sample_v1:
 	.cfi_def_cfa_offset 0
 	ret
 	.cfi_endproc
-	.size	__memprof_sample_v1, .-__memprof_sample_v1
+	.size	__memprof_sample_v2, .-__memprof_sample_v2
 
 	.section .note.GNU-stack, "", %progbits
