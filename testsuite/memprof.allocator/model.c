@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #ifdef EVICTING
+#include "../memprof.cold/cold.h"
 enum { SLOTS = 10000, THREADS = 3, GENERATIONS = 8, STEPS = 5000 };
 #else
 enum { SLOTS = 60000, THREADS = 4, GENERATIONS = 8, STEPS = 60000 };
@@ -29,7 +30,7 @@ static _Atomic long checked;
 static int generation;
 
 static void
-check (const unsigned char *block, size_t size, unsigned char pattern)
+check_block (const unsigned char *block, size_t size, unsigned char pattern)
 {
   assert (!size || (block[0] == pattern && !memcmp (block, block + 1, size - 1)));
   checked++;
@@ -50,7 +51,7 @@ step (struct slot *slot, unsigned *seed)
   size_t alignment = rand_r (seed) % 2 ? 8 : 16;
   unsigned full_hint = alignment == 8 ? hint | ALIGN_8 : hint;
   unsigned char *old = slot->block, *block;
-  check (old, slot->size, slot->pattern);
+  check_block (old, slot->size, slot->pattern);
   /* Every other generation empties most slots.  */
   int action = generation % 2 && rand_r (seed) % 8 ? -1 : rand_r (seed) % 8;
   if (action < 6)
@@ -64,7 +65,7 @@ step (struct slot *slot, unsigned *seed)
       return;
     case 0:
       block = __memprof_forward_calloc (1, size, full_hint, calloc);
-      check (block, size, 0);
+      check_block (block, size, 0);
       break;
     case 1:
       alignment = 16 << rand_r (seed) % 4;
@@ -89,7 +90,7 @@ step (struct slot *slot, unsigned *seed)
       block = pool_malloc (size, full_hint);
     }
   if (action >= 6)
-    check (block, size < slot->size ? size : slot->size, slot->pattern);
+    check_block (block, size < slot->size ? size : slot->size, slot->pattern);
   assert (block && (uintptr_t) block % alignment == 0 && malloc_usable_size (block) >= size);
   slot->size = malloc_usable_size (block);
   slot->pattern = rand_r (seed);
@@ -119,15 +120,34 @@ check_all (void)
   for (int i = 0; i < SLOTS; i++)
     if (!atomic_flag_test_and_set (&slots[i].busy))
       {
-        check (slots[i].block, slots[i].size, slots[i].pattern);
+        check_block (slots[i].block, slots[i].size, slots[i].pattern);
         atomic_flag_clear (&slots[i].busy);
       }
 }
+
+#ifdef EVICTING
+/* Return how many bytes of the blocks are out of RAM, counting whole pages only.  */
+static long
+evicted_bytes (void)
+{
+  long bytes = 0, page = getpagesize ();
+  for (int i = 0; i < SLOTS; i++)
+    for (size_t end = page; end <= slots[i].size; end += page)
+      bytes += in_ram (slots[i].block + end - page) ? 0 : page;
+  return bytes;
+}
+#endif
 
 int
 main (int argc, char **argv)
 {
   uintptr_t seed = atoi (argv[argc - 1]) * 1000;
+#ifdef EVICTING
+  /* On a busy disk no rest is long enough, so the threads start on data that has left RAM.  */
+  for (int i = 0; i < THREADS; i++)
+    work ((void *) seed++);
+  WAIT_UNTIL (evicted_bytes () > MIB);
+#endif
   for (generation = 0; generation < GENERATIONS; generation++)
     {
       pthread_t threads[THREADS];
