@@ -1,4 +1,4 @@
-/* Usage: eviction idle SIZE HINT | read | written | reloaded | scanned | rewritten | short  */
+/* Usage: eviction idle SIZE HINT | read | written | reloaded | unseen | scanned | rewritten | short  */
 #include "cold.h"
 #include <sys/resource.h>
 
@@ -34,6 +34,23 @@ main (int argc, char **argv)
       /* One touch brings back one page.  */
       assert (*data.blocks[0] == 1 && percent_in_ram (data) < 3 && percent_in_ram (busy) == 100);
       check (data);
+      return 0;
+    }
+  if (IS ("unseen"))
+    {
+      /* Evict it before the allocator's thread has looked, as another process may.  */
+      struct data data = fill (MIB, MIB, MEMPROF_COLD);
+      char *start = (char *) ((uintptr_t) data.blocks[0] & -getpagesize ());
+      assert (!msync (start, MIB, MS_SYNC) && !madvise (start, MIB, MADV_PAGEOUT));
+      if (!fork ())
+        _exit (0);
+      reap ();
+      /* By the time that this has left, the thread has found the first block absent.  */
+      must_leave (fill (MIB, MIB, MEMPROF_COLD));
+      if (!fork ())
+        check (data), _exit (0);
+      reap ();
+      must_leave (data);
       return 0;
     }
   struct data data = fill (16 * MIB, 256, MOSTLY_IDLE);

@@ -39,8 +39,7 @@ enum
      costs a read from the disk.  */
   MAX_SHARED_PAUSE = 2,
   MAX_PRIVATE_PAUSE = 16,
-  /* How often one evicted page of a slice is tried, if other processes have
-     the file.  */
+  /* How often a slice is searched for pages that others have read.  */
   PROBE_TICKS = 4 * LONG_TICKS,
   MAX_BACKOFF = 31,
   /* Faults are dense once there are so many at every poll, and together this
@@ -176,39 +175,40 @@ major_faults (int who)
 }
 
 /* Return the pages that are cached in the window with INDEX of the current
-   slice of SCAN.  Finding out reads the first of the pages TRIED.  */
+   slice of SCAN.  Finding out reads the pages TRIED, up to the first that is
+   not.  One fault usually maps them all, but not always on a busy disk.  */
 static unsigned
 probe_window (const struct scan *scan, size_t index, unsigned tried)
 {
-  char *page = scan->alias + scan->offset + index * MP_WINDOW_BYTES
-               + __builtin_ctz (tried) * mp_page_size ();
-  long faults = major_faults (RUSAGE_THREAD);
-  madvise (page, 1, MADV_POPULATE_READ);
-  if (major_faults (RUSAGE_THREAD) > faults)
-    madvise (page, 1, MADV_PAGEOUT);
-  return mapped_pages (scan, scan->alias).file.windows[index];
+  char *window = scan->alias + scan->offset + index * MP_WINDOW_BYTES;
+  unsigned cached = 0;
+  for (bool missed = false; tried && !missed; tried &= (tried - 1) & ~cached)
+    {
+      char *page = window + __builtin_ctz (tried) * mp_page_size ();
+      long faults = major_faults (RUSAGE_THREAD);
+      madvise (page, 1, MADV_POPULATE_READ);
+      missed = major_faults (RUSAGE_THREAD) > faults;
+      if (missed)
+        madvise (page, 1, MADV_PAGEOUT);
+      cached = mapped_pages (scan, scan->alias).file.windows[index];
+    }
+  return cached;
 }
 
-/* Add to CACHED the pages of the current slice of SCAN that are cached without
-   this process having mapped them.  Those of UNSEEN may be, since a fork.
-   Those of EVICTED may have been read by another process, and are tried until
-   a window has none.  */
+/* Add to CACHED those of the PAGES of the current slice of SCAN that are
+   cached without this process having mapped them.  Unless ALL are to be tried,
+   stop at a window that has none.  */
 static void
-probe (const struct scan *scan, const struct mp_page_set *unseen,
-       const struct mp_page_set *evicted, struct mp_page_set *cached)
+probe (const struct scan *scan, const struct mp_page_set *pages, bool all,
+       struct mp_page_set *cached)
 {
-  bool found = true;
   for (size_t step = 0; step < MP_SLICE_WINDOWS; step++)
     {
       size_t i = (step + ticks / PROBE_TICKS * 13) % MP_SLICE_WINDOWS;
-      unsigned fresh = unseen->windows[i] & ~cached->windows[i];
-      unsigned tried = fresh   ? fresh
-                       : found ? evicted->windows[i] & ~cached->windows[i]
-                               : 0;
-      if (!tried)
-        continue;
+      unsigned tried = pages->windows[i] & ~cached->windows[i];
       cached->windows[i] |= probe_window (scan, i, tried);
-      found &= fresh || cached->windows[i] & tried;
+      if (!all && tried && !(cached->windows[i] & tried))
+        return;
     }
 }
 
@@ -364,7 +364,7 @@ tick_slice (struct scan *scan)
     return;
   struct mp_window *windows = region->windows + scan->offset / MP_WINDOW_BYTES;
   struct mp_page_set watched = { 0 }, unseen = { 0 }, evicted = { 0 },
-                     found = { 0 }, idle = { 0 };
+                     absent = { 0 }, found = { 0 }, idle = { 0 };
   bool due = false;
   for (size_t i = 0; i < slice_windows (scan); i++)
     {
@@ -372,14 +372,15 @@ tick_slice (struct scan *scan)
           = pages_before (scan, i, region->private_end) & ~windows[i].resident;
       unseen.windows[i]
           = windows[i].remapped ? unknown & ~windows[i].evicted : 0;
-      evicted.windows[i]
-          = ticks % PROBE_TICKS ? 0 : unknown & windows[i].evicted;
+      unsigned tried = ticks % PROBE_TICKS ? 0 : unknown;
+      evicted.windows[i] = tried & windows[i].evicted;
+      absent.windows[i] = tried & ~windows[i].evicted;
       if (windows[i].read_ahead)
         unseen.windows[i] |= windows[i].evicted & ~windows[i].resident;
       windows[i].remapped = windows[i].read_ahead = false;
       if (!windows[i].ticks || !--windows[i].ticks)
         idle.windows[i] = windows[i].watched & windows[i].resident;
-      due |= !windows[i].ticks || unseen.windows[i] || evicted.windows[i];
+      due |= !windows[i].ticks || unseen.windows[i] || tried;
     }
   due = due && make_alias (scan, region);
   mp_unlock_regions ();
@@ -395,7 +396,12 @@ tick_slice (struct scan *scan)
       idle.windows[i] &= ~mapped.file.windows[i];
     }
   found = mapped.file;
-  probe (scan, &unseen, &evicted, &found);
+  probe (scan, &unseen, true, &found);
+  /* Another process may have read back the pages that this one has evicted, or
+     those that were gone when it looked.  Most of the latter were never
+     written, so they must not end the search among the former.  */
+  probe (scan, &evicted, false, &found);
+  probe (scan, &absent, false, &found);
   evict (scan, &idle);
   /* A second mapping would keep the next pages from being unmapped.  */
   madvise (scan->alias + scan->offset, scan->slice_size, MADV_DONTNEED);
