@@ -53,7 +53,13 @@ proc with-sccache {variable body} {
     write-file sccache.conf ""
     set start [list env -i PATH=$::env(PATH) HOME=[pwd] SCCACHE_CONF=[pwd]/sccache.conf SCCACHE_DIR=[pwd]/cache \
         SCCACHE_SERVER_PORT=$port SCCACHE_IDLE_TIMEOUT=120]
+    # On a busy machine, a client that starts the server can miss its reply and time out.
+    exec {*}$start SCCACHE_START_SERVER=1 sccache >& sccache.log &
     try {
+        for {set waited 0} {[catch {close [socket 127.0.0.1 $port]}]} {incr waited} {
+            assert {$waited < 3000}
+            after 20
+        }
         uplevel $body
     } finally {
         attempt {*}$start sccache --stop-server
