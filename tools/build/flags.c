@@ -8,8 +8,8 @@
 #include "tools/build/flags.h"
 
 #include "profile/import/open.h"
-#include "profile/support/hash.h"
 #include "profile/support/map.h"
+#include "tools/build/hash-file.h"
 #include "tools/support/diagnostics.h"
 
 #include <inttypes.h>
@@ -60,9 +60,6 @@ query_compiler (const char *compiler, const char *option)
   return status ? NULL : xstrndup (line, strcspn (line, "\n"));
 }
 
-/* Return the plugin for COMPILER under LIBRARIES, which the caller frees, or
-   NULL after saying why there is none.  */
-
 char *
 find_plugin (const char *compiler, char **problem)
 {
@@ -111,21 +108,6 @@ add_digest (mp_buffer *flags, const char *option, uint64_t digest)
   char text[sizeof digest * 2 + 1];
   snprintf (text, sizeof text, "%016" PRIx64, digest);
   add_flag (flags, option, text);
-}
-
-/* Return a hash of the file at PATH, or of as much as can be read.  */
-
-static uint64_t
-hash_file (const char *path)
-{
-  FILE *stream = fopen (path, "re");
-  uint64_t hash = 0;
-  char chunk[BUFSIZ];
-  for (size_t size; stream && (size = fread (chunk, 1, sizeof chunk, stream));)
-    hash = mp_mix (hash, mp_hash_bytes (chunk, size));
-  if (stream)
-    fclose (stream);
-  return hash;
 }
 
 /* Add to FLAGS the flags for the profile at PATH.  Return whether it is

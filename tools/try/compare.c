@@ -8,8 +8,7 @@
 
 #include "tools/try/compare.h"
 
-#include "profile/support/hash.h"
-#include "profile/support/map.h"
+#include "tools/build/hash-file.h"
 
 #include <math.h>
 #include <sched.h>
@@ -41,19 +40,6 @@ enum
 /* The wall time and the CPU time of the plain build's last lone run.  */
 static double lone_wall, lone_cpu;
 
-static uint64_t
-hash_output (const struct job *job)
-{
-  FILE *stream = fopen (job->output, "re");
-  uint64_t hash = 0;
-  char chunk[BUFSIZ];
-  for (size_t size; stream && (size = fread (chunk, 1, sizeof chunk, stream));)
-    hash = mp_mix (hash, mp_hash_bytes (chunk, size));
-  if (stream)
-    fclose (stream);
-  return hash;
-}
-
 void
 run_once (struct comparison *comparison)
 {
@@ -70,7 +56,7 @@ run_once (struct comparison *comparison)
       if (process.peak_bytes > arm->peak_bytes)
         arm->peak_bytes = process.peak_bytes;
       arm->status = process.status;
-      arm->digest = hash_output (&arm->job);
+      arm->digest = hash_file (arm->job.output);
       if (arms->status)
         return;
     }
@@ -80,7 +66,7 @@ run_once (struct comparison *comparison)
   lone_wall = wall_seconds () - start;
   lone_cpu = process.seconds;
   end_children (SIGTERM, DAEMON_GRACE_MS);
-  comparison->repeats_output = hash_output (&arms->job) == arms->digest;
+  comparison->repeats_output = hash_file (arms->job.output) == arms->digest;
 }
 
 /* Return whether the arms of COMPARISON can take turns.  */
@@ -132,7 +118,7 @@ run_round (struct comparison *comparison, size_t number)
       /* Copies that share a file may spoil each other's work.  */
       if (process->status
           || (cpu >= 0 && comparison->repeats_output
-              && hash_output (&arm->job) != arm->digest))
+              && hash_file (arm->job.output) != arm->digest))
         failed = arm;
       arm->status = process->status;
     }
